@@ -4,7 +4,7 @@ import functools
 from itertools import product
 
 import rules
-from slide import Board, Piece, Puzzle, Shape, testing
+from slide import Board, Piece, Puzzle, Shape, parse, testing
 from slide.testing._layouts import (
     BENT,
     MAX_POSITIONS,
@@ -23,6 +23,9 @@ from slide.testing._layouts import (
 
 # What the tests take from `slide.testing` through this module.
 __all__ = ["MAX_POSITIONS", "described", "shuffled", "tamed"]
+
+# The 15-puzzle turned round, whose fewest moves take billions of states.
+LONG = parse("ABCD\nEFGH\nIJKL\nMNO.\n\n.ONM\nLKJI\nHGFE\nDCBA", distinct="ABCDEFGHIJKLMNO")
 
 puzzles = functools.partial(
     testing.puzzles, walls=True, shapes=True, labels=True, axis_locks=True, partial=None

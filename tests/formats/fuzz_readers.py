@@ -1,4 +1,4 @@
-"""Fuzz a reader with atheris: `python tests/fuzz_readers.py READER -max_total_time=600`.
+"""Fuzz a reader with atheris: `python tests/formats/fuzz_readers.py READER -max_total_time=600`.
 
 What is read must survive being written and read again. Any exception but Slide's own errors ends
 the run. Further arguments are libFuzzer's.

@@ -22,7 +22,7 @@ STRATEGIES = ["plain", "bounded", "two-ended"]
 # The 8-puzzle, at its furthest and with two tiles swapped.
 FAR = slide.parse("HFG\nBED\nC.A\n\nABC\nDEF\nGH.", distinct="ABCDEFGH")
 SWAPPED = slide.parse("BAC\nDE.\n\nABC\nDE.", distinct="ABCDE")
-SAVED = Path(__file__).parent / "saved"
+SAVED = Path(__file__).parents[2] / "saved"
 
 
 def eager(puzzle, folder, **options):

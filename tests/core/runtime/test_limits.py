@@ -12,11 +12,9 @@ import time
 import pytest
 
 import slide
+from strategies import LONG
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
-
-# The 15-puzzle turned round, whose fewest moves take billions of states.
-LONG = slide.parse("ABCD\nEFGH\nIJKL\nMNO.\n\n.ONM\nLKJI\nHGFE\nDCBA", distinct="ABCDEFGHIJKLMNO")
 
 
 def python(code):

@@ -12,8 +12,7 @@ from slide import Board, Puzzle, reference
 from slide.generator import scrambled_puzzle
 from slide.generator.sides import SizeDistribution
 from slide.model.moves import METRICS
-from strategies import embedded, puzzles
-from test_limits import LONG
+from strategies import LONG, embedded, puzzles
 
 
 def scrambled(height, width, holes, sizes, seed=1):
