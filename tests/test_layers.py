@@ -15,6 +15,7 @@ ENGINE = Path(__file__).parent.parent / "rust" / "core" / "src"
 # From the bottom up. A part imports only itself and the parts on earlier lines.
 LAYERS = [
     ["support", "_core"],
+    ["messages"],
     ["errors"],
     ["model"],
     ["library", "render", "generator", "reference", "testing"],

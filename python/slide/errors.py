@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from slide.messages import Audience, Message, Text, worded
 from slide.support.text import printable
 
 if TYPE_CHECKING:
@@ -12,6 +13,17 @@ if TYPE_CHECKING:
 
 class SlideError(Exception):
     """The base of Slide's own errors."""
+
+    # The data behind the first argument, where that reads differently to each audience.
+    _text: Text | None = None
+
+    def __init__(self, *arguments: object) -> None:
+        if arguments and isinstance(arguments[0], Message):
+            self._text, arguments = arguments[0], (str(arguments[0]), *arguments[1:])
+        super().__init__(*arguments)
+
+    def _words(self, audience: Audience) -> str:
+        return str(self) if self._text is None else worded(self._text, audience)
 
 
 class InvalidPuzzle(SlideError, ValueError):
@@ -33,19 +45,26 @@ class FormatError(InvalidPuzzle):
         self,
         file: str,
         line: int | None,
-        cause: str,
+        cause: Text,
         excerpt: str | None = None,
     ) -> None:
         # Pickle rebuilds an exception from its `args`.
-        super().__init__(file, line, cause, excerpt)
+        super().__init__(file, line, str(cause), excerpt)
         self.file = file
         self.line = line
-        self.cause = cause
+        self.cause = str(cause)
+        self._text = cause if isinstance(cause, Message) else None
         self.excerpt = excerpt
 
     def __str__(self) -> str:
+        return self._words("python")
+
+    def _cause(self) -> Text:
+        return self._text or self.cause
+
+    def _words(self, audience: Audience) -> str:
         where = self.file if self.line is None else f"{self.file}, line {self.line}"
-        message = printable(f"{where}: {self.cause}")
+        message = printable(f"{where}: {worded(self._cause(), audience)}")
         return message if self.excerpt is None else f"{message}\n{self.excerpt}"
 
     def __repr__(self) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, final
 
 from slide.errors import InvalidPuzzle
+from slide.messages import Text, worded
 from slide.model.board import Board
 from slide.model.engine import engine_puzzle
 from slide.model.notebook import Drawn
@@ -30,6 +31,7 @@ class Puzzle(Frozen, Drawn):
     partial: bool
     name: str | None
     notes: tuple[str, ...]
+    _notes: tuple[Text, ...]
 
     def __init__(
         self,
@@ -38,15 +40,16 @@ class Puzzle(Frozen, Drawn):
         *,
         partial: bool = False,
         name: str | None = None,
-        notes: Iterable[str] = (),
+        notes: Iterable[Text] = (),
     ) -> None:
-        start = Board.of(start)
+        start, notes = Board.of(start), tuple(notes)
         self.__dict__.update(
             start=start,
             goal=_fitted(Board.of(goal), start),
             partial=bool(partial),
             name=name,
-            notes=tuple(notes),
+            notes=tuple(worded(note, "python") for note in notes),
+            _notes=notes,
         )
 
     def _engine(self) -> _core.Puzzle:
