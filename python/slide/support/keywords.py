@@ -1,0 +1,68 @@
+"""Keyword options that are declared once, however many functions take them.
+
+A set of options is a `TypedDict`, and each of its fields is `Annotated` with an `Option`.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, ParamSpec, TypeVar, get_args, get_type_hints
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+class Option(NamedTuple):
+    """`check` takes the option's name and a value other than None, and returns it normalised."""
+
+    help: str
+    check: Callable[[str, Any], object] = lambda _, value: value
+    default: object = None
+
+
+@functools.cache
+def declared(options: type) -> dict[str, Option]:
+    hints = get_type_hints(options, include_extras=True)
+    return {name: get_args(hint)[1] for name, hint in hints.items()}
+
+
+def checked(options: type, given: Mapping[str, Any]) -> Any:
+    """Every option of the set, with its default or its checked value. Other keys are left out."""
+    values = {name: given.get(name, it.default) for name, it in declared(options).items()}
+    return {
+        name: None if value is None else declared(options)[name].check(name, value)
+        for name, value in values.items()
+    }
+
+
+def takes(*sets: type) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
+    """Spells a function's `**options` out in its signature and docstring, and refuses others."""
+
+    def decorate(function: Callable[_P, _R]) -> Callable[_P, _R]:
+        options = {name: it for each in sets for name, it in declared(each).items()}
+        hints = {name: hint for each in sets for name, hint in get_type_hints(each).items()}
+        signature = inspect.signature(function)
+        *own, rest = signature.parameters.values()
+        added = [
+            rest.replace(name=name, kind=rest.KEYWORD_ONLY, default=it.default, annotation=hint)
+            for (name, it), hint in zip(options.items(), hints.values(), strict=True)
+        ]
+        known = {parameter.name for parameter in own + added}
+
+        @functools.wraps(function)
+        def strict(*arguments: _P.args, **keywords: _P.kwargs) -> _R:
+            if unknown := keywords.keys() - known:
+                cause = f"got an unexpected keyword argument {min(unknown)!r}"
+                raise TypeError(f"{function.__name__}() {cause}")
+            return function(*arguments, **keywords)
+
+        strict.__dict__["__signature__"] = signature.replace(parameters=own + added)
+        strict.__annotations__ = {**function.__annotations__, **hints}
+        del strict.__annotations__[rest.name]
+        lines = (f"    {name}: {it.help}" for name, it in options.items())
+        strict.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Options:", *lines])
+        return strict
+
+    return decorate
