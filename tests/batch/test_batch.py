@@ -16,11 +16,12 @@ import pytest
 import slide
 from batches import CLASSIC, ENDLESS, JAMMED, RUSH_HOUR, corridor, eventually, steps_of
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
-from slide.batch.jobs import LoadOptions
 from slide.batch.sharing import Sharing
 from slide.batch.sources import jobs_in
 from slide.batch.stream import JOBS_AHEAD_PER_WORKER
+from slide.formats import LoadOptions
 from slide.support.extras import MissingExtra
+from slide.support.keywords import checked
 
 
 def workers():
@@ -104,7 +105,11 @@ def test_only_a_stop_at_the_memory_limit_asks_for_a_larger_share():
     jobs = list(jobs_in([ENDLESS], partial=False))
 
     def answered(share, **limits):
-        plan = Plan(LoadOptions(), {"optimal": "moves", **limits}, lambda _, answer: answer.status)
+        plan = Plan(
+            checked(LoadOptions, {}),
+            {"optimal": "moves", **limits},
+            lambda _, answer: answer.status,
+        )
         return solve_chunk(jobs, plan, share, patience=60).items
 
     assert answered(share, time_limit=0) == ["stopped"]

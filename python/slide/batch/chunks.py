@@ -6,9 +6,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from slide.batch.jobs import Job, LoadOptions
+from slide.batch.jobs import Job
 from slide.batch.results import BatchResult
 from slide.errors import InvalidPuzzle
+from slide.formats import LoadOptions
 from slide.model.result import Progress
 from slide.solving.solver import search
 

@@ -7,24 +7,14 @@ import re
 from typing import Any, NamedTuple
 
 from slide.errors import FormatError, InvalidPuzzle
-from slide.formats import json_puzzle, load, parse
+from slide.formats import LoadOptions, json_puzzle, load, parse
 from slide.formats.json_text import TOO_DEEP, decode_json, is_too_deep
-from slide.formats.reading import Options
 from slide.formats.source import Source
 from slide.model.puzzle import Puzzle
 from slide.support.text import counted, shortened
 
 _PUZZLE_KEYS = ("start", "goal", "distinct", "axis_locked")
 _RECORD = re.compile(r'\W*(?:(\d{1,4})\W+)?([\w.]{36})(?:[ \t,;"]+(\d{1,12}))?(?![\w.])')
-
-
-class LoadOptions(NamedTuple):
-    """The options of `slide.load`, which apply to every line."""
-
-    format: str | None = None
-    distinct: str = ""
-    axis_locked: bool = False
-    partial: bool = False
 
 
 class Table(NamedTuple):
@@ -101,9 +91,9 @@ def _from_object(document: object, reading: LoadOptions, known: dict[str, Any]) 
     known["input"] = {key: value for key, value in document.items() if key not in _PUZZLE_KEYS}
     if isinstance(document.get("name"), str):
         known["name"] = known["input"].pop("name")
-    source, options = Source("", ""), Options(None, reading.distinct, reading.axis_locked)
-    found = json_puzzle.read_document(document, source, options)
-    return found.puzzle(source, reading.partial, None)
+    source = Source("", "")
+    found = json_puzzle.read_document(document, source, reading)
+    return found.puzzle(source, reading["partial"], None)
 
 
 def _from_row(line: str, table: Table, reading: LoadOptions, known: dict[str, Any]) -> Puzzle:
@@ -118,7 +108,7 @@ def _from_row(line: str, table: Table, reading: LoadOptions, known: dict[str, An
     if not board:
         raise InvalidPuzzle("the row names no board file")
     goal = os.path.join(table.folder, row["goal"]) if row["goal"] else None
-    return load(os.path.join(table.folder, board), goal, **reading._asdict())
+    return load(os.path.join(table.folder, board), goal, **reading)
 
 
 def _from_text(text: str, reading: LoadOptions, known: dict[str, Any]) -> Puzzle:
@@ -134,4 +124,4 @@ def _from_text(text: str, reading: LoadOptions, known: dict[str, Any]) -> Puzzle
             f"{shortened(text)!r} is not a JSON object, a Rush Hour board or a 5x4 board on one "
             "line; an index of files starts with a row that names its board and goal columns"
         )
-    return parse(text, **reading._asdict())
+    return parse(text, **reading)

@@ -5,21 +5,26 @@ from __future__ import annotations
 import os
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from slide.batch.chunks import Plan
-from slide.batch.jobs import Job, LoadOptions
+from slide.batch.jobs import Job
 from slide.batch.processes import Processes
 from slide.batch.results import BatchResult
 from slide.batch.sources import jobs_in, jobs_in_file
 from slide.batch.stream import Stream, Workers
-from slide.formats.readers import check_format
+from slide.formats import LoadOptions
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.solving import options
 from slide.support.files import StrPath
+from slide.support.keywords import checked, takes
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
+@takes(LoadOptions)
 def solve_many(
     puzzles: StrPath | Iterable[Any],
     *,
@@ -28,15 +33,12 @@ def solve_many(
     memory_limit: int | str | None = None,
     threads: int | None = None,
     client: Any = None,
-    format: str | None = None,
-    distinct: str = "",
-    axis_locked: bool = False,
-    partial: bool = False,
+    **reading: Unpack[LoadOptions],
 ) -> Generator[BatchResult, None, None]:
     """Solve puzzles in parallel, and yield a `BatchResult` for each, in order, as they come.
 
     A puzzle that cannot be read has the status "error", and the rest go on. Closing or dropping
-    the generator ends the work. The options not listed here are those of `search` and `load`.
+    the generator ends the work. The options not listed here are those of `search`.
 
     Args:
         puzzles: The path of a file that `slide batch` takes; or an iterable, even an endless one,
@@ -50,15 +52,14 @@ def solve_many(
         puzzles, os.PathLike | Iterable
     ):
         raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
-    if format is not None:
-        check_format(format)
+    reading = checked(LoadOptions, reading)
     asked = {"optimal": options.optimal(optimal), "time_limit": options.seconds(time_limit)}
-    plan = Plan(LoadOptions(format, distinct, axis_locked, partial), asked, _as_it_is)
+    plan = Plan(reading, asked, _as_it_is)
     workers = workers_for(plan, options.size(memory_limit), options.threads(threads), client)
     if isinstance(puzzles, str | os.PathLike):
         jobs = jobs_in_file(os.fsdecode(puzzles))
     else:
-        jobs = jobs_in(puzzles, partial)
+        jobs = jobs_in(puzzles, reading["partial"])
     return _one_by_one(Stream(jobs, workers, plan))
 
 

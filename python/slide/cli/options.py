@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypedDict, TypeVar
+from typing import TypeVar
 
 import click
 
 from slide.cli import completion, streams
-from slide.formats import FORMATS, load, load_either
+from slide.formats import LoadOptions, load, load_either
+from slide.messages import option
 from slide.model.board import Board
 from slide.model.moves import METRICS
 from slide.model.puzzle import Puzzle
 from slide.solving.options import MAX_THREADS
+from slide.support.keywords import Option, declared
 from slide.support.sizes import parse_size
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -23,13 +25,37 @@ metric = click.option(
 )
 
 
-class Reading(TypedDict):
-    """The options on how to read a puzzle, as `slide.load` takes them."""
+def flags(
+    options: type, parameter: str
+) -> Callable[[Callable[..., object]], Callable[..., object]]:
+    """Adds a flag for each option of a declared set, and passes them all as one `parameter`."""
 
-    format: str | None
-    distinct: str
-    axis_locked: bool
-    partial: bool
+    def decorate(function: Callable[..., object]) -> Callable[..., object]:
+        @wraps(function)
+        def gathered(**given: object) -> object:
+            values = {name: given.pop(name) for name in declared(options)}
+            return function(**given, **{parameter: values})
+
+        return _decorated(gathered, *(_flag(name, it) for name, it in declared(options).items()))
+
+    return decorate
+
+
+def _flag(name: str, it: Option) -> Callable[[_Function], _Function]:
+    def value(_context: click.Context, _flag: click.Parameter, text: str | None) -> object:
+        try:
+            return it.default if text is None else it.check(name, it.parse(text))
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    flag = option(name, "command")
+    if it.metavar is None:
+        return click.option(flag, is_flag=True, help=it.help)
+    kind = click.Choice(it.choices) if it.choices else None
+    return click.option(flag, type=kind, metavar=it.metavar, help=it.help, callback=value)
+
+
+how_to_read = flags(LoadOptions, "reading")
 
 
 def puzzle(function: Callable[..., object]) -> Callable[..., object]:
@@ -41,44 +67,13 @@ def puzzle(function: Callable[..., object]) -> Callable[..., object]:
     )
 
 
-def how_to_read(function: Callable[..., object]) -> Callable[..., object]:
-    """Adds `reading`."""
-
-    @wraps(function)
-    def gathered(**given: object) -> object:
-        reading = {name: given.pop(name) for name in Reading.__annotations__}
-        return function(**given, reading=reading)
-
-    return _decorated(
-        gathered,
-        click.option(
-            "--format",
-            type=click.Choice(FORMATS),
-            metavar="FORMAT",
-            help=f"Read this format instead of detecting it: {', '.join(FORMATS)}.",
-        ),
-        click.option(
-            "--distinct",
-            default="",
-            metavar="LETTERS",
-            help="These pieces are not interchangeable with others of their shape.",
-        ),
-        click.option(
-            "--axis-locked",
-            is_flag=True,
-            help="Wide pieces slide only sideways, and tall ones only up and down.",
-        ),
-        click.option("--partial", is_flag=True, help="The goal shows only the pieces that matter."),
-    )
-
-
-def load_puzzle(source: str, goal: str | None, reading: Reading) -> Puzzle:
+def load_puzzle(source: str, goal: str | None, reading: LoadOptions) -> Puzzle:
     loaded = load(source, goal, **reading)
     streams.note(*loaded.notes)
     return loaded
 
 
-def load_puzzle_or_board(source: str, goal: str | None, reading: Reading) -> Puzzle | Board:
+def load_puzzle_or_board(source: str, goal: str | None, reading: LoadOptions) -> Puzzle | Board:
     """For a command that can do without a goal."""
     loaded, notes = load_either(source, goal, **reading)
     streams.note(*notes)

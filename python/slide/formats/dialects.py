@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.numbers import DIALECTS, SLIDE, Dialect, Size, Table, read_table
-from slide.formats.reading import Options, Reading, kinds, refuse_labels
+from slide.formats.reading import Reading, kinds, refuse_labels
 from slide.formats.source import Source
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from slide.formats.options import LoadOptions
 
 BY_NAME = {dialect.name: dialect for dialect in DIALECTS}
 NAMES = tuple(BY_NAME)
@@ -29,8 +33,8 @@ def split_off_goal(source: Source) -> tuple[Source, Source | None]:
     return source._replace(text=before), source._replace(text=after)
 
 
-def read_numbers(source: Source, goal: Source | None, options: Options) -> Reading:
-    if options.distinct:
+def read_numbers(source: Source, goal: Source | None, options: LoadOptions) -> Reading:
+    if options["distinct"]:
         raise refuse_labels(source)
     tables = [read_table(source, needs_size=True)]
     size = tables[0].size
@@ -40,14 +44,16 @@ def read_numbers(source: Source, goal: Source | None, options: Options) -> Readi
     is_full = goal is not None and tables[1].size is not None
 
     notes = []
-    if options.format is not None or is_full:
-        boards = [table.board(size, BY_NAME[options.format or SLIDE.name]) for table in tables]
+    if options["format"] is not None or is_full:
+        boards = [table.board(size, BY_NAME[options["format"] or SLIDE.name]) for table in tables]
     elif goal is None and (board := _board_if_valid(tables[0], size, SLIDE)):
         boards = [board]
     else:
         dialect, boards = _detect(tables, size)
         notes.append(_note(dialect))
-    start = Board(*size, boards[0].pieces, axis_locked=True) if options.axis_locked else boards[0]
+    start = (
+        Board(*size, boards[0].pieces, axis_locked=True) if options["axis_locked"] else boards[0]
+    )
     return Reading(start, None if goal is None else boards[1], notes, is_full=is_full)
 
 

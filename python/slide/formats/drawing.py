@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from slide.errors import FormatError
 from slide.formats import digits, rush_hour
@@ -17,7 +18,6 @@ from slide.formats.blocks import (
 )
 from slide.formats.framing import fold, frame_goal, frame_start
 from slide.formats.reading import (
-    Options,
     Reading,
     board_of,
     goal_of,
@@ -32,11 +32,14 @@ from slide.formats.source import Source
 from slide.model.board import Board
 from slide.model.plain import EMPTY, WALL
 
+if TYPE_CHECKING:
+    from slide.formats.options import LoadOptions
+
 NAME = "drawing"
 _LOOK_EMPTY = frozenset("_-,'`~:\u25a1\u2b1c")
 
 
-def read_drawing(source: Source, goal_source: Source | None, options: Options) -> Reading:
+def read_drawing(source: Source, goal_source: Source | None, options: LoadOptions) -> Reading:
     """A drawn board, and the goal that is drawn after it, in `goal_source`, or understood."""
     notes: list[str] = []
     block, goal_block = read_blocks(source, notes)
@@ -46,11 +49,11 @@ def read_drawing(source: Source, goal_source: Source | None, options: Options) -
     sheet, indent = frame_start(block, goal_block, notes)
     if _is_list_of_boards(block, sheet):
         raise source.error(block.rows[1].line, rush_hour.SEVERAL)
-    format = options.format or _format_of(sheet, block, goal_block)
+    format = options["format"] or _format_of(sheet, block, goal_block)
     if format == NAME and goal_block is None:
         sheet = _refolded(block, sheet, notes)
     if format == rush_hour.NAME:
-        if options.format is None and len(block.rows) > 1:
+        if options["format"] is None and len(block.rows) > 1:
             notes.append("Read the drawing as Rush Hour: cars slide only along their length.")
         reading = read_cars(sheet, options, notes)
         if goal_block is None:
@@ -65,22 +68,24 @@ def read_drawing(source: Source, goal_source: Source | None, options: Options) -
     if format == NAME:
         start = _lettered_board(sheet, options, notes)
         goal = goal_block and _lettered_goal(goal_sheet(goal_block), start, notes)
-    elif options.distinct:
+    elif options["distinct"]:
         raise refuse_labels(source)
     else:
         sheets = [sheet, goal_sheet(goal_block)] if goal_block else [sheet]
         if len(sheets) == 2 and not sheets[1].marks() <= DIGITS | {EMPTY}:
-            (start,) = digits.read_digits([sheet], options.format, options.axis_locked, notes)
+            (start,) = digits.read_digits([sheet], options["format"], options["axis_locked"], notes)
             goal = _lettered_goal(sheets[1], start, notes)
         else:
-            start, *goals = digits.read_digits(sheets, options.format, options.axis_locked, notes)
+            start, *goals = digits.read_digits(
+                sheets, options["format"], options["axis_locked"], notes
+            )
             goal = goals[0] if goals else None
     goal = goal or klotski_goal(start, notes)
     return Reading(start, goal, notes, lack=None if goal else _no_goal(block, sheet))
 
 
-def read_cars(sheet: Sheet, options: Options, notes: list[str]) -> Reading:
-    distinct = labels(sheet.source, characters(options.distinct), sheet)
+def read_cars(sheet: Sheet, options: LoadOptions, notes: list[str]) -> Reading:
+    distinct = labels(sheet.source, characters(options["distinct"]), sheet)
     return Reading(*rush_hour.read_traffic(sheet, distinct), notes)
 
 
@@ -144,7 +149,7 @@ def _one_width(sheet: Sheet, names: set[str] | None = None) -> Sheet:
     return sheet.replaced(forms) if forms else sheet
 
 
-def _lettered_board(sheet: Sheet, options: Options, notes: list[str]) -> Board:
+def _lettered_board(sheet: Sheet, options: LoadOptions, notes: list[str]) -> Board:
     sheet = _one_width(sheet)
     marks = sheet.marks()
     if EMPTY not in marks and WALL in marks:
@@ -154,8 +159,8 @@ def _lettered_board(sheet: Sheet, options: Options, notes: list[str]) -> Board:
         notes.append("The board has no empty cell; an empty cell is a dot or a space.")
     elif doubtful := marks & _LOOK_EMPTY:
         notes.append(f"Read {min(doubtful)} as a piece; an empty cell is a dot or a space.")
-    distinct = labels(sheet.source, characters(options.distinct), sheet)
-    return board_of(sheet, whole_pieces(sheet, distinct), options.axis_locked)
+    distinct = labels(sheet.source, characters(options["distinct"]), sheet)
+    return board_of(sheet, whole_pieces(sheet, distinct), options["axis_locked"])
 
 
 def _lettered_goal(sheet: Sheet, start: Board, notes: list[str]) -> Board:

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from slide.errors import FormatError
 from slide.formats.json_text import TOO_DEEP, decode_json, is_too_deep
 from slide.formats.reading import (
-    Options,
     Reading,
     board_of,
     goal_of,
@@ -25,12 +24,15 @@ from slide.model.board import Board
 from slide.model.pieces import MAX_SIDE
 from slide.support.text import counted, shortened
 
+if TYPE_CHECKING:
+    from slide.formats.options import LoadOptions
+
 NAME = "json"
 _KEYS = {"start": "start", "goal": "goal", "distinct": "distinct", "axislocked": "axis_locked"}
 _MAX_ROW = 16 * MAX_SIDE
 
 
-def read_json(source: Source, options: Options) -> Reading:
+def read_json(source: Source, options: LoadOptions) -> Reading:
     return read_document(_document(source), source, options)
 
 
@@ -43,7 +45,7 @@ def read_json_goal(source: Source, start: Board, notes: list[str]) -> Board:
     return _goal(_sheet(document, key, source), key, start, notes)
 
 
-def read_document(document: Mapping[str, Any], source: Source, options: Options) -> Reading:
+def read_document(document: Mapping[str, Any], source: Source, options: LoadOptions) -> Reading:
     """The puzzle in a decoded object. The source's text serves only to find lines for errors."""
     notes = [
         f'Ignored the key "{key}"; did you mean "{meant}"?'
@@ -55,11 +57,11 @@ def read_document(document: Mapping[str, Any], source: Source, options: Options)
     locked = document.get("axis_locked")
     if locked is not None and not isinstance(locked, bool):
         raise _key_error(source, "axis_locked", "must be true or false")
-    names = [*_distinct(document, sheet), *characters(options.distinct)]
+    names = [*_distinct(document, sheet), *characters(options["distinct"])]
     pieces = sheet.pieces(labels(source, names, sheet))
     if split := split_piece(pieces):
         notes.append(f"{split[0].name} is one piece in separate patches, which move together.")
-    start = board_of(sheet, pieces, locked or options.axis_locked)
+    start = board_of(sheet, pieces, locked or options["axis_locked"])
 
     name = document.get("name")
     name = name if isinstance(name, str) else None

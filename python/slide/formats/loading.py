@@ -3,76 +3,70 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING
 
 from slide import library
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import dialects
-from slide.formats.readers import check_format, read
-from slide.formats.reading import Options, Reading, whole_puzzle_note
+from slide.formats.options import LoadOptions
+from slide.formats.readers import read
+from slide.formats.reading import Reading, whole_puzzle_note
 from slide.formats.source import STANDARD_INPUT, MissingFile, Source, read_source, text_source
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.support.files import StrPath
+from slide.support.keywords import checked, takes
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 def read_board(path: StrPath) -> Board:
     """Read a board file: `height width`, then `row col height width` for each piece."""
-    return dialects.read_numbers(read_source(path), None, Options("slide")).start
+    return dialects.read_numbers(
+        read_source(path), None, checked(LoadOptions, {"format": "slide"})
+    ).start
 
 
+@takes(LoadOptions)
 def load(
     source: StrPath,
     goal: StrPath | None = None,
-    *,
-    format: str | None = None,
-    distinct: str = "",
-    axis_locked: bool = False,
-    partial: bool = False,
+    **options: Unpack[LoadOptions],
 ) -> Puzzle:
     """Load a puzzle: a bundled name, one file or two, or a generator's base path.
 
-    The format is detected unless given. "-" is standard input. The other options are `parse`'s.
+    The format is detected unless given. "-" is standard input.
     """
-    start, reading, name = _load(source, goal, _options(format, distinct, axis_locked))
-    return reading.puzzle(start, partial, name)
+    start, reading, name = _load(source, goal, checked(LoadOptions, options))
+    return reading.puzzle(start, options.get("partial", False), name)
 
 
+@takes(LoadOptions)
 def load_either(
     source: StrPath,
     goal: StrPath | None = None,
-    *,
-    format: str | None = None,
-    distinct: str = "",
-    axis_locked: bool = False,
-    partial: bool = False,
+    **options: Unpack[LoadOptions],
 ) -> tuple[Puzzle | Board, list[str]]:
     """As `load`, but a board without a goal is no error. Also gives the notes."""
-    start, reading, name = _load(source, goal, _options(format, distinct, axis_locked))
+    start, reading, name = _load(source, goal, checked(LoadOptions, options))
     if reading.goal is None:
         return reading.start, reading.notes
-    puzzle = reading.puzzle(start, partial, name)
+    puzzle = reading.puzzle(start, options.get("partial", False), name)
     return puzzle, list(puzzle.notes)
 
 
+@takes(LoadOptions)
 def parse(
     text: str | bytes,
     goal: str | bytes | None = None,
-    *,
-    format: str | None = None,
-    distinct: str = "",
-    axis_locked: bool = False,
-    partial: bool = False,
+    **options: Unpack[LoadOptions],
 ) -> Puzzle:
-    """The puzzle in a string, or in the bytes of a file. The format is detected unless given.
-
-    Each letter in `distinct` is a kind of its own. With `axis_locked`, wide pieces slide only
-    sideways and tall ones only up and down. `partial` says that a goal with a size line shows
-    only the pieces that matter.
-    """
-    options = _options(format, distinct, axis_locked)
+    """The puzzle in a string, or in the bytes of a file. The format is detected unless given."""
+    options = checked(LoadOptions, options)
     start = text_source("<text>", text)
     reading = read(start, None if goal is None else text_source("<goal>", goal), options)
-    return reading.puzzle(start, partial, None)
+    return reading.puzzle(start, options.get("partial", False), None)
 
 
 def puzzle_from_json(document: object, file: str = "<json>", line: int | None = None) -> Puzzle:
@@ -83,13 +77,13 @@ def puzzle_from_json(document: object, file: str = "<json>", line: int | None = 
     try:
         if not isinstance(document, dict):
             raise source.error(None, 'the JSON must be one object, with a "start" and a "goal"')
-        return read_document(document, source, Options()).puzzle(source, False, None)
+        return read_document(document, source, checked(LoadOptions, {})).puzzle(source, False, None)
     except FormatError as error:
         raise FormatError(file, line, error.cause, error.excerpt) from None
 
 
 def _load(
-    source: StrPath, goal: StrPath | None, options: Options
+    source: StrPath, goal: StrPath | None, options: LoadOptions
 ) -> tuple[Source, Reading, str | None]:
     if source == goal == STANDARD_INPUT:
         raise InvalidPuzzle("the board and the goal cannot both come from standard input")
@@ -98,7 +92,7 @@ def _load(
     if goal is not None:
         goal_path, notes = _locate_goal(goal)
     elif bundled:
-        options = options._replace(format=None if goal_path is None else "slide")
+        options = options | {"format": None if goal_path is None else "slide"}
     start = read_source(start_path)
     if goal_path is None:
         reading = read(start, None, options)
@@ -110,12 +104,6 @@ def _load(
     reading.notes.extend(notes)
     name = os.path.basename(start_path if bundled else source)
     return start, reading, None if name == STANDARD_INPUT else name
-
-
-def _options(format: str | None, distinct: str, axis_locked: bool) -> Options:
-    if format is not None:
-        check_format(format)
-    return Options(format, "".join(distinct), axis_locked)
 
 
 def _is_file(path: StrPath) -> bool:

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from slide.errors import FormatError
 from slide.formats import dialects
 from slide.formats.detection import Family, family_of
-from slide.formats.reading import KLOTSKI_NOTE, Options, Reading, whole_puzzle_note
+from slide.formats.reading import KLOTSKI_NOTE, Reading, whole_puzzle_note
 from slide.formats.source import Source, other_guesses
+
+if TYPE_CHECKING:
+    from slide.formats.options import LoadOptions
 
 FORMATS = (
     *dialects.NAMES,
@@ -24,7 +29,7 @@ def check_format(format: str) -> None:
         raise ValueError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
 
 
-def read(start: Source, goal: Source | None, options: Options) -> Reading:
+def read(start: Source, goal: Source | None, options: LoadOptions) -> Reading:
     """What the files hold. A legacy encoding is told by which one makes sense of them."""
     legacy = start if start.legacy else goal if goal and goal.legacy else None
     if legacy is None or (legacy is start and family_of(start) == "numbers"):
@@ -47,8 +52,8 @@ def read(start: Source, goal: Source | None, options: Options) -> Reading:
     raise FormatError(first.file, first.line, cause, first.excerpt)
 
 
-def _read(start: Source, goal: Source | None, options: Options) -> Reading:
-    family = _family(start, options.format, has_goal=goal is not None)
+def _read(start: Source, goal: Source | None, options: LoadOptions) -> Reading:
+    family = _family(start, options["format"], has_goal=goal is not None)
     if family == "numbers":
         start, own_goal = dialects.split_off_goal(start)
         goal = goal or own_goal
@@ -59,14 +64,14 @@ def _read(start: Source, goal: Source | None, options: Options) -> Reading:
     if goal_family == "numbers" and (goal_alone := dialects.split_off_goal(goal)[1]):
         reading = _read(start, goal_alone, options)
         return reading._replace(notes=[*reading.notes, whole_puzzle_note(goal.name)])
-    if options.format is not None and options.format.startswith("digits"):
+    if options["format"] is not None and options["format"].startswith("digits"):
         goal_family = "drawing"  # Digits with gaps between them can pass for numbers.
     if family == goal_family and family in ("numbers", "drawing"):
         return _read_family(family, start, goal, options)
     reading = _read_family(family, start, None, options)
     reading = reading._replace(notes=[note for note in reading.notes if note != KLOTSKI_NOTE])
     if goal_family == "numbers":
-        return dialects.read_numbered_goal(goal, reading, options.format)
+        return dialects.read_numbered_goal(goal, reading, options["format"])
     if goal_family == "json":
         from slide.formats.json_puzzle import read_json_goal
 
@@ -88,7 +93,9 @@ def _family(source: Source, format: str | None, *, has_goal: bool) -> Family:
     return "record" if (format, found) == ("rush-hour", "record") else "drawing"
 
 
-def _read_family(family: Family, start: Source, goal: Source | None, options: Options) -> Reading:
+def _read_family(
+    family: Family, start: Source, goal: Source | None, options: LoadOptions
+) -> Reading:
     """Each reader is imported when it is needed, so that the command starts quickly."""
     if family == "numbers":
         return dialects.read_numbers(start, goal, options)
@@ -100,6 +107,6 @@ def _read_family(family: Family, start: Source, goal: Source | None, options: Op
 
     if family == "record":
         return drawing.read_cars(rush_hour.read_record(start), options, [])
-    if options.format in dialects.NAMES:
-        options = options._replace(format=None)
+    if options["format"] in dialects.NAMES:
+        options = options | {"format": None}
     return drawing.read_drawing(start, goal, options)

@@ -18,12 +18,6 @@ from slide.support.text import shortened
 KLOTSKI_NOTE = "Took Klotski's goal: the 2x2 piece in the middle of the bottom edge."
 
 
-class Options(NamedTuple):
-    format: str | None = None
-    distinct: str = ""
-    axis_locked: bool = False
-
-
 class Reading(NamedTuple):
     """A board, and its goal or else the error, `lack`, that says why it has none."""
 

@@ -15,11 +15,17 @@ _R = TypeVar("_R")
 
 
 class Option(NamedTuple):
-    """`check` takes the option's name and a value other than None, and returns it normalised."""
+    """`check` takes the option's name and a value other than None, and returns it normalised.
+
+    On the command line, an option without a `metavar` is a switch, and `parse` reads a value.
+    """
 
     help: str
     check: Callable[[str, Any], object] = lambda _, value: value
     default: object = None
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    parse: Callable[[str], object] = str
 
 
 @functools.cache
@@ -30,10 +36,9 @@ def declared(options: type) -> dict[str, Option]:
 
 def checked(options: type, given: Mapping[str, Any]) -> Any:
     """Every option of the set, with its default or its checked value. Other keys are left out."""
-    values = {name: given.get(name, it.default) for name, it in declared(options).items()}
     return {
-        name: None if value is None else declared(options)[name].check(name, value)
-        for name, value in values.items()
+        name: it.default if given.get(name) is None else it.check(name, given[name])
+        for name, it in declared(options).items()
     }
 
 

@@ -11,6 +11,7 @@ from slide.cli.progress import ProgressDisplay
 from slide.cli.results import length_in_words
 from slide.cli.running import Status
 from slide.errors import SearchStopped
+from slide.formats import LoadOptions
 from slide.formats.solutions import Slides, read_solution
 from slide.formats.source import STANDARD_INPUT
 from slide.model.moves import UNIT, Metric
@@ -36,7 +37,7 @@ from slide.support.text import printable, shortened
 def command(
     source: str,
     goal: str | None,
-    reading: options.Reading,
+    reading: LoadOptions,
     solution: str | None,
     optimal: Metric | None,
     unsolvable: bool,

@@ -7,14 +7,14 @@ import click
 from slide.cli import completion, options, paths, streams
 from slide.cli.running import Failure, Status
 from slide.errors import InvalidPuzzle
-from slide.formats import FORMATS
+from slide.formats import FORMATS, LoadOptions
 from slide.formats.readers import read
-from slide.formats.reading import Options
 from slide.formats.source import text_source
 from slide.formats.writing import to_text, to_texts
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.support.files import write_together
+from slide.support.keywords import checked
 from slide.support.text import printable
 
 
@@ -37,7 +37,7 @@ from slide.support.text import printable
 def command(
     source: str,
     goal: str | None,
-    reading: options.Reading,
+    reading: LoadOptions,
     to: str | None,
     output: str | None,
     force: bool,
@@ -93,7 +93,9 @@ def _write(files: dict[str, str], force: bool) -> None:
 def _is_detected(text: str, goal: str | None, format: str) -> bool:
     files = text_source("", text), None if goal is None else text_source("", goal)
     try:
-        detected, meant = (read(*files, Options(given)) for given in (None, format))
+        detected, meant = (
+            read(*files, checked(LoadOptions, {"format": given})) for given in (None, format)
+        )
     except InvalidPuzzle:
         return False
     return (detected.start, detected.goal) == (meant.start, meant.goal)

@@ -12,6 +12,7 @@ from slide.cli import completion, options, paths, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Status
 from slide.errors import SearchStopped
+from slide.formats import LoadOptions
 from slide.formats.loading import puzzle_from_json
 from slide.formats.writing import to_text
 from slide.model.board import Board
@@ -86,7 +87,7 @@ def command(
     every: bool,
     seed: int | None,
     keep_lanes: bool,
-    reading: options.Reading,
+    reading: LoadOptions,
     time_limit: float | None,
     memory_limit: int | None,
     as_json: bool,
@@ -152,7 +153,7 @@ def command(
 
 
 def _pattern(
-    source: str | None, goal: str | None, rows: str | None, reading: options.Reading
+    source: str | None, goal: str | None, rows: str | None, reading: LoadOptions
 ) -> Puzzle | Board:
     if source is not None and rows is None:
         return options.load_puzzle_or_board(source, goal, reading)

@@ -14,6 +14,7 @@ from slide.cli import completion, options, paths, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.errors import SearchStopped
+from slide.formats import LoadOptions
 from slide.model.moves import Metric, in_units
 from slide.render.terminal.histogram import histogram
 from slide.render.terminal.screen import BOLD, FAINT, Screen
@@ -51,7 +52,7 @@ from slide.support.text import counted
 def command(
     source: str,
     goal: str | None,
-    reading: options.Reading,
+    reading: LoadOptions,
     metric: Metric,
     time_limit: float | None,
     memory_limit: int | None,

@@ -10,6 +10,7 @@ import click
 
 from slide.cli import options, streams
 from slide.cli.running import Failure, Status
+from slide.formats import LoadOptions
 
 
 @click.command("play")
@@ -29,7 +30,7 @@ from slide.cli.running import Failure, Status
 def command(
     source: str,
     goal: str | None,
-    reading: options.Reading,
+    reading: LoadOptions,
     port: int | None,
     no_browser: bool,
     time_limit: float | None,

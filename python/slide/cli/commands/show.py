@@ -10,7 +10,7 @@ import click
 from slide import library
 from slide.cli import completion, options, paths, pictures, streams, terminal
 from slide.cli.running import Status
-from slide.formats import read_board
+from slide.formats import LoadOptions, read_board
 from slide.model.board import Board
 from slide.model.moves import in_units
 from slide.model.pieces import Shape, kind_of, shape_in_words
@@ -36,7 +36,7 @@ _MOST_NAMES_LISTED = 12
 def command(
     source: str,
     goal: str | None,
-    reading: options.Reading,
+    reading: LoadOptions,
     output: str | None,
     theme: pictures.Theme | None,
 ) -> Status:

@@ -7,6 +7,7 @@ import click
 from slide.cli import completion, options, paths, pictures, results, streams
 from slide.cli.answer import Answer, watched_search
 from slide.cli.running import Failure, Status
+from slide.formats import LoadOptions
 from slide.model.moves import Metric
 from slide.support.files import write_atomically
 from slide.support.sizes import parse_size
@@ -44,7 +45,7 @@ from slide.support.sizes import parse_size
 def command(
     source: str,
     goal: str | None,
-    reading: options.Reading,
+    reading: LoadOptions,
     optimal: Metric | None,
     time_limit: float | None,
     memory_limit: int | None,

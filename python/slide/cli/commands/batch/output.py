@@ -18,8 +18,11 @@ from slide.batch.results import BatchResult
 from slide.batch.sources import Jobs
 from slide.cli import paths
 from slide.cli.running import Failure, Status
+from slide.formats import LoadOptions
 from slide.formats.results import as_json
+from slide.support.keywords import declared
 
+_ALWAYS_DIGESTED = ("format", "distinct", "axis_locked", "partial")
 _SECONDS_BETWEEN_SYNCS = 5.0
 _STATUS = re.compile(rb'"status": "(solved|unsolvable|stopped|error)"')
 
@@ -28,6 +31,14 @@ class Lines(NamedTuple):
     """Makes a job's line. `question` holds the options that change what the right answer is."""
 
     question: str
+
+    @staticmethod
+    def asking(optimal: str | None, reading: LoadOptions) -> Lines:
+        """Other options than those always digested count only if set, so old output resumes."""
+        given: dict[str, object] = dict(reading)
+        always = [given.pop(name) for name in _ALWAYS_DIGESTED]
+        others = [(k, v) for k, v in sorted(given.items()) if v != declared(LoadOptions)[k].default]
+        return Lines(repr((optimal, *always, *others)))
 
     def line(self, job: Job, answer: BatchResult) -> tuple[str, bytes]:
         if answer.result is None:
