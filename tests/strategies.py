@@ -26,6 +26,8 @@ __all__ = ["MAX_POSITIONS", "described", "shuffled", "tamed"]
 
 # The 15-puzzle turned round, whose fewest moves take billions of states.
 LONG = parse("ABCD\nEFGH\nIJKL\nMNO.\n\n.ONM\nLKJI\nHGFE\nDCBA", distinct="ABCDEFGHIJKLMNO")
+# Seconds, far more than any machine needs. It only makes a test fail that would otherwise hang.
+PATIENCE = 120
 
 puzzles = functools.partial(
     testing.puzzles, walls=True, shapes=True, labels=True, axis_locks=True, partial=None

@@ -71,13 +71,14 @@ def test_commands_succeed(page, run):
     for pipeline in pipelines(page):
         piped = ""
         for arguments in pipeline:
-            statuses = {0}
+            expected = 0
             if ENDLESS.intersection(arguments):
                 arguments = [*arguments, "--help"]
-            elif "--work-dir" in arguments:  # A long search is only begun.
-                arguments, statuses = [*arguments, "--time-limit", "0.2"], {0, 3}
+            elif "--work-dir" in arguments:  # A long search is only begun, and must be saved.
+                arguments, expected = [*arguments, "--disk-limit", "100K"], 3
             status, piped, err = run(shlex.join(arguments), stdin=piped)
-            assert status in statuses, f"slide {shlex.join(arguments)}\n{err}"
+            assert status == expected, f"slide {shlex.join(arguments)}\n{err}"
+            assert expected == 0 or list(Path().glob("*/slide-search.place"))
 
 
 def anchors(page):

@@ -18,6 +18,7 @@ import slide
 from slide import reference
 from slide.model.moves import METRICS
 from slide.utility import BoardComboGenerator, BoardFileWriter, SolutionChecker
+from strategies import LONG, PATIENCE
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, users and pipes")
 
@@ -128,7 +129,7 @@ def test_many_threads_share_puzzles_and_get_the_answers_of_one():
     alone, shared, together = [task() for task in tasks()], tasks(), threading.Barrier(12)
 
     def work(first):
-        together.wait(60)
+        together.wait(PATIENCE)
         answers = [task() for task in shared[first:] + shared[:first]]
         return answers == alone[first:] + alone[:first]
 
@@ -137,13 +138,11 @@ def test_many_threads_share_puzzles_and_get_the_answers_of_one():
 
 
 def test_one_threads_limit_or_error_leaves_the_others_alone(tmp_path):
-    long = slide.load("pandemonium")
-
     def give_up(_):
         raise LookupError
 
     with ThreadPoolExecutor(8) as pool:
-        broken = pool.submit(slide.solve, long, optimal="moves", progress=give_up)
+        broken = pool.submit(slide.solve, LONG, optimal="moves", progress=give_up)
         starved = pool.submit(slide.search, KLOTSKI, memory_limit=1)
         batches = [pool.submit(list, slide.solve_many([KLOTSKI], threads=1)) for _ in range(2)]
         sound = [pool.submit(slide.search, KLOTSKI, work_dir=tmp_path / name) for name in "abcd"]
@@ -335,7 +334,7 @@ def test_what_progress_raises_comes_back_as_it_is(out, ask, error):
         raise raised[-1]
 
     with pytest.raises(error) as caught:
-        ask(slide.load("pandemonium"), progress=watch)
+        ask(LONG, progress=watch, time_limit=PATIENCE)
     assert raised == [caught.value]
     assert "slide-search.lock" not in contents(out)
 

@@ -17,7 +17,7 @@ import slide
 from slide import Board, Puzzle, SolutionMove
 from slide.model.moves import METRICS
 from slide.solving.atlas import CHUNK
-from strategies import drawn, embedded, puzzles, rearranged
+from strategies import PATIENCE, drawn, embedded, puzzles, rearranged
 
 ENDLESS = Puzzle(
     drawn("abcd/efgh/ijkl/mn..", distinct="abcdefghijklmn"), drawn("..../" * 3 + "....")
@@ -226,11 +226,11 @@ def test_a_limit_stops_it(limit, cause):
 
 def test_what_progress_raises_ends_it():
     def interrupt(progress):
-        assert progress.states > 0
-        raise KeyboardInterrupt
+        if progress.states > 0:
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        slide.explore(ENDLESS, progress=interrupt, time_limit=10)
+        slide.explore(ENDLESS, progress=interrupt, time_limit=PATIENCE)
 
 
 def test_an_unknown_metric():

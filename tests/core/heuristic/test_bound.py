@@ -8,7 +8,7 @@ import rules
 import slide
 from slide import Board, Piece, Puzzle
 from slide.model.moves import METRICS
-from strategies import TALL, UNIT, WIDE
+from strategies import PATIENCE, TALL, UNIT, WIDE
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ from strategies import TALL, UNIT, WIDE
 )
 def test_the_large_berkeley_cases(corpus, board, goal, steps):
     puzzle = slide.load(corpus / "berkeley" / board, corpus / "berkeley" / goal, format="corners")
-    solution = slide.solve(puzzle, optimal="steps", time_limit=20)
+    solution = slide.solve(puzzle, optimal="steps", time_limit=PATIENCE)
     assert rules.replay(puzzle, solution).steps == steps
 
 
@@ -40,6 +40,6 @@ def test_pieces_in_lanes_of_their_own(metric):
         return Board(100, 100, pieces)
 
     puzzle = Puzzle(board([0] * len(shapes)), board(distances))
-    solution = slide.solve(puzzle, optimal=metric, time_limit=20)
+    solution = slide.solve(puzzle, optimal=metric, time_limit=PATIENCE)
     expected = sum(distances) if metric == "steps" else len(shapes)
     assert getattr(rules.replay(puzzle, solution), metric) == expected

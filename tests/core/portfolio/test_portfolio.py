@@ -12,7 +12,7 @@ from slide import Board, Puzzle, reference
 from slide.generator import scrambled_puzzle
 from slide.generator.sides import SizeDistribution
 from slide.model.moves import METRICS
-from strategies import LONG, embedded, puzzles
+from strategies import LONG, PATIENCE, embedded, puzzles
 
 
 def scrambled(height, width, holes, sizes, seed=1):
@@ -88,7 +88,7 @@ def test_the_share_of_exact_search_ends_alike_however_its_layers_are_split(seed)
 @pytest.mark.parametrize(("metric", "length"), [("steps", 20 * 9), ("moves", 20)])
 def test_optimal_takes_a_built_solution_that_meets_the_bound(metric, length):
     puzzle = row_of_units(20, 9)
-    result = slide.search(puzzle, optimal=metric, time_limit=30)
+    result = slide.search(puzzle, optimal=metric, time_limit=PATIENCE)
     assert result.optimal == metric
     assert getattr(rules.replay(puzzle, result.solution), metric) == length
 
@@ -112,7 +112,7 @@ def test_a_stopped_search_says_what_it_tried_and_what_to_raise():
             raise Enough
 
     with pytest.raises(Enough):
-        slide.search(undecidable(), progress=watch)
+        slide.search(undecidable(), progress=watch, time_limit=PATIENCE)
     result = slide.search(undecidable(), time_limit=0.2)
     assert result.status == "stopped"
     assert "--time-limit" in result.reason
@@ -133,11 +133,12 @@ def test_states_are_counted_within_a_layer():
     states_at_depth = {}
 
     def watch(progress):
-        if states_at_depth.setdefault(progress.depth, progress.states) < progress.states:
+        first = states_at_depth.setdefault(progress.depth, progress.states)
+        if progress.depth is not None and first < progress.states:
             raise LookupError
 
     with pytest.raises(LookupError):
-        slide.search(LONG, optimal="moves", threads=1, progress=watch)
+        slide.search(LONG, optimal="moves", threads=1, progress=watch, time_limit=PATIENCE)
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs POSIX timers")

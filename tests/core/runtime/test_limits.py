@@ -9,12 +9,14 @@ import textwrap
 import threading
 import time
 
+import psutil
 import pytest
 
 import slide
-from strategies import LONG
+from strategies import LONG, PATIENCE
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and fork")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
 
 
 def python(code):
@@ -24,7 +26,7 @@ def python(code):
 
 
 def output(code):
-    return subprocess.check_output(python(code), text=True, timeout=60).split()
+    return subprocess.check_output(python(code), text=True, timeout=PATIENCE).split()
 
 
 @pytest.mark.parametrize("seconds", [0, 0.05])
@@ -36,9 +38,8 @@ def test_a_time_limit_stops_the_search(seconds):
     assert result.seconds >= seconds
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
-@pytest.mark.parametrize(("threads", "mebibytes"), [(1, 8), (2, 20)])
-def test_the_process_stays_within_the_memory_limit(threads, mebibytes):
+def peak_growth(**options):
+    """The bytes by which a search that stops raises its process's peak, and why it stopped."""
     # getrusage would report the peak of the parent, which a child inherits.
     growth, status, *reason = output(f"""
         def peak():
@@ -46,30 +47,28 @@ def test_the_process_stays_within_the_memory_limit(threads, mebibytes):
                 return next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
         slide.solve(slide.load("klotski"))
         before = peak()
-        result = slide.search(puzzle, optimal="moves", memory_limit="{mebibytes}M",
-                              threads={threads})
+        result = slide.search(puzzle, optimal="moves", **{options!r})
         print(peak() - before, result.status, result.reason)
     """)
     assert status == "stopped"
+    return int(growth) * 1024, " ".join(reason)
+
+
+@linux_only
+@pytest.mark.parametrize(("threads", "mebibytes"), [(1, 8), (2, 20)])
+def test_the_process_stays_within_the_memory_limit(threads, mebibytes):
+    growth, reason = peak_growth(memory_limit=f"{mebibytes}M", threads=threads)
     assert "memory" in reason
     assert "--work-dir" in reason
-    assert int(growth) <= mebibytes * 1024
+    assert growth <= mebibytes << 20
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+@linux_only
 def test_a_search_goes_on_from_disk_within_the_memory_limit(tmp_path):
-    growth, *reason = output(f"""
-        def peak():
-            with open("/proc/self/status") as status:
-                return next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
-        slide.solve(slide.load("klotski"))
-        before = peak()
-        result = slide.search(puzzle, optimal="moves", memory_limit="12M", threads=2,
-                              work_dir={str(tmp_path)!r}, disk_limit="100M")
-        print(peak() - before, result.reason)
-    """)
-    assert " ".join(reason).startswith("the disk limit of 100.0 MiB was reached")
-    assert int(growth) <= 12 * 1024
+    disk = {"work_dir": str(tmp_path), "disk_limit": "100M"}
+    growth, reason = peak_growth(memory_limit="12M", threads=2, **disk)
+    assert reason.startswith("the disk limit of 100.0 MiB was reached")
+    assert growth <= 12 << 20
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) <= 100 << 20
 
 
@@ -88,37 +87,37 @@ def test_progress_is_reported_and_what_it_raises_ends_the_search():
 
     def watch(progress):
         reports.append(progress)
-        if len(reports) == 3:
+        if progress.depth and progress.states > reports[0].states:
             raise LookupError("seen enough")
 
     with pytest.raises(LookupError, match="seen enough"):
-        slide.search(LONG, optimal="moves", progress=watch, time_limit=30)
-    first, _, last = reports
+        slide.search(LONG, optimal="moves", progress=watch, time_limit=PATIENCE)
+    first, *_, last = reports
     assert isinstance(last, slide.Progress)
     assert last.method
-    assert first.states < last.states
     assert first.seconds < last.seconds
-    assert last.depth > 0
     assert last.memory > 0
 
 
 def test_other_threads_run_during_a_search():
-    ticks = []
-    done = threading.Event()
+    searching, heard = threading.Event(), threading.Event()
+    thread = threading.Thread(target=lambda: searching.wait(PATIENCE) and heard.set())
 
-    def tick():
-        while not done.wait(0.002):
-            ticks.append(time.monotonic())
+    def watch(_):
+        searching.set()
+        if heard.is_set():
+            raise LookupError
 
-    thread = threading.Thread(target=tick)
-    thread.start()
-    began = time.monotonic()
+    # Python now never switches threads by itself, so only the engine can let the other one run.
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(2 * PATIENCE)
     try:
-        slide.search(LONG, optimal="moves", time_limit=0.5, threads=1)
+        thread.start()
+        with pytest.raises(LookupError):
+            slide.search(LONG, optimal="moves", threads=1, progress=watch, time_limit=PATIENCE)
     finally:
-        done.set()
+        sys.setswitchinterval(interval)
         thread.join()
-    assert any(began + 0.1 < moment < began + 0.4 for moment in ticks)
 
 
 @posix_only
@@ -140,23 +139,28 @@ def test_ctrl_c_ends_the_search(threads):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
         try:
             assert child.stdout.readline() == "searching\n"
-            time.sleep(0.3)
+            # Only the search can use this much processor time, so the signal cannot come too soon.
+            used = psutil.Process(child.pid).cpu_times
+            enough = used().user + 0.2
+            while used().user < enough:
+                assert child.poll() is None
+                time.sleep(0.01)
             child.send_signal(signal.SIGINT)
-            assert child.communicate(timeout=60)[0] == "interrupted [] solved\n"
+            assert child.communicate(timeout=PATIENCE)[0] == "interrupted [] solved\n"
         finally:
             child.kill()
 
 
 @posix_only
 def test_a_forked_child_can_search_after_a_parallel_search():
-    assert output("""
+    assert output(f"""
         import os, signal
         def solve_in_parallel():
             engine = slide.load("klotski")._engine()
             return engine.search(optimal="moves", threads=2, eager=True).length[2]
         solve_in_parallel()
         if os.fork() == 0:
-            signal.alarm(30)
+            signal.alarm({PATIENCE})
             os._exit(solve_in_parallel())
         print(os.waitstatus_to_exitcode(os.wait()[1]))
     """) == ["81"]

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 
 import slide
 from slide.model.moves import METRICS
-from strategies import puzzles
+from strategies import LONG, PATIENCE, puzzles
 
 KLOTSKI = slide.load("klotski")
 STRATEGIES = ["plain", "bounded", "two-ended"]
@@ -23,6 +24,7 @@ STRATEGIES = ["plain", "bounded", "two-ended"]
 FAR = slide.parse("HFG\nBED\nC.A\n\nABC\nDEF\nGH.", distinct="ABCDEFGH")
 SWAPPED = slide.parse("BAC\nDE.\n\nABC\nDE.", distinct="ABCDE")
 SAVED = Path(__file__).parents[2] / "saved"
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
 def eager(puzzle, folder, **options):
@@ -82,8 +84,32 @@ def test_a_search_resumes_each_time_that_the_disk_limit_is_raised(
     assert contents(tmp_path) == {}
 
 
-@pytest.mark.parametrize("name", ["pandemonium", "tiles"])
-def test_a_search_killed_at_random_moments_resumes_to_the_same_answer(tmp_path, name):
+def killed(arguments, folder, *, new_files, file_size):
+    """Kills the command once it has made so many files, or in a write that passes this size."""
+    code = f"""if True:
+        import resource, signal, slide.cli
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, ({file_size}, {file_size}))
+        slide.cli.main()
+    """
+    old, seen = set(folder.glob("*")), set()
+    deadline = time.monotonic() + PATIENCE
+    with subprocess.Popen([sys.executable, "-c", code, *arguments], **PIPES) as child:
+        try:
+            while child.poll() is None and len(seen - old) < new_files:
+                assert time.monotonic() < deadline
+                seen.update(folder.glob("*.[0-9]*"))
+                time.sleep(0.002)
+        finally:
+            child.kill()
+    assert -child.returncode in (signal.SIGKILL, signal.SIGXFSZ)
+
+
+# Each search needs a file of more than `size` bytes, so it cannot finish before it is killed.
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
+@pytest.mark.parametrize(("name", "size"), [("pandemonium", 6 << 20), ("tiles", 20 << 20)])
+def test_a_search_killed_at_random_moments_resumes_to_the_same_answer(tmp_path, name, size):
     if name == "tiles":
         name = tmp_path / "tiles.txt"
         name.write_text(".KJI\nHGFE\nDCAB\n\nABCD\nEFGH\nIJK.\n")
@@ -91,22 +117,14 @@ def test_a_search_killed_at_random_moments_resumes_to_the_same_answer(tmp_path, 
     else:
         puzzle, reading = slide.load(name), []
     whole = slide.search(puzzle, optimal="moves")
-    folder, rng, kills = tmp_path / "work", Random(1), 0
-    command = [sys.executable, "-m", "slide", "solve", name, *reading, "--optimal", "moves"]
-    command += ["--json", "--memory-limit", "12M", "--work-dir", folder]
-    while True:
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
-            known = set(folder.glob("*"))
-            while child.poll() is None and set(folder.glob("*.[0-9]*")) <= known:
-                time.sleep(0.002)
-            try:
-                patience = whole.seconds * rng.uniform(0.02, 0.2) if kills < 6 else None
-                printed = child.communicate(timeout=patience)[0]
-                break
-            except subprocess.TimeoutExpired:
-                child.kill()
-                kills += 1
-    assert kills >= 2
+    folder, rng = tmp_path / "work", Random(1)
+    arguments = ["solve", name, *reading, "--optimal", "moves", "--json"]
+    arguments += ["--memory-limit", "12M", "--work-dir", folder]
+    for file_size in sorted(rng.sample(range(size), 6)):
+        killed(arguments, folder, new_files=rng.randint(1, 20), file_size=file_size)
+    assert (folder / "slide-search.place").exists()
+    command = [sys.executable, "-m", "slide", *arguments]
+    printed = subprocess.run(command, check=True, timeout=PATIENCE, **PIPES).stdout
     assert whole.status == "solved"
     assert json.loads(printed)["solution"] == whole.to_dict()["solution"]
     assert contents(folder) == {}
@@ -199,7 +217,9 @@ def test_a_folder_serves_one_search_at_a_time(tmp_path):
         slide.search(KLOTSKI, work_dir=tmp_path)
 
     with pytest.raises(slide.WorkDirError, match="another search"):
-        slide.search(slide.load("pandemonium"), work_dir=tmp_path, progress=intrude)
+        slide.search(
+            LONG, optimal="moves", work_dir=tmp_path, progress=intrude, time_limit=PATIENCE
+        )
 
 
 def test_a_file_is_no_folder_and_a_disk_limit_needs_one(tmp_path, run):
