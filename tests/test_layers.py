@@ -27,8 +27,6 @@ LAYERS = [
     ["cli"],
     ["__main__"],
 ]
-# A notebook asks the object itself for its picture.
-UPWARDS = {("slide.model.notebook", "slide.render.images")}
 # Below these lie the single files, which all of them share.
 ENGINE_LAYERS = [["disk"], ["exact"], ["large", "proof"], ["atlas"], ["solve"]]
 
@@ -65,7 +63,7 @@ def imports():
         module: {
             name
             for name in imports_in(ast.parse(file.read_bytes()))
-            if name.partition(".")[0] == "slide" and (module, name) not in UPWARDS
+            if name.partition(".")[0] == "slide"
         }
         for module, file in MODULES.items()
     }

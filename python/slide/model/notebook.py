@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 
 class Drawn:
-    """A board, a puzzle or a result. What draws it is loaded only when a notebook asks."""
+    """A board, a puzzle or a result. The model cannot draw, so the package gives it a renderer."""
 
-    def _repr_svg_(self: Any) -> str | None:
-        from slide.render.images import for_a_notebook
+    _render: ClassVar[Callable[[Any], str | None]]
 
-        return for_a_notebook(self)
+    def _repr_svg_(self) -> str | None:
+        return Drawn._render(self)
