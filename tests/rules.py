@@ -1,9 +1,13 @@
-"""A replay by the rules in `slide.testing`: apart from the engine and from the reference."""
+"""A replay apart from the engine and the reference. It holds the model to the rules as well."""
 
 from slide import Length
-from slide.testing._rules import holes, neighbours, placed, reachable, stepped
+from slide.testing._rules import holes, neighbours, reachable, stepped
 
 __all__ = ["cost", "holes", "neighbours", "placed", "reachable", "replay"]
+
+
+def placed(pieces):
+    return frozenset((piece.row, piece.col, piece.shape, piece.label) for piece in pieces)
 
 
 def replay(puzzle, solution):
@@ -19,6 +23,8 @@ def replay(puzzle, solution):
         assert (row, col) in pieces, f"{slide} starts at no piece's place"
         piece = pieces.pop((row, col))
         direction = (to_row > row) - (to_row < row), (to_col > col) - (to_col < col)
+        across = piece.width > piece.height if row != to_row else piece.height > piece.width
+        assert not (board.axis_locked and across), f"{slide} breaks the axis lock"
         while (piece.row, piece.col) != (to_row, to_col):
             moved = stepped(board, piece, empty, *direction)
             assert moved, f"{slide} is blocked"

@@ -16,7 +16,6 @@ from slide.testing._layouts import (
     cells_of,
     described,
     laid_out,
-    rearranged,
     shuffled,
     tamed,
 )
@@ -28,6 +27,8 @@ __all__ = ["MAX_POSITIONS", "described", "shuffled", "tamed"]
 LONG = parse("ABCD\nEFGH\nIJKL\nMNO.\n\n.ONM\nLKJI\nHGFE\nDCBA", distinct="ABCDEFGHIJKLMNO")
 # Seconds, far more than any machine needs. It only makes a test fail that would otherwise hang.
 PATIENCE = 120
+
+rearranged = Board._with_pieces
 
 puzzles = functools.partial(
     testing.puzzles, walls=True, shapes=True, labels=True, axis_locks=True, partial=None

@@ -69,6 +69,16 @@ def test_the_model_pickles_and_cannot_be_changed():
             setattr(thing, field, None)
 
 
+@pytest.mark.parametrize("known_to_fit", [False, True])
+def test_a_board_with_other_pieces_keeps_every_rule(known_to_fit):
+    rules = {"walls": [(0, 2)], "axis_locked": True}
+    board, pieces = Board(2, 3, [(0, 0, 1, 2)], **rules), [Piece(1, 0, UNIT)]
+    assert board != Board(2, 3, pieces, **rules)  # Comparing fills the board's caches.
+    assert board._with_pieces(pieces, known_to_fit=known_to_fit) == Board(2, 3, pieces, **rules)
+    with pytest.raises(InvalidPuzzle, match="covers the wall"):
+        board._with_pieces([Piece(0, 2, UNIT)])
+
+
 def test_the_picture_keeps_names_and_lines_up_wide_ones():
     assert str(Board(2, 3, [Piece(0, 1, HOOK, "A"), (1, 2, 1, 1)], walls=[(0, 2)])) == ".A#\nAAB"
     assert str(Board(2, 2, [Piece(0, 0, UNIT, "曹"), Piece(1, 1, UNIT, "\x1b")])) == "曹.\n. A"

@@ -18,7 +18,6 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageColor, ImageSequence
 
 import slide
-from slide.model.pieces import kind_of
 from slide.model.walk import after, leaps, move_ends, walk
 from slide.render import film, fonts, look, pages, paths
 from slide.render.bitmap import Canvas
@@ -85,7 +84,8 @@ def assert_shows(image, page, index, pieces):
     costumes = look.costumes(stage.start, stage.goal)
     colors = dict.fromkeys(stage.start.walls, LIGHT.wall)
     for piece in pieces:
-        colors.update(dict.fromkeys(piece.cells, LIGHT.hues[costumes[kind_of(piece)].hue].face))
+        hue = LIGHT.hues[costumes[stage.start._kind_of(piece)].hue]
+        colors.update(dict.fromkeys(piece.cells, hue.face))
     for row, col in product(range(stage.start.height), range(stage.start.width)):
         wanted = ImageColor.getrgb(colors.get((row, col), LIGHT.floor))
         spots = [stage.point(page.corner(index), row + r / 8, col + c / 8) for r, c in SPOTS]
@@ -107,7 +107,7 @@ def test_the_look_is_plain_data_that_a_canvas_can_draw():
 def test_only_the_goal_piece_is_red_even_if_it_is_small():
     start, goal = drawn("AAb/AA."), drawn(".../..b")
     red = [kind for kind, (hue, _) in look.costumes(start, goal).items() if hue == look.RED]
-    assert red == [(SQUARE, None)]
+    assert [kind.shape for kind in red] == [SQUARE]
 
 
 @pytest.mark.parametrize(

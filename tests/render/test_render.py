@@ -158,14 +158,14 @@ def test_a_board_wider_than_the_screen_comes_in_strips():
 def test_the_goals_kind_is_red_and_twins_differ_in_shade():
     board = drawn("aabc/aade")
     for wanted, index in [((), 0), (drawn("x").pieces, 1)]:
-        assert piece_colors(board.pieces, wanted)[index].rgb == "ff5f5f"
-    assert len(set(piece_colors(board.pieces))) == 5
+        assert piece_colors(board, wanted)[index].rgb == "ff5f5f"
+    assert len(set(piece_colors(board))) == 5
 
 
 def test_every_colour_can_be_shown():
     board = Board(40, 10, [(row, 0, 1, 1 + row // 4) for row in range(40)])
     for colors in (16, 256):
-        codes = map(Screen(80, colors).black_on, piece_colors(board.pieces))
+        codes = map(Screen(80, colors).black_on, piece_colors(board))
         assert all(one != other for one, other in pairwise(codes))
 
 

@@ -105,6 +105,24 @@ def test_the_editor_and_the_text_keep_in_step(game):
     game.shows("win", "Perfect!")
 
 
+def test_a_piece_that_the_editor_draws_or_reshapes_gets_its_own_axis(visit):
+    game = visit(text="A...\n....\n....\n\n...A\n....\n....")
+    game.press("Edit")
+    game.page.check("#locked")
+    game.holds(re.compile('"axis_locked": true'))
+    for cells, row in ([(1, 0), (2, 0)], "B..."), ([(1, 1)], "BC.."), ([(1, 1), (1, 2)], "BCC."):
+        game.drag(*cells)
+        game.holds(re.compile(re.escape(row)))
+    game.press("Play it")
+    game.stands("C", 1, 1)
+    game.drag((1, 1), (2, 2))
+    game.stands("C", 1, 2)
+    game.drag((1, 0), (1, 1))
+    game.drag((0, 0), (0, 1))
+    game.drag((1, 0), (0, 0))
+    game.stands("B", 0, 0)
+
+
 def test_the_editor_works_from_the_keyboard(visit):
     game = visit(text="A..\n...\n\n...\n..A")
 

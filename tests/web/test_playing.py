@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +11,9 @@ from visitor import ANIMATED, DESKTOP, PHONE
 
 import slide
 from slide.web import wire
+
+# What version 0.1 left in the address and in IndexedDB, and what its page then showed.
+SAVED_GAMES = Path(__file__).with_name("saved_games.jsonl").read_text().splitlines()
 
 
 def moves_of(solution):
@@ -92,6 +96,15 @@ def test_a_locked_piece_keeps_to_its_axis(visit):
     game = visit(text="oooooo" * 2 + "AAoooo" + "oooooo" * 3)
     game.drag((2, 0), (4, 2))
     game.stands("A", 2, 2)
+
+
+def test_the_page_follows_the_rules_that_it_is_sent(visit, monkeypatch):
+    """The server here locks a square piece, which no axis lock would."""
+    kind_of = slide.Board._kind_of
+    monkeypatch.setattr(slide.Board, "_kind_of", lambda *of: kind_of(*of)._replace(vertical=False))
+    game = visit(text="S..\n...\n\n..S\n...")
+    game.drag((0, 0), (1, 1))
+    game.stands("S", 0, 1)
 
 
 def test_a_phone_plays_by_touch_in_the_dark(visit):
@@ -273,6 +286,30 @@ def test_progress_and_the_solution_survive_a_reload(game):
     game.counts(0, 0)
     game.refresh()
     game.stands("I", 4, 0)
+
+
+@pytest.mark.parametrize("saved", list(map(json.loads, SAVED_GAMES)))
+def test_a_game_saved_by_the_first_release_opens_at_its_old_address(visit, site, saved):
+    game = visit(text="A.\n\n.A")
+    game.page.evaluate(
+        """({ key, steps, cursor }) => new Promise((resolve) => {
+            indexedDB.open("slide-progress-1").onsuccess = ({ target: { result } }) => {
+                const bytes = Uint8Array.from(key.match(/../g), (pair) => parseInt(pair, 16));
+                steps.pieces = Uint16Array.from(steps.pieces);
+                steps.codes = Uint8Array.from(steps.codes);
+                const transaction = result.transaction(["steps", "cursors"], "readwrite");
+                transaction.objectStore("steps").put(steps, bytes.buffer);
+                transaction.objectStore("cursors").put(cursor, bytes.buffer);
+                transaction.oncomplete = () => resolve();
+            };
+        })""",
+        saved,
+    )
+    game.page.goto(site.address + saved["address"])
+    game.shows("where", saved["where"])
+    pieces = game.page.locator("#stage .piece")
+    assert pieces.evaluate_all("all => all.map((piece) => piece.ariaLabel)") == saved["pieces"]
+    assert game.page.url == site.address + saved["address"]
 
 
 def test_no_pull_takes_a_piece_through_another(game):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property, partial
 from typing import Any, final
 
 from slide import _core
 from slide.errors import IllegalMove, InvalidPuzzle
 from slide.model.engine import engine_puzzle
+from slide.model.kinds import Kind
 from slide.model.moves import SolutionMove, pack, unpack
 from slide.model.notebook import Drawn
 from slide.model.pieces import (
@@ -17,13 +19,11 @@ from slide.model.pieces import (
     ProducerPiece,
     Shape,
     cell_set,
-    kind_of,
     side_length,
     whole_number,
 )
 from slide.model.plain import picture
 from slide.model.producer import BoardProducer, Producer, produce
-from slide.support.frozen import Frozen
 from slide.support.text import counted, quoted
 
 
@@ -37,7 +37,8 @@ class MisplacedPieces(InvalidPuzzle):
 
 
 @final
-class Board(Frozen, Drawn, BoardProducer):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Board(Drawn, BoardProducer):
     """Pieces and walls on a grid. Boards are equal when the same kinds stand at the same places.
 
     With `axis_locked`, wide pieces slide only sideways and tall ones only up and down.
@@ -46,6 +47,8 @@ class Board(Frozen, Drawn, BoardProducer):
     height: int
     width: int
     pieces: tuple[Piece, ...]
+    # The rules. Copies, pickles and equality take in every field from here on.
+    _: KW_ONLY
     walls: frozenset[Cell]
     axis_locked: bool
 
@@ -100,24 +103,37 @@ class Board(Frozen, Drawn, BoardProducer):
         if fault is not None or unfit is not None:
             index, reason = fault or (len(slides) // 4, unfit)
             raise IllegalMove(reason if is_one else f"slide {index + 1}: {reason}")
-        return self._with_pieces(tuple(after(self, slides)))
+        return self._with_pieces(after(self, slides), known_to_fit=True)
 
-    def _with_pieces(self, pieces: tuple[Piece, ...]) -> Board:
-        """This board with other pieces, which must be known to fit: they are not checked."""
+    def _kind_of(self, piece: Piece) -> Kind:
+        """The rules that the piece would follow on this board. Nothing else works them out."""
+        _, _, shape, name, distinct = piece
+        free = not self.axis_locked
+        return Kind(
+            shape,
+            name if distinct else None,
+            free or shape.width >= shape.height,
+            free or shape.height >= shape.width,
+        )
+
+    def _with_pieces(self, pieces: Iterable[Piece], *, known_to_fit: bool = False) -> Board:
+        """This board, under all of its rules, with other pieces."""
+        if not known_to_fit:
+            return Board(self.height, self.width, pieces, **self._rules)
         board = object.__new__(Board)
         board.__dict__.update(
-            height=self.height,
-            width=self.width,
-            pieces=pieces,
-            walls=self.walls,
-            axis_locked=self.axis_locked,
+            self._rules, height=self.height, width=self.width, pieces=tuple(pieces)
         )
         return board
 
     @cached_property
+    def _rules(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _RULE_NAMES}
+
+    @cached_property
     def _identity(self) -> tuple[object, ...]:
-        placed = frozenset((p.row, p.col, kind_of(p)) for p in self.pieces)
-        return self.height, self.width, self.axis_locked, self.walls, placed
+        placed = frozenset((p.row, p.col, self._kind_of(p)) for p in self.pieces)
+        return self.height, self.width, *self._rules.values(), placed
 
     def __eq__(self, other: object) -> bool:
         return self._identity == other._identity if isinstance(other, Board) else NotImplemented
@@ -126,14 +142,16 @@ class Board(Frozen, Drawn, BoardProducer):
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        build = partial(Board, walls=self.walls, axis_locked=self.axis_locked)
-        return build, (self.height, self.width, self.pieces)
+        return partial(Board, **self._rules), (self.height, self.width, self.pieces)
 
     def __str__(self) -> str:
         return picture(self.height, self.width, self.pieces, self.walls)
 
     def __repr__(self) -> str:
         return f"<Board {self.height}x{self.width} with {counted(len(self.pieces), 'piece')}>"
+
+
+_RULE_NAMES = [field.name for field in fields(Board) if field.kw_only]
 
 
 def _lay_out(height: int, width: int, items: Any, walls: frozenset[Cell]) -> tuple[Piece, ...]:

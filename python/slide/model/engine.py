@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from slide import _core
-from slide.model.pieces import Kind, Shape, axes, kind_of
+from slide.model.pieces import Piece, Shape
 
 if TYPE_CHECKING:
     from slide.model.board import Board
@@ -16,7 +16,8 @@ def engine_puzzle(
     start: Board, goal: Board | None = None, partial: bool = True, first_kinds: Iterable[Shape] = ()
 ) -> _core.Puzzle:
     """Kinds are numbered as they come, after `first_kinds`. With no goal, any position will do."""
-    kinds: dict[Kind, int] = {(shape, None): number for number, shape in enumerate(first_kinds)}
+    kind_of = start._kind_of
+    kinds = {kind_of(Piece(0, 0, shape)): number for number, shape in enumerate(first_kinds)}
     start_places, goal_places = (
         [(kinds.setdefault(kind_of(piece), len(kinds)), piece.row, piece.col) for piece in pieces]
         for pieces in (start.pieces, goal.pieces if goal else ())
@@ -25,7 +26,7 @@ def engine_puzzle(
         start.height,
         start.width,
         walls=sorted(start.walls),
-        kinds=[(shape.cells, *axes(shape, start.axis_locked), label) for shape, label in kinds],
+        kinds=[(kind.shape.cells, kind.horizontal, kind.vertical, kind.label) for kind in kinds],
         start=start_places,
         goal=goal_places,
         partial=partial,

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, final
 
 from slide.errors import InvalidPuzzle
-from slide.support.frozen import Frozen
 from slide.support.text import quoted
 
 MAX_SIDE = 256
@@ -47,7 +47,8 @@ def cell_set(cells: Iterable[Cell], what: str) -> frozenset[Cell]:
 
 
 @final
-class Shape(Frozen):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Shape:
     """The cells of a piece. Make one with `Shape.rectangle` or `Shape.of`."""
 
     height: int
@@ -169,19 +170,6 @@ Kind = tuple[Shape, str | None]
 def kind_of(piece: Piece) -> Kind:
     """A shape and a label. Pieces of one kind are interchangeable."""
     return piece.shape, piece.label
-
-
-def largest_first(kind: Kind) -> tuple[object, ...]:
-    """A key that sorts kinds the same way wherever their pieces stand."""
-    shape, label = kind
-    return -len(shape.cells), -shape.height, shape.cells, label or ""
-
-
-def axes(shape: Shape, axis_locked: bool) -> tuple[bool, bool]:
-    """Whether a piece may slide sideways, and whether up and down."""
-    if not axis_locked:
-        return True, True
-    return shape.width >= shape.height, shape.height >= shape.width
 
 
 def shape_in_words(shape: Shape) -> str:

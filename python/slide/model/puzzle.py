@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, final
 
 from slide.errors import InvalidPuzzle
@@ -12,14 +13,14 @@ from slide.model.board import Board
 from slide.model.engine import engine_puzzle
 from slide.model.notebook import Drawn
 from slide.model.producer import Producer
-from slide.support.frozen import Frozen
 
 if TYPE_CHECKING:
     from slide import _core
 
 
 @final
-class Puzzle(Frozen, Drawn):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Puzzle(Drawn):
     """A start and a goal. A `partial` goal shows only the pieces that matter.
 
     The goal takes its walls and axis lock from the start. `notes` are remarks for the user on
@@ -31,7 +32,7 @@ class Puzzle(Frozen, Drawn):
     partial: bool
     name: str | None
     notes: tuple[str, ...]
-    _notes: tuple[Text, ...]
+    _notes: tuple[Text, ...] = field(init=False)
 
     def __init__(
         self,
@@ -102,13 +103,11 @@ def _fitted(goal: Board, start: Board) -> Board:
         raise InvalidPuzzle(
             f"the goal is {goal.height}x{goal.width}, but the board is {start.height}x{start.width}"
         )
-    if goal.walls == start.walls and goal.axis_locked == start.axis_locked:
+    if goal._rules == start._rules:
         return goal
     if extra := goal.walls - start.walls:
         raise InvalidPuzzle(f"the goal has a wall at {min(extra)}, but the board has none there")
     try:
-        return Board(
-            goal.height, goal.width, goal.pieces, walls=start.walls, axis_locked=start.axis_locked
-        )
+        return start._with_pieces(goal.pieces)
     except InvalidPuzzle as error:
         raise InvalidPuzzle(f"in the goal, {error}") from None

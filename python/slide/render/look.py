@@ -10,7 +10,8 @@ from collections import Counter
 from typing import Any, Literal, NamedTuple
 
 from slide.model.board import Board
-from slide.model.pieces import Kind, Shape, axes, kind_of, largest_first
+from slide.model.kinds import Kind, largest_first
+from slide.model.pieces import Shape
 from slide.render.emblems import EMBLEMS
 
 Theme = Literal["light", "dark"]
@@ -132,26 +133,25 @@ _USUAL_HUES = {(2, 1): 1, (1, 2): 2, (1, 1): 3}
 
 def hero(start: Board, goal: Board | None) -> Kind | None:
     """The red kind: the largest that the goal shows, or with no goal, the largest of all."""
-    return min(map(kind_of, (goal or start).pieces), key=largest_first, default=None)
+    return min(map(start._kind_of, (goal or start).pieces), key=largest_first, default=None)
 
 
 def costumes(start: Board, goal: Board | None = None) -> dict[Kind, Costume]:
     """A costume for each kind on either board. Only the `hero` is red."""
-    kinds = sorted(
-        {kind_of(p) for board in (start, goal or start) for p in board.pieces}, key=largest_first
-    )
+    pieces = start.pieces + (goal.pieces if goal else ())
+    kinds = sorted(set(map(start._kind_of, pieces)), key=largest_first)
     red = hero(start, goal)
     hues: dict[Kind, int] = {
-        (shape, label): _USUAL_HUES[shape.height, shape.width]
-        for shape, label in kinds
-        if (shape.height, shape.width) in _USUAL_HUES and label is None and (shape, label) != red
+        kind: _USUAL_HUES[kind.shape.height, kind.shape.width]
+        for kind in kinds
+        if (kind.shape.height, kind.shape.width) in _USUAL_HUES and not kind.label and kind != red
     }
     uses = Counter(hues.values())
     for kind in kinds:
         if kind != red and kind not in hues:
             hues[kind] = min(range(RED + 1, len(_HUES)), key=uses.__getitem__)
             uses[hues[kind]] += 1
-    return {kind: Costume(hues.get(kind, RED), _emblem(kind[0], kind == red)) for kind in kinds}
+    return {kind: Costume(hues.get(kind, RED), _emblem(kind.shape, kind == red)) for kind in kinds}
 
 
 def emblem_patch(shape: Shape) -> Patch:
@@ -185,7 +185,7 @@ def exit_of(goal: Board) -> Exit | None:
     sides = [Exit("right", row, shape.height)] * (col + shape.width == goal.width)
     sides += [Exit("left", row, shape.height)] * (col == 0)
     lengthwise, crosswise = (sides, ends) if shape.width > shape.height else (ends, sides)
-    locked = not all(axes(shape, goal.axis_locked))
+    locked = goal._kind_of(goal.pieces[0]).is_locked
     return next(iter(lengthwise if locked else lengthwise + crosswise), None)
 
 

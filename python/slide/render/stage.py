@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 from slide.model.board import Board
-from slide.model.pieces import Piece, Shape, axes, kind_of
+from slide.model.pieces import Piece, Shape
 from slide.render import look
 from slide.render.emblems import EMBLEMS
 from slide.render.look import PROPORTIONS, RED, Exit, Hue, Palette
@@ -68,7 +68,7 @@ class Stage:
         wanted = self.goal.pieces if self.goal else ()
         if len(wanted) == 1 or len(wanted) < min(len(self.start.pieces), _MOST_GOALS_MARKED + 1):
             for piece in wanted:
-                hue = self._costumes[kind_of(piece)].hue
+                hue = self._costumes[self.start._kind_of(piece)].hue
                 yield self.ghost(
                     corner, piece, palette.goal if hue == RED else palette.hues[hue].face
                 )
@@ -111,7 +111,8 @@ class Stage:
         return [Placed(Figure(body), self.point(0, *min(walls)))]
 
     def _dress(self, shape: Shape, name: str | None, distinct: bool) -> Figure:
-        costume = self._costumes[kind_of(Piece(0, 0, shape, name, distinct))]
+        kind = self.start._kind_of(Piece(0, 0, shape, name, distinct))
+        costume = self._costumes[kind]
         hue, cell = self.palette.hues[costume.hue], self.cell
         body = Body(shape, cell, hue.face, hue.edge, 0.5, 0, 0)
         if self._detailed:
@@ -126,16 +127,15 @@ class Stage:
         size = complex(patch.width, patch.height) * cell - self._depth * 1j
         centre = corner + size / 2
         marks: list[Mark] = []
-        sideways, up_and_down = axes(shape, self.start.axis_locked)
-        if sideways != up_and_down and self._detailed:
-            along = 1 if sideways else 1j
+        if kind.is_locked and self._detailed:
+            along = 1 if kind.horizontal else 1j
             reach = (size / along).real / 2 - 0.17 * cell
             arrows = (_chevron(centre + out * reach, out, 0.11 * cell) for out in (along, -along))
             marks.append(Paint("".join(arrows), hue.light, 0.05 * cell))
             size -= along * 0.3 * cell
         text = printable(shortened(name or "", _LONGEST_NAME))
         # A label is what sets a piece apart, so only a lion with room to spare outranks it.
-        if distinct and not (costume.hue == RED and roomy and patch[2:] != (1, 1)):
+        if kind.label and not (costume.hue == RED and roomy and patch[2:] != (1, 1)):
             return Figure(body, patch, (*marks, *_badge(text, hue, centre, size)))
         marks.append(_stamp(costume.emblem, hue, centre, size))
         if text and roomy:

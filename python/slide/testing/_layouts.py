@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -27,11 +28,6 @@ UNIT, WIDE, TALL = shapes("x", "xx", "x/x")
 RECTANGLES = [UNIT, UNIT, UNIT, WIDE, WIDE, TALL, TALL, *shapes("xx/xx", "xxx", "x/x/x")]
 BENT = shapes("xx/x.", "xx/.x", "x./xx", ".x/xx", ".x./xxx", "x.x/xxx", ".xx/xx.", ".x/.x/xx")
 SPLIT = shapes("x.x", "x/./x", "x./.x", ".x/x.", "..x/x..")
-
-
-def rearranged(board: Board, pieces: Iterable[Piece], walls: Iterable[Cell] = ()) -> Board:
-    walls = board.walls.union(walls)
-    return Board(board.height, board.width, pieces, walls=walls, axis_locked=board.axis_locked)
 
 
 def covering(cells: set[Cell], label: str | None) -> Piece:
@@ -79,7 +75,7 @@ def tamed(rng: Random, board: Board, mirror: Mirror) -> tuple[Board, list[Pieces
         walls = {cell, mirror(cell)}
         kept = [piece for piece in board.pieces if walls.isdisjoint(piece.cells)]
         walls.update(c for piece in board.pieces if piece not in kept for c in piece.cells)
-        board = rearranged(board, kept, walls)
+        board = replace(board, pieces=tuple(kept), walls=board.walls | walls)
     return board, positions
 
 
@@ -99,12 +95,14 @@ def shuffled(rng: Random, board: Board) -> Sequence[Piece]:
     return board.pieces
 
 
-def hardest_part(goal: Sequence[Piece], positions: list[Pieces], mirror: Mirror) -> list[Piece]:
+def hardest_part(
+    board: Board, goal: Sequence[Piece], positions: list[Pieces], mirror: Mirror
+) -> list[Piece]:
     """The piece of the goal that is the last to come into place, and its mirror image."""
     waiting = list(goal)
     for pieces in positions:
-        there = placed(pieces)
-        waiting = [piece for piece in waiting if not placed([piece]) <= there] or waiting[:1]
+        there = placed(board, pieces)
+        waiting = [piece for piece in waiting if not placed(board, [piece]) <= there] or waiting[:1]
     marked = {image for piece in waiting[:1] for c in piece.cells for image in (c, mirror(c))}
     return [piece for piece in goal if not marked.isdisjoint(piece.cells)]
 

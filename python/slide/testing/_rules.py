@@ -1,6 +1,6 @@
-"""The rules of the game, written a third time: apart from the engine and from the reference.
+"""Stepping pieces, written a third time: apart from the engine and from the reference.
 
-The puzzles that test a solver must not depend on that solver.
+The puzzles that test a solver must not depend on that solver. A piece's rules come from the model.
 """
 
 from __future__ import annotations
@@ -34,8 +34,8 @@ def stepped(board: Board, piece: Piece, empty: set[Cell], down: int, right: int)
     for row, col in front(piece.shape, down, right):
         if (piece.row + row, piece.col + col) not in empty:
             return None
-    wide, tall = piece.width > piece.height, piece.height > piece.width
-    if board.axis_locked and (wide if down else tall):
+    kind = board._kind_of(piece)
+    if not (kind.vertical if down else kind.horizontal):
         return None
     return piece._replace(row=piece.row + down, col=piece.col + right)
 
@@ -49,16 +49,16 @@ def neighbours(board: Board, pieces: Pieces) -> Iterator[Pieces]:
                 yield (*pieces[:index], moved, *pieces[index + 1 :])
 
 
-def placed(pieces: Iterable[Piece]) -> frozenset[object]:
-    return frozenset((piece.row, piece.col, piece.shape, piece.label) for piece in pieces)
+def placed(board: Board, pieces: Iterable[Piece]) -> frozenset[object]:
+    return frozenset((piece.row, piece.col, board._kind_of(piece)) for piece in pieces)
 
 
 def reachable(board: Board, limit: int) -> list[Pieces]:
     """The arrangements that the board can reach, nearest first, up to `limit` of them."""
-    found = {placed(board.pieces): board.pieces}
+    found = {placed(board, board.pieces): board.pieces}
     queue = deque([board.pieces])
     while queue and len(found) < limit:
         for pieces in neighbours(board, queue.popleft()):
-            if found.setdefault(placed(pieces), pieces) is pieces:
+            if found.setdefault(placed(board, pieces), pieces) is pieces:
                 queue.append(pieces)
     return list(found.values())[:limit]

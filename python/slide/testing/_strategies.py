@@ -16,7 +16,7 @@ from slide.model.pieces import Cell, Piece
 from slide.model.puzzle import Puzzle
 from slide.support.extras import needs
 from slide.testing import _layouts as layouts
-from slide.testing._layouts import BENT, MAX_POSITIONS, RECTANGLES, SPLIT, Mirror, rearranged
+from slide.testing._layouts import BENT, MAX_POSITIONS, RECTANGLES, SPLIT, Mirror
 from slide.testing._rules import Pieces, placed, reachable
 
 with needs("testing", "slide.testing"):
@@ -180,15 +180,15 @@ def _with_a_goal(
     far = rng.choice(positions[len(positions) * 3 // 4 :])
     start = layouts.shuffled(rng, board) if rng.random() < shuffling else far
     goal: Sequence[Piece] = board.pieces
-    from_start = reachable(rearranged(board, start), MAX_POSITIONS)
+    from_start = reachable(board._with_pieces(start), MAX_POSITIONS)
     if len(from_start) == MAX_POSITIONS or rng.random() < 0.2:
         start, goal, from_start = goal, start, positions
     if partial and rng.random() < 0.6:
-        goal = layouts.hardest_part(goal, from_start, mirror)
+        goal = layouts.hardest_part(board, goal, from_start, mirror)
     elif partial:
         goal = [piece for piece in goal if rng.random() < 0.7]
-    puzzle = Puzzle(rearranged(board, start), rearranged(board, goal), partial=partial)
-    return puzzle, any(placed(goal) <= placed(pieces) for pieces in from_start)
+    puzzle = Puzzle(board._with_pieces(start), board._with_pieces(goal), partial=partial)
+    return puzzle, any(placed(board, goal) <= placed(board, pieces) for pieces in from_start)
 
 
 def _show(text: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from slide.errors import InvalidPuzzle
 from slide.model.board import Board
-from slide.model.pieces import Piece, Shape, kind_of
+from slide.model.pieces import Piece, Shape
 from slide.model.puzzle import Puzzle
 from slide.render import look
 
@@ -20,7 +20,7 @@ def to_page(puzzle: Puzzle) -> dict[str, Any]:
     def placed(board: Board) -> list[dict[str, Any]]:
         return [
             {
-                "kind": numbers[kind_of(piece)],
+                "kind": numbers[start._kind_of(piece)],
                 "row": piece.row,
                 "col": piece.col,
                 "name": piece.name,
@@ -38,12 +38,13 @@ def to_page(puzzle: Puzzle) -> dict[str, Any]:
         "exit": opening and opening._asdict(),
         "kinds": [
             {
-                "cells": shape.cells,
-                "label": label,
-                "patch": look.emblem_patch(shape)._asdict(),
+                "cells": kind.shape.cells,
+                "label": kind.label,
+                "slides": {"row": kind.vertical, "col": kind.horizontal},
+                "patch": look.emblem_patch(kind.shape)._asdict(),
                 **costume._asdict(),
             }
-            for (shape, label), costume in costumes.items()
+            for kind, costume in costumes.items()
         ],
         "pieces": placed(start),
         "goal": placed(goal),
@@ -51,7 +52,10 @@ def to_page(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def from_page(described: dict[str, Any]) -> Puzzle:
-    """The puzzle that the editor drew. Its goal asks only for the pieces that it shows."""
+    """The puzzle that the editor drew. Its goal asks only for the pieces that it shows.
+
+    A kind's `slides` is not read: an edit may have outdated it, and the editor's new kinds lack it.
+    """
     try:
         kinds = described["kinds"]
         shapes = [Shape.of(kind["cells"]) for kind in kinds]
@@ -88,7 +92,4 @@ def moved_to(puzzle: Puzzle, places: list[Any]) -> Puzzle:
         ]
     except (TypeError, ValueError):
         raise InvalidPuzzle("the position must give a row and a column for each piece") from None
-    board = Board(
-        start.height, start.width, pieces, walls=start.walls, axis_locked=start.axis_locked
-    )
-    return Puzzle(board, puzzle.goal, partial=puzzle.partial)
+    return Puzzle(start._with_pieces(pieces), puzzle.goal, partial=puzzle.partial)

@@ -37,13 +37,11 @@ export function paintShape(context, shape, colors) {
 /** Paints pieces at one scale, each small kind from a sprite that is drawn only once. */
 export class Brush {
   #costumes = new Map();
-  #isAxisLocked;
   #colors;
 
   /** `cell` is in device pixels. */
-  constructor({ axisLocked }, cell, colors) {
+  constructor(cell, colors) {
     this.cell = cell;
-    this.#isAxisLocked = axisLocked;
     this.#colors = colors;
   }
 
@@ -57,7 +55,7 @@ export class Brush {
 
   #costume(kind) {
     const isRoomy = Math.min(kind.patch.height, kind.patch.width) * this.cell >= SMALLEST_ORNAMENT;
-    const shapes = [...body(kind), ...(isRoomy ? ornaments(kind, this.#isAxisLocked) : [])];
+    const shapes = [...body(kind), ...(isRoomy ? ornaments(kind) : [])];
     const { left, height, width } = boxOf(kind);
     if (Math.max(height, width) * this.cell > LARGEST_SPRITE) return { shapes };
     const sprite = document.createElement("canvas");

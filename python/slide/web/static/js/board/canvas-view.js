@@ -91,7 +91,7 @@ export class CanvasView {
     const cell = (camera.cell * this.element.width) / camera.width;
     const corner = camera.pointAt(0, 0);
     const paintAll = (shapes) => shapes.forEach((shape) => paintShape(context, shape, colors));
-    if (this.#brush?.cell !== cell) this.#brush = new Brush(this.#puzzle, cell, colors);
+    if (this.#brush?.cell !== cell) this.#brush = new Brush(cell, colors);
 
     context.resetTransform();
     context.clearRect(0, 0, this.element.width, this.element.height);

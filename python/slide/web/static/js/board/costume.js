@@ -1,6 +1,5 @@
 // How the pieces of one kind look, as shapes (see scenery.js) around the piece's place.
 
-import { boxOf } from "../model/grid.js";
 import { look } from "./look.js";
 import { outline } from "./outline.js";
 
@@ -48,16 +47,15 @@ export function body(kind) {
   ];
 }
 
-export function ornaments(kind, isAxisLocked) {
-  const { patch } = kind;
+export function ornaments(kind) {
+  const { patch, slides } = kind;
   const { depth } = look.proportions;
   const room = { height: patch.height - depth, width: patch.width };
   const middle = { row: patch.row + room.height / 2, col: patch.col + room.width / 2 };
-  const { height, width } = boxOf(kind);
   const shapes = [];
-  if (isAxisLocked && height !== width) {
-    shapes.push(arrows(kind, middle, height > width ? "row" : "col"));
-    room[height > width ? "height" : "width"] -= 2 * ARROW_ROOM;
+  if (slides.row !== slides.col) {
+    shapes.push(arrows(kind, middle, slides.row ? "row" : "col"));
+    room[slides.row ? "height" : "width"] -= 2 * ARROW_ROOM;
   }
   return [...shapes, ...(wearsLabel(kind) ? badge : emblem)(kind, middle, room)];
 }

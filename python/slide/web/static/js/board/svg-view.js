@@ -26,10 +26,10 @@ function shapeElement(shape) {
   return element;
 }
 
-function pieceElement({ kinds, axisLocked }, { kind: number, name }, isNamed) {
+function pieceElement({ kinds }, { kind: number, name }, isNamed) {
   const kind = kinds[number];
   const tags = isNamed && name && !wearsLabel(kind) ? [nameTag(kind, name)] : [];
-  const shapes = [...body(kind), ...ornaments(kind, axisLocked), ...tags].map(shapeElement);
+  const shapes = [...body(kind), ...ornaments(kind), ...tags].map(shapeElement);
   const ring = svg("path", { class: "ring", d: outline(kind.cells) });
   const inner = svg("g", { class: "body", "aria-hidden": true }, ...shapes, ring);
   return svg("g", { class: "piece" }, inner);

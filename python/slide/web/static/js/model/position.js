@@ -1,6 +1,6 @@
 // Where the pieces stand, and the rules of sliding.
 
-import { boxOf, isOnBoard, placeOf } from "./grid.js";
+import { isOnBoard, placeOf } from "./grid.js";
 
 export const EMPTY = -1;
 export const WALL = -2;
@@ -62,8 +62,7 @@ export class Position {
 
   /** May the piece slide along this axis, "row" (up and down) or "col"? */
   slides(piece, axis) {
-    const { height, width } = boxOf(this.kindOf(piece));
-    return !this.puzzle.axisLocked || (axis === "row" ? height >= width : width >= height);
+    return this.kindOf(piece).slides[axis];
   }
 
   /** The point one cell on in a direction, or null if the piece cannot step there. */

@@ -1,0 +1,29 @@
+"""Kinds of piece. `Board._kind_of` says which kind a piece is."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from slide.model.pieces import Shape
+
+
+class Kind(NamedTuple):
+    """All that the rules know of a piece. Pieces of one kind are interchangeable.
+
+    `horizontal` and `vertical` say whether it may slide along that axis.
+    """
+
+    shape: Shape
+    label: str | None
+    horizontal: bool
+    vertical: bool
+
+    @property
+    def is_locked(self) -> bool:
+        return not (self.horizontal and self.vertical)
+
+
+def largest_first(kind: Kind) -> tuple[object, ...]:
+    """A key that sorts kinds the same way wherever their pieces stand."""
+    shape, label, *rules = kind
+    return -len(shape.cells), -shape.height, shape.cells, label or "", rules
