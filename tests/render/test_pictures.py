@@ -73,6 +73,23 @@ def texts(svg):
     return [text.text for text in ElementTree.fromstring(svg).iter(f"{SVG}text")]
 
 
+def polylines(path):
+    """Each part of a path of M, L, C and Z, as points close enough to join with straight lines."""
+    for part in path.split("M")[1:]:
+        points = []
+        for command, text in re.findall("([LCZ])([^LCZ]*)", f"L{part}"):
+            values = list(map(float, text.split()))
+            given = list(map(complex, values[::2], values[1::2]))
+            if command == "C":
+                a, b, c, d = points[-1], *given
+                given = [
+                    (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+                    for t in (step / 12 for step in range(1, 13))
+                ]
+            points += given or points[:1]
+        yield points
+
+
 def film_of(result):
     start, goal = result._puzzle.start, result._puzzle.goal
     return film.Film(pages.Subject(start, goal, None, "Remark.", result._slides), LIGHT)
@@ -99,7 +116,7 @@ def test_the_look_is_plain_data_that_a_canvas_can_draw():
     for emblem in EMBLEMS.values():
         for layer in emblem.layers:
             assert re.fullmatch(r"M[MLCZ\d. -]+", layer.path)
-            for point in chain.from_iterable(paths.polylines(layer.path)):
+            for point in chain.from_iterable(polylines(layer.path)):
                 assert 0 <= point.real <= emblem.width
                 assert 0 <= point.imag <= emblem.height
 
@@ -141,7 +158,7 @@ def test_an_emblem_gets_the_roomiest_rectangle_of_its_piece(shape):
 
 @given(SHAPES)
 def test_an_outline_winds_once_around_each_cell_and_around_no_hole(shape):
-    loops = list(paths.polylines(paths.outline(shape, 100, 4, 15, 6)))
+    loops = list(polylines(paths.outline(shape, 100, 4, 15, 6)))
     for row, col in product(range(-1, 6), range(-5, 6)):
         x, y = 100 * col + 50, 100 * row + 50
         crossings = sum(
@@ -289,6 +306,15 @@ def test_a_character_in_no_font_becomes_an_escape(monkeypatch):
     assert font.getlength(text) <= 44
 
 
+def test_labels_differ_in_a_bitmap_on_a_machine_with_no_fonts(monkeypatch):
+    monkeypatch.setattr(fonts, "_FAMILIES", ())
+    pictures = set()
+    for label in "AB曹关":
+        slide.draw(slide.Board(1, 1, [slide.Piece(0, 0, SQUARE, label, True)]), "a.png")
+        pictures.add(Path("a.png").read_bytes())
+    assert len(pictures) == 4
+
+
 @pytest.mark.parametrize(("height", "width"), [(1, 1), (1, 256), (256, 1), (256, 256)])
 def test_the_extreme_sizes_are_drawn(height, width):
     start = slide.Board(height, width, [(0, 0, 1, 1)])
@@ -331,15 +357,16 @@ def test_json_and_words_go_to_standard_output_beside_a_picture(run):
     assert not Path("b.svg").exists()
 
 
-def test_a_missing_library_or_folder_is_reported_before_the_search(run, monkeypatch):
+@pytest.mark.parametrize("library", ["PIL", "resvg_py"])
+def test_a_missing_library_or_folder_is_reported_before_the_search(run, monkeypatch, library):
     monkeypatch.setattr("slide.cli.answer.search", lambda *_, **__: pytest.fail("it searched"))
     status, _, err = run("solve klotski -o nowhere/a.gif")
     assert (status, "its folder does not exist" in err) == (2, True)
-    monkeypatch.setitem(sys.modules, "PIL", None)
+    monkeypatch.setitem(sys.modules, library, None)
     Path("crowd").write_text("30 30\n" + "".join(f"{n // 30} {n % 30} 1 1\n" for n in range(800)))
     for line in ("solve klotski -o a.gif", "solve crowd crowd -o a.svg", "show klotski -o a.png"):
         status, _, err = run(line)
-        assert (status, "pip install pillow" in err) == (2, True)
+        assert (status, "pip install pillow resvg-py" in err) == (2, True)
     assert run("show crowd -o a.svg").status == 0
 
 
@@ -347,4 +374,4 @@ def test_a_plain_solve_loads_nothing_that_draws():
     command = [sys.executable, "-X", "importtime", "-m", "slide", "solve", "klotski"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "slide.solving.solver" in imports
-    assert not re.search(r"PIL|slide\.images|slide\.render\.look", imports)
+    assert not re.search(r"PIL|resvg|slide\.render", imports)

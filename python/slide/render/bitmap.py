@@ -1,26 +1,27 @@
-"""Scenes in pixels, by Pillow."""
+"""Scenes in pixels: resvg draws the shapes, and Pillow adds the text and joins the tiles.
+
+Each kind of piece is drawn once and pasted. Given a whole scene of many pieces, resvg takes twice
+the time and over four times the memory.
+"""
 
 from __future__ import annotations
 
 import io
-import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cache
 from itertools import product
 
-from PIL import Image, ImageDraw
+import resvg_py
+from PIL import Image
 
 from slide.model.pieces import Cell, Shape
-from slide.render import fonts
-from slide.render.paths import dashes, polylines
-from slide.render.scene import DASH, Body, Figure, Mark, Paint, Scene, Stamp, Text
+from slide.render import fonts, svg
+from slide.render.scene import Body, Figure, Mark, Scene, Text
 
 Box = tuple[int, int, int, int]
 # An image, and how far right of and below a figure's place it goes.
 Tile = tuple[Image.Image, int, int]
 
-# Pillow's shapes have hard edges, so they are drawn this many times too large, and reduced.
-_FINENESS = 4
 _AROUND = tuple(product((-1, 0, 1), repeat=2))
 
 
@@ -28,12 +29,12 @@ class Canvas:
     """A scene's `image`, on which more figures can be put, and taken off again."""
 
     def __init__(self, scene: Scene) -> None:
-        self.image = Image.new("RGB", (scene.width, scene.height), scene.page)
         self.tiles = cache(self._cut)
-        self._slab = cache(_slab)
-        self._cell = cache(_cell_of_slab)
-        self._stamp = cache(_stamp)
-        self.draw(self.image, scene.marks)
+        self._rasterised = cache(rasterised)
+        self._cell = cache(_cell_of_body)
+        box = 0, 0, scene.width, scene.height
+        self.image = rasterised(_shapes_among(scene.marks), box, scene.page).convert("RGB")
+        _write(self.image, scene.marks, box)
         for figure, at in scene.figures:
             self.put(self.tiles(figure), at)
         self.backdrop = self.image.copy()
@@ -50,37 +51,37 @@ class Canvas:
             box = x + right, y + down, x + right + tile.width, y + down + tile.height
             self.image.paste(self.backdrop.crop(box), box)
 
-    def draw(self, image: Image.Image, marks: Iterable[Mark], shift: complex = 0) -> None:
-        for mark in marks:
-            if isinstance(mark, Stamp):
-                image.alpha_composite(self._stamp(mark._replace(at=mark.at + shift), image.size))
-            elif isinstance(mark, Text):
-                text, font = fonts.fitted(mark.text, mark.size, mark.room, mark.bold)
-                at, anchor = (
-                    mark.baseline(font.size) + shift,
-                    "ms" if mark.anchor == "middle" else "ls",
-                )
-                ImageDraw.Draw(image).text((at.real, at.imag), text, mark.color, font, anchor)
-            else:
-                _paint(image, mark, shift)
+    def _tile(self, marks: Sequence[Mark], box: Box) -> Tile:
+        image = self._rasterised(_shapes_among(marks), box).copy()
+        _write(image, marks, box)
+        return image, *box[:2]
 
     def _cut(self, figure: Figure) -> list[Tile]:
         body, patch, marks = figure
+        cell = body.cell
         if body.shape.is_rectangle:
-            tiles = [(self._slab(body), 0, 0)]
-        else:
-            # Cell by cell, since a thin shape may span the whole board.
-            cells, blank = set(body.shape.cells), body._replace(shape=Shape.rectangle(1, 1))
-            tiles = []
-            for row, col in body.shape.cells:
-                near = tuple((r, c) for r, c in _AROUND if (row + r, col + c) in cells)
-                tiles.append((self._cell(blank, near), col * body.cell, row * body.cell))
+            box = 0, 0, body.shape.width * cell, body.shape.height * cell
+            return [self._tile([*body.paints(), *marks], box)]
+        # Cell by cell, since a thin shape may span the whole board.
+        cells, blank = set(body.shape.cells), body._replace(shape=Shape.rectangle(1, 1))
+        tiles = []
+        for row, col in body.shape.cells:
+            near = tuple((r, c) for r, c in _AROUND if (row + r, col + c) in cells)
+            tiles.append((self._cell(blank, near), col * cell, row * cell))
         if marks:
-            x, y = patch.col * body.cell, patch.row * body.cell
-            tile = _clear((patch.width * body.cell, patch.height * body.cell), body.face)
-            self.draw(tile, marks, -complex(x, y))
-            tiles.append((tile, x, y))
+            left, top = patch.col * cell, patch.row * cell
+            box = left, top, left + patch.width * cell, top + patch.height * cell
+            tiles.append(self._tile(marks, box))
         return tiles
+
+
+def rasterised(shapes: Sequence[Mark], box: Box, background: str | None = None) -> Image.Image:
+    """The part of the shapes that lies within the box."""
+    left, top, right, bottom = box
+    scene = Scene(right - left, bottom - top, "none", "", list(shapes), [])
+    source = svg.still(scene, complex(left, top))
+    png = resvg_py.svg_to_bytes(source, background=background, skip_system_fonts=True)
+    return Image.open(io.BytesIO(png))
 
 
 def encoded(image: Image.Image, format: str) -> bytes:
@@ -89,51 +90,18 @@ def encoded(image: Image.Image, format: str) -> bytes:
     return file.getvalue()
 
 
-def _clear(size: tuple[int, int], color: str) -> Image.Image:
-    """Transparent, but of a colour that leaves no dark fringe on what is painted over it."""
-    return Image.new("RGBA", size, f"{color}00")
-
-
-def _slab(body: Body) -> Image.Image:
-    tile = _clear((body.shape.width * body.cell, body.shape.height * body.cell), body.edge)
-    for paint in body.paints():
-        _paint(tile, paint, 0)
-    return tile
-
-
-def _cell_of_slab(body: Body, near: tuple[Cell, ...]) -> Image.Image:
+def _cell_of_body(body: Body, near: tuple[Cell, ...]) -> Image.Image:
     """The cell at 0, 0, whose look depends only on the cells `near` it."""
-    tile = _clear((body.cell, body.cell), body.edge)
-    row, col = near[0]
-    for paint in body._replace(shape=Shape.of(near)).paints():
-        _paint(tile, paint, complex(col, row) * body.cell)
-    return tile
+    top, left = (-body.cell * offset for offset in near[0])
+    paints = body._replace(shape=Shape.of(near)).paints()
+    return rasterised(paints, (left, top, left + body.cell, top + body.cell))
 
 
-def _stamp(stamp: Stamp, size: tuple[int, int]) -> Image.Image:
-    tile = _clear(size, stamp.hue.face)
-    for paint in stamp.paints():
-        _paint(tile, paint, stamp.at, stamp.scale)
-    return tile
+def _shapes_among(marks: Sequence[Mark]) -> tuple[Mark, ...]:
+    return tuple(mark for mark in marks if not isinstance(mark, Text))
 
 
-def _paint(image: Image.Image, paint: Paint, shift: complex, scale: float = 1) -> None:
-    lines = [[shift + (paint.at + p) * scale for p in part] for part in polylines(paint.path)]
-    stroke = paint.stroke * scale
-    if paint.dashed:
-        lines = [dash for part in lines for dash in dashes(part, DASH * stroke)]
-    xs, ys = zip(*((point.real, point.imag) for part in lines for point in part), strict=True)
-    left, top = math.floor(min(xs) - stroke), math.floor(min(ys) - stroke)
-    width, height = math.ceil(max(xs) + stroke) - left, math.ceil(max(ys) + stroke) - top
-    mask = Image.new("L", (width * _FINENESS, height * _FINENESS))
-    pen, thickness = ImageDraw.Draw(mask), max(1, round(stroke * _FINENESS))
-    cap = (thickness - 1) / 2
-    for part in lines:
-        points = [((p.real - left) * _FINENESS, (p.imag - top) * _FINENESS) for p in part]
-        if stroke:
-            pen.line(points, 255, thickness)
-            for x, y in points:
-                pen.ellipse((x - cap, y - cap, x + cap, y + cap), 255)
-        else:
-            pen.polygon(points, 255)
-    image.paste(paint.color, (left, top), mask.reduce(_FINENESS))
+def _write(image: Image.Image, marks: Sequence[Mark], box: Box) -> None:
+    for mark in marks:
+        if isinstance(mark, Text):
+            fonts.write(image, mark._replace(at=mark.at - complex(*box[:2])))

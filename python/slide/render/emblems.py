@@ -1,4 +1,4 @@
-"""The pictures on the pieces, as paths that SVG, a canvas and Pillow can all draw."""
+"""The pictures on the pieces, as paths that both SVG and a canvas can draw."""
 
 from __future__ import annotations
 

@@ -72,6 +72,8 @@ class Film:
             page.fill(1, goal.pieces, "Goal")
         page.scene.marks.append(self._bar(1, palette.dot))
         self.scene = page.scene
+        middle = int(page.foot.imag)
+        self.progress_box = 0, middle - _BAR, page.scene.width, middle + _BAR
         self.actors = stage.pieces(page.corner(0), subject.start.pieces)
         self._times = list(accumulate(self._durations(), initial=OPENING))
         self.duration = self._times[-1] + CLOSING

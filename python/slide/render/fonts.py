@@ -1,12 +1,18 @@
-"""Fonts for Pillow, which does not look for another when one lacks a character."""
+"""Text in pixels, by Pillow, which does not look for another font when one lacks a character.
+
+resvg does look, but it silently leaves all text out on a machine with no fonts, and draws the same
+box for every character that no font has, so that labelled pieces cannot be told apart.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from PIL import ImageFont
+from PIL import Image, ImageDraw, ImageFont
 from PIL.ImageFont import FreeTypeFont
+
+from slide.render.scene import Text
 
 # The regular and the bold file of each family, which Pillow finds among the system's fonts.
 _FAMILIES = (
@@ -25,6 +31,12 @@ _FAMILIES = (
 )
 _IN_NO_FONT = "\U0010ffff"
 _TRIAL_SIZE = 16
+
+
+def write(image: Image.Image, text: Text) -> None:
+    shown, font = fitted(text.text, text.size, text.room, text.bold)
+    at, anchor = text.baseline(font.size), "ms" if text.anchor == "middle" else "ls"
+    ImageDraw.Draw(image).text((at.real, at.imag), shown, text.color, font, anchor)
 
 
 def fitted(text: str, size: float, room: float, bold: bool) -> tuple[str, FreeTypeFont]:

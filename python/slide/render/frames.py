@@ -1,4 +1,8 @@
-"""Films in pixels: each frame is a patch on the one before, so only two are ever held."""
+"""Films in pixels: each frame is a patch on the one before, so only two are ever held.
+
+Pillow's `save_all` holds every frame, which takes three to eight times the memory for a usual
+solution. So the GIF is streamed here, from frames that Pillow encodes.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,8 @@ from typing import NamedTuple
 
 from PIL import GifImagePlugin, Image, ImageChops
 
-from slide.render.bitmap import Box, Canvas, encoded
+from slide.render import fonts
+from slide.render.bitmap import Box, Canvas, encoded, rasterised
 from slide.render.film import CLOSING, Beat, Film, eased, milestones
 
 # In hundredths of a second.
@@ -56,7 +61,6 @@ def frames(film: Film) -> Iterator[Frame]:
 
 
 def gif(film: Film) -> Iterator[bytes]:
-    # Image.save would hold every frame at full size until the end.
     patches = frames(film)
     frame = next(patches)
     yield from GifImagePlugin.getheader(frame.image, info={"loop": 0, "optimize": False})[0]
@@ -76,6 +80,7 @@ def _shots(film: Film, canvas: Canvas) -> Iterator[tuple[Image.Image, int]]:
     pixels = film.scene.width * film.scene.height
     interval = max(_FRAME, (film.duration - CLOSING) * pixels / _MOST_PIXELS)
     for beat in film.beats():
+        bar = rasterised([beat.progress], film.progress_box)
         for time, moved in _moments(beat, interval if film.glides else None):
             # Where a piece takes the place of its twin, there is nothing to draw.
             old = {(id(tiles[actor]), places[actor]): actor for actor in moved}
@@ -87,7 +92,8 @@ def _shots(film: Film, canvas: Canvas) -> Iterator[tuple[Image.Image, int]]:
             for actor, place in moved.items():
                 places[actor] = place
             image = canvas.image.copy()
-            canvas.draw(image, (beat.caption, beat.progress))
+            image.paste(bar, film.progress_box, bar)
+            fonts.write(image, beat.caption)
             yield image, time
 
 

@@ -40,15 +40,16 @@ def require_libraries(path: StrPath, animated: Board | None = None) -> None:
     if picture_format(path) == "svg" and not (animated and is_crowded(animated)):
         return
     try:
+        import resvg_py  # noqa: F401
         from PIL import features
 
         if not features.check("freetype2"):
-            raise ImportError("it was built without FreeType")
+            raise ImportError("Pillow was built without FreeType")
     except ImportError as error:
         raise MissingExtra(
-            f"This picture needs Pillow, which cannot be used ({error}). "
-            "Install it with: pip install pillow",
-            name="PIL",
+            f"This picture needs Pillow and resvg, and one cannot be used ({error}). "
+            "Install them with: pip install pillow resvg-py",
+            name=error.name or "PIL",
         ) from None
 
 

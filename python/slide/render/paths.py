@@ -1,19 +1,16 @@
-"""Paths of M, L, C and Z: tracing them around cells, and cutting them into straight lines.
+"""SVG paths of M, L, C and Z, and tracing them around cells.
 
 A point is a complex number, x + yj, with y downwards. Multiplying by 1j turns it clockwise.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
 
 from slide.model.pieces import Cell, Shape
 
 # How far along its tangents the handles of a cubic must lie to draw a quarter of a circle.
 HANDLE = 0.5523
-_LINES_PER_CURVE = 12
 _HEADINGS = (1 + 0j, 1j, -1 + 0j, -1j)
 
 
@@ -51,35 +48,6 @@ def outline(shape: Shape, cell: int, gap: float, radius: float, lift: float = 0)
             corners.append(point * cell + (into + out) * 1j * gap - raised)
         path.append(_rounded(corners, radius))
     return "".join(path)
-
-
-def polylines(path: str) -> Iterator[list[complex]]:
-    """Each part of the path as points, close enough to join with straight lines."""
-    for part in path.split("M")[1:]:
-        points: list[complex] = []
-        for command, text in re.findall("([LCZ])([^LCZ]*)", f"L{part}"):
-            values = list(map(float, text.split()))
-            given = list(map(complex, values[::2], values[1::2]))
-            if command == "C":
-                points += _curve(points[-1], *given)
-            else:
-                points += given or points[:1]
-        yield points
-
-
-def dashes(points: Sequence[complex], length: float) -> Iterator[list[complex]]:
-    """Every other stretch of `length` along the points."""
-    dash, left, drawn = [points[0]], length, True
-    for here, there in pairwise(points):
-        while (distance := abs(there - here)) > left:
-            here += (there - here) * left / distance
-            if drawn:
-                yield [*dash, here]
-            dash, left, drawn = [here], length, not drawn
-        dash.append(there)
-        left -= distance
-    if drawn:
-        yield dash
 
 
 def _corners(size: complex) -> list[complex]:
@@ -126,8 +94,3 @@ def _rounded(corners: list[complex], radius: float) -> str:
         for point, into, out in _turns(corners)
     )
     return f"M{'L'.join(bends)}Z"
-
-
-def _curve(a: complex, b: complex, c: complex, d: complex) -> list[complex]:
-    shares = (step / _LINES_PER_CURVE for step in range(1, _LINES_PER_CURVE + 1))
-    return [(1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d for t in shares]

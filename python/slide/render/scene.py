@@ -9,9 +9,6 @@ from slide.render.emblems import EMBLEMS
 from slide.render.look import Hue, Patch
 from slide.render.paths import outline
 
-# The length of a dash, and of the gap after it, in widths of its line.
-DASH = 3
-
 
 class Paint(NamedTuple):
     """A filled path, or a line if it has a `stroke`."""

@@ -10,13 +10,15 @@ from html import escape
 
 from slide.render.film import Beat, Film, milestones, time_to_cover
 from slide.render.paths import number, pair
-from slide.render.scene import DASH, Figure, Mark, Paint, Placed, Scene, Stamp, Text
+from slide.render.scene import Figure, Mark, Paint, Placed, Scene, Stamp, Text
 from slide.support.text import columns
 
 _FONTS = "system-ui,'Segoe UI',Helvetica,Arial,sans-serif"
 # The width of an average letter, in font sizes. The viewer's font is not known here.
 _LETTER_WIDTH = {False: 0.52, True: 0.64}
 _PAGE_RADIUS = 16
+# The length of a dash, and of the gap after it, in widths of its line.
+_DASH = 3
 # Stands for the prefix of every id, and can be in no printable text.
 _OWN = "\0"
 _EASINGS = {
@@ -27,10 +29,11 @@ _EASINGS = {
 }
 
 
-def still(scene: Scene) -> str:
+def still(scene: Scene, origin: complex = 0) -> str:
+    """`origin` is the point of the scene at the picture's upper left."""
     document = _Document(scene)
     document.set_scene()
-    return document.text()
+    return document.text(origin)
 
 
 def animation(film: Film) -> str:
@@ -127,7 +130,7 @@ class _Document:
             return f'<use xlink:href="#{self._emblem(mark)}" transform="{place}"/>'
         return _text(mark) if isinstance(mark, Text) else _path(mark)
 
-    def text(self) -> str:
+    def text(self, origin: complex = 0) -> str:
         width, height, page, title, _, _ = self._scene
         motion = [
             "<style>@media (prefers-reduced-motion:no-preference){",
@@ -136,8 +139,8 @@ class _Document:
         ]
         lines = [
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img" '
-            f'font-family="{_FONTS}" stroke-linecap="round" stroke-linejoin="round">',
+            f'width="{width}" height="{height}" viewBox="{pair(origin)} {width} {height}" '
+            f'role="img" font-family="{_FONTS}" stroke-linecap="round" stroke-linejoin="round">',
             f"<title>{escape(title)}</title>",
             *(motion if self._rules else ()),
             "<defs>",
@@ -169,7 +172,7 @@ def _path(paint: Paint) -> str:
     if paint.stroke:
         style = f'fill="none" stroke="{paint.color}" stroke-width="{number(paint.stroke)}"'
     if paint.dashed:
-        style += f' stroke-dasharray="{number(DASH * paint.stroke)}"'
+        style += f' stroke-dasharray="{number(_DASH * paint.stroke)}"'
     if paint.at:
         style += f' transform="translate({pair(paint.at)})"'
     return f'<path d="{paint.path}" {style}/>'
