@@ -50,6 +50,7 @@ def on_a_terminal(line, width=80, **settings):
     [
         ({}, b"\x1b[38;5;16;48;5;203m"),
         ({"TERM": "linux", "NO_COLOR": ""}, b"\x1b[30;41m"),
+        ({"COLORTERM": "truecolor", "FORCE_COLOR": ""}, b"\x1b[38;5;16;48;5;203m"),
         ({"NO_COLOR": "1", "FORCE_COLOR": "1"}, None),
         ({"TERM": "dumb", "COLORTERM": "truecolor"}, None),
     ],
@@ -62,10 +63,18 @@ def test_colour_is_used_only_where_the_terminal_has_it(settings, code):
 
 @pytest.mark.parametrize("line", ["solve klotski --boards", "show klotski", "list"])
 def test_a_narrow_ascii_terminal(line):
-    output = on_a_terminal(line, 30, TERM="vt100", PYTHONIOENCODING="ascii")
+    output = on_a_terminal(line, 30, TERM="dumb", PYTHONIOENCODING="ascii")
     lines = output.decode("ascii").splitlines()
     assert len(lines) > 10
     assert all(len(line) <= 30 or " " not in line.strip() for line in lines)
+
+
+@pytest.mark.parametrize(("force", "colored"), [("1", True), ("0", False), ("", False)])
+def test_a_pipe_gets_colour_only_if_it_is_forced(run, monkeypatch, force, colored):
+    monkeypatch.delenv("NO_COLOR")
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("FORCE_COLOR", force)
+    assert ("\x1b[" in run("solve start near --words").out) == colored
 
 
 def test_a_terminal_gets_the_puzzle_words_and_every_length(run):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 from typing import TYPE_CHECKING, Literal, TextIO
 
@@ -10,6 +9,8 @@ if TYPE_CHECKING:
     from slide.render.terminal.screen import Screen
 
 _USUAL_WIDTH = 80
+# By rich's names. Its "windows" is a console that obeys no escape codes.
+_COLORS: dict[str | None, Literal[0, 16, 256]] = {"standard": 16, "256": 256, "truecolor": 256}
 
 
 def is_smart(stream: TextIO) -> bool:
@@ -19,30 +20,15 @@ def is_smart(stream: TextIO) -> bool:
 
 def screen(stream: TextIO | None) -> Screen:
     """What a stream can show. None stands for a file."""
+    from rich.console import Console
+
     from slide.render.terminal.screen import Screen
 
     if stream is None:
         return Screen()
-    return Screen(_width(stream), _colors(stream), stream.encoding or "utf-8")
-
-
-def _width(stream: TextIO) -> int | None:
-    if not stream.isatty():
-        return None
-    with contextlib.suppress(KeyError, ValueError):
-        if (width := int(os.environ["COLUMNS"])) > 0:
-            return width
-    try:
-        return os.get_terminal_size(stream.fileno()).columns or _USUAL_WIDTH
-    except (OSError, ValueError):
-        return _USUAL_WIDTH
-
-
-def _colors(stream: TextIO) -> Literal[0, 16, 256]:
-    setting = os.environ.get
-    term = setting("TERM", "")
-    many = "256color" in term or setting("COLORTERM") or setting("WT_SESSION")
-    able = is_smart(stream) and (many or term) and not term.startswith("vt")
-    if setting("NO_COLOR") or not (able or setting("FORCE_COLOR", "") not in ("", "0")):
-        return 0
-    return 256 if many else 16
+    # Left to itself, rich takes FORCE_COLOR=0 for a yes, and any dumb terminal for 80 columns.
+    is_forced = os.environ.get("FORCE_COLOR", "") not in ("", "0")
+    console = Console(file=stream, force_terminal=is_forced or is_smart(stream))
+    colors = _COLORS.get(None if console.no_color else console.color_system, 0)
+    width = (console.width or _USUAL_WIDTH) if stream.isatty() else None
+    return Screen(width, colors, console.encoding)

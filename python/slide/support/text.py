@@ -46,7 +46,8 @@ def padded(text: str, width: int) -> str:
 def filled(phrases: Iterable[str], width: int | None, indent: int = 0) -> list[str]:
     """Join phrases into lines of `width` columns, and indent all but the first line.
 
-    A phrase is broken, between its words, only if no line could hold it.
+    A phrase is broken, between its words, only if no line could hold it. rich's wrapping cannot
+    keep a phrase together, and is sixteen times slower on a long solution.
     """
     if width is None:
         return [" ".join(phrases)]

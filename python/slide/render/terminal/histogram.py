@@ -1,4 +1,4 @@
-"""A histogram in text."""
+"""A histogram in text. rich's `Bar` has no form in ASCII, and shows nothing for a small count."""
 
 from __future__ import annotations
 
