@@ -126,7 +126,7 @@ def test_a_missing_dask_says_how_to_install_it(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "slide.batch.cluster", raising=False)
     status, _, err = run("batch - --scheduler tcp://127.0.0.1:0")
-    assert (status, 'pip install "slide-solver[dask]"' in err) == (2, True)
+    assert (status, 'pip install ".[dask]"' in err) == (2, True)
 
 
 def test_a_client_must_be_one():

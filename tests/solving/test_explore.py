@@ -287,7 +287,7 @@ def test_a_missing_extra_says_how_to_install_it(run, dads, tmp_path, monkeypatch
     monkeypatch.setitem(sys.modules, library, None)
     status, out, err = run(f"explore dads --{option} file")
     assert (status, out) == (2, "")
-    assert f'pip install "slide-solver[{library}]"' in err
+    assert f'pip install ".[{library}]"' in err
     with pytest.raises(ImportError, match="pip install"):
         getattr(dads, f"to_{library}")()
 

@@ -110,7 +110,7 @@ def test_a_size_out_of_range_is_refused():
 def test_a_missing_hypothesis_says_how_to_install_it():
     program = "import sys; sys.modules['hypothesis'] = None; import slide.testing"
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
-    assert 'pip install "slide-solver[testing]"' in ended.stderr
+    assert 'pip install ".[testing]"' in ended.stderr
 
 
 @pytest.mark.parametrize("moves", [[], [(0, 0, 0, 1)], None])

@@ -23,6 +23,6 @@ def needs(extra: str, feature: str) -> Iterator[None]:
         library = (error.name or extra).partition(".")[0]
         raise MissingExtra(
             f"{feature} needs {library}, which is not installed. "
-            f'Install it with: pip install "slide-solver[{extra}]"',
+            f'To install it, run this in the folder of Slide\'s source: pip install ".[{extra}]"',
             name=error.name,
         ) from None
