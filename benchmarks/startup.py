@@ -4,26 +4,32 @@ import argparse
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from table import duration, markdown
 
-MOST_SECONDS = 0.060
+MOST_SECONDS = 0.25
 # What the installed `slide` script does.
-SLIDE = ("-c", "from slide.cli import main; main()")
+SOLVE = ("-c", "from slide.cli import main; main()", "solve")
+KLOTSKI = "BAAC\nBAAC\nDEEF\nDGHF\nI..J\n\n....\n....\n....\n.AA.\n.AA.\n"
+# A file that is not UTF-8 costs more, since its encoding has to be detected.
+FILES = {
+    "utf-8.txt": KLOTSKI.encode(),
+    "cp1252.txt": KLOTSKI.replace(".", "\N{MIDDLE DOT}").encode("cp1252"),
+}
 BASELINE = "python -c pass"
-TARGETS = ("import slide", "slide solve klotski")
 COMMANDS = {
     BASELINE: ("-c", "pass"),
     "import slide": ("-c", "import slide"),
-    "slide solve klotski": (*SLIDE, "solve", "klotski"),
-    "slide solve klotski --optimal moves": (*SLIDE, "solve", "klotski", "--optimal", "moves"),
+    **{f"slide solve {name}": (*SOLVE, name) for name in ("klotski", *FILES)},
 }
 
 
-def seconds_of(arguments: tuple[str, ...]) -> float:
+def seconds_of(arguments: tuple[str, ...], folder: str) -> float:
     began = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], capture_output=True, check=True)
+    subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, check=True)
     return time.perf_counter() - began
 
 
@@ -32,13 +38,16 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=30)
     rounds = max(1, parser.parse_args().rounds)
 
-    # The commands take turns, so that a busy moment slows them all alike.
-    timings = [list(map(seconds_of, COMMANDS.values())) for _ in range(rounds)]
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in FILES.items():
+            Path(folder, name).write_bytes(content)
+        # The commands take turns, so that a busy moment slows them all alike.
+        timings = [[seconds_of(it, folder) for it in COMMANDS.values()] for _ in range(rounds)]
     medians = dict(zip(COMMANDS, map(statistics.median, zip(*timings, strict=True)), strict=True))
     extra = {name: seconds - medians[BASELINE] for name, seconds in medians.items()}
     rows = [[f"`{name}`", duration(medians[name]), duration(extra[name])] for name in COMMANDS]
     print(markdown(["process", "median", "beyond the interpreter"], rows))
-    return int(any(extra[name] > MOST_SECONDS for name in TARGETS))
+    return int(max(extra.values()) > MOST_SECONDS)
 
 
 if __name__ == "__main__":

@@ -17,15 +17,6 @@ SLIDE = [sys.executable, "-m", "slide"]
 STOPPED = "klotski --memory-limit 1"
 
 
-@pytest.fixture(autouse=True)
-def _folder_of_boards(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("start").write_text("1 4\n0 0 1 1\n0 1 1 2\n")
-    Path("near").write_text("1 4\n0 1 1 1\n0 2 1 2\n")
-    Path("never").write_text("1 4\n0 3 1 1\n0 0 1 2\n")
-    Path("some").write_text("1 4\n0 2 1 2\n")
-
-
 def failing(error):
     def fail(*_, **__):
         raise error
@@ -200,20 +191,7 @@ def test_a_quick_solve_imports_nothing_heavy():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "slide.cli.answer" in imported
-    assert not imported & {"click", "rich", "json", "inspect", "importlib.metadata"}
-    assert not imported & {"slide.render", "slide.generator", "slide.batch", "slide.model.replay"}
-
-
-@pytest.mark.parametrize("terminal", [False, True])
-@pytest.mark.parametrize("files", ["klotski", "dads klotski", "klotsky", "''", "noted", "stuck"])
-def test_a_solve_without_options_is_the_same_through_click(
-    run, tmp_path, monkeypatch, files, terminal
-):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("slide.cli.results.duration", lambda _: "no time")
-    (tmp_path / "noted").write_text("AB.\n\n..A\n")
-    (tmp_path / "stuck").write_text("ABB.\n\nBBA.\n")
-    assert run(f"solve {files}", terminal=terminal) == run(f"solve -- {files}", terminal=terminal)
+    assert not imported & {"rich", "PIL", "chardet", "starlette", "numpy", "slide.batch"}
 
 
 @pytest.mark.parametrize("command", ["", "solve", "check", "show", "list", "generate"])

@@ -24,7 +24,9 @@ printf '%s\\n' "${COMPREPLY[@]}"
         ("solve klotski --optimal st", ["steps", "straight"]),
         ("solve klo", ["klondike.txt", "klotski"]),
         ("solve ./klo", ["<default>"]),
+        ("play klo", ["klondike.txt", "klotski"]),
         ("check klotski --solution klo", ["<default>"]),
+        ("show klotski --output klo", ["<default>"]),
     ],
 )
 def test_bash_completes(line, offered, tmp_path):

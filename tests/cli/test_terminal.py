@@ -15,14 +15,6 @@ WORDS = "1. B right 1\n2. A right 1\n"
 BOARDS = " A  . [B][B]              . [A] B  B\n"
 
 
-@pytest.fixture(autouse=True)
-def _folder_of_boards(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("start").write_text("1 4\n0 0 1 1\n0 1 1 2\n")
-    Path("near").write_text("1 4\n0 1 1 1\n0 2 1 2\n")
-    Path("never").write_text("1 4\n0 3 1 1\n0 0 1 2\n")
-
-
 def on_a_terminal(line, width=80, **settings):
     """The bytes that the command sends to a pseudo-terminal."""
     termios = pytest.importorskip("termios")

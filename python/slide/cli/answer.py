@@ -1,4 +1,4 @@
-"""What `slide solve` does once its options are known. Nothing here needs click."""
+"""The search of `slide solve`, and the forms in which its result is printed."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -7,21 +7,12 @@ from typing import Any, NamedTuple, TextIO
 from slide.cli import results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Status
-from slide.formats import load
 from slide.formats.results import as_json, as_lines
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.solving.solver import search
 
 _STATUSES = {"solved": Status.SUCCESS, "unsolvable": Status.REFUTED, "stopped": Status.STOPPED}
-
-
-def solve_without_options(source: str, goal: str | None = None) -> Status:
-    puzzle = load(source, goal)
-    streams.note(*puzzle.notes)
-    answer = Answer(puzzle, watched_search(puzzle))
-    answer.print(in_words=sys.stdout.isatty())
-    return answer.status
 
 
 def watched_search(puzzle: Puzzle, **options: Any) -> Result:

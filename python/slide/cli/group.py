@@ -39,21 +39,8 @@ class _LazyGroup(click.Group):
         return None
 
 
-def _print_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        click.echo(f"slide {slide.__version__}")
-        context.exit()
-
-
 @click.group(cls=_LazyGroup)
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_version,
-    help="Show the version and exit.",
-)
+@click.custom_version_option(lambda _: f"slide {slide.__version__}")
 def group() -> None:
     """Solve, check and generate sliding-block puzzles.
 

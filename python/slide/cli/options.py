@@ -1,12 +1,15 @@
 """Arguments and options that several commands share."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
 
 import click
+from click.shell_completion import CompletionItem
 
-from slide.cli import completion, streams
+from slide import library
+from slide.cli import streams
 from slide.formats import LoadOptions, load, load_either
 from slide.messages import option
 from slide.model.board import Board
@@ -18,6 +21,24 @@ from slide.support.sizes import parse_size
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
+
+class _PuzzleName(click.Path):
+    """A path or the name of a bundled puzzle. The shell completes both."""
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[CompletionItem]:
+        names = [name for name in library.names() if name.startswith(incomplete)]
+        if not names:
+            return super().shell_complete(ctx, param, incomplete)
+        # bash offers either our words or its own files, so matching files are listed here too.
+        names += [name for name in os.listdir() if name.startswith(incomplete) and name[0] != "."]
+        return [CompletionItem(name) for name in sorted(set(names))]
+
+
+# The readers and `paths` report a file that cannot be used.
+FILE = click.Path(readable=False)
+PUZZLE = _PuzzleName(readable=False)
 METRIC = click.Choice(METRICS)
 
 metric = click.option(
@@ -62,9 +83,17 @@ def puzzle(function: Callable[..., object]) -> Callable[..., object]:
     """Adds `source`, `goal` and `reading`: the parameters of `load_puzzle`."""
     return _decorated(
         how_to_read(function),
-        click.argument("source", metavar="PUZZLE", shell_complete=completion.puzzles),
-        click.argument("goal", required=False, shell_complete=completion.files),
+        click.argument("source", metavar="PUZZLE", type=PUZZLE),
+        click.argument("goal", required=False, type=FILE),
     )
+
+
+def file(*names: str, help: str) -> Callable[[_Function], _Function]:
+    return click.option(*names, type=FILE, metavar="FILE", help=help)
+
+
+def output(help: str) -> Callable[[_Function], _Function]:
+    return file("-o", "--output", help=help)
 
 
 def load_puzzle(source: str, goal: str | None, reading: LoadOptions) -> Puzzle:

@@ -3,10 +3,11 @@
 import contextlib
 import errno
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from slide.cli import streams
 from slide.cli.running import Failure, Status
+from slide.support.files import write_atomically
 
 # The user named the wrong place. Anything else, such as a full disk, is the system's fault.
 _WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.ELOOP}
@@ -25,12 +26,17 @@ def writing(path: str) -> Iterator[None]:
         raise Failure(status, message) from None
 
 
+def write(path: str, chunks: Iterable[str | bytes]) -> None:
+    with writing(path):
+        write_atomically(path, chunks)
+
+
 def output_file(
     output: str | None, source: str, goal: str | None, option: str = "--output"
 ) -> str | None:
-    """The file that --output names, or None for standard output. It fails now if it must."""
+    """The file that --output names, or None for standard output. Raises if it cannot be used."""
     if output is not None and output != "-":
-        _refuse_to_overwrite(output, [source, goal] if goal else _files_behind(source), option)
+        _refuse_to_overwrite(output, [source, goal] if goal else _puzzle_files(source), option)
     if output is None or streams.is_standard_output(output):
         return None
     require_writable(output)
@@ -38,7 +44,10 @@ def output_file(
 
 
 def require_writable(path: str) -> None:
-    """Fail now, rather than after long work whose result would have nowhere to go."""
+    """Fail now, rather than after long work whose result would have nowhere to go.
+
+    `click.Path` cannot do this: it does not look at the folder of a file that is yet to be made.
+    """
     if os.path.isdir(path) or not os.path.basename(path):
         raise Failure(Status.BAD_INPUT, f"cannot write {path or '.'}: it names a folder")
     if os.path.exists(path):
@@ -53,7 +62,7 @@ def require_writable(path: str) -> None:
         raise Failure(Status.FAULT, f"cannot write {path}: its folder is read-only")
 
 
-def _files_behind(source: str) -> list[str]:
+def _puzzle_files(source: str) -> list[str]:
     return [source] if os.path.isfile(source) else [f"{source}Initial", f"{source}Final"]
 
 

@@ -1,22 +1,17 @@
 """Runs a command, and turns every way in which it can end into an exit status."""
 
-from __future__ import annotations
-
-import atexit
-import gc
 import os
 import sys
-from collections.abc import Callable
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
+
+import click
+from click.shell_completion import shell_complete
 
 from slide.cli import streams
 from slide.errors import InvalidPuzzle, WorkDirError
 from slide.support.extras import MissingExtra
 from slide.support.text import printable
-
-if TYPE_CHECKING:
-    import click
 
 _COMPLETION = "_SLIDE_COMPLETE"
 
@@ -41,46 +36,34 @@ class Failure(Exception):
 
 
 def run_command(command: click.Command, name: str) -> NoReturn:
-    run(lambda: _invoke(command, name))
-
-
-def run(action: Callable[[], int]) -> NoReturn:
     streams.prepare()
-    status = _status_of(action)
+    status = _status_of(command, name)
     streams.finish()
-    # Collecting garbage at exit takes longer than solving a small puzzle.
-    atexit.register(gc.freeze)
     sys.exit(int(status))
 
 
 def _invoke(command: click.Command, name: str) -> int:
-    import click
-
-    # click's own main() would exit with 1, which means "unsolvable", on Ctrl-C or a closed pipe.
+    # click's main() is not used, since even outside its standalone mode it exits with 1, which
+    # means "unsolvable", on a closed pipe or an unknown shell.
     settings: dict[str, Any] = {"help_option_names": ["-h", "--help"]}
-    try:
-        if request := os.environ.get(_COMPLETION):
-            from click.shell_completion import shell_complete
+    if request := os.environ.get(_COMPLETION):
+        if shell_complete(command, settings, name, _COMPLETION, request):
+            known = "bash_source, zsh_source or fish_source"
+            raise Failure(Status.BAD_INPUT, f"{_COMPLETION} must be {known}, not {request}")
+        return Status.SUCCESS
+    with command.make_context(name, sys.argv[1:], **settings) as context:
+        return int(command.invoke(context) or Status.SUCCESS)
 
-            if shell_complete(command, settings, name, _COMPLETION, request):
-                raise Failure(
-                    Status.BAD_INPUT,
-                    f"{_COMPLETION} must be bash_source, zsh_source or fish_source, not {request}",
-                )
-            return Status.SUCCESS
-        with command.make_context(name, sys.argv[1:], **settings) as context:
-            return int(command.invoke(context) or Status.SUCCESS)
+
+def _status_of(command: click.Command, name: str) -> int:
+    try:
+        return _invoke(command, name)
     except click.exceptions.Exit as ending:
         return ending.exit_code
     except click.ClickException as error:
         with streams.messages():
             error.show()
         return Status.BAD_INPUT
-
-
-def _status_of(action: Callable[[], int]) -> int:
-    try:
-        return action()
     except KeyboardInterrupt:
         streams.tell("Interrupted.")
         return Status.INTERRUPTED

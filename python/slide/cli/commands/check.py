@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from slide.cli import completion, options, streams, terminal
+from slide.cli import options, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.results import length_in_words
 from slide.cli.running import Status
@@ -17,18 +17,14 @@ from slide.formats.source import STANDARD_INPUT
 from slide.model.moves import UNIT, Metric
 from slide.model.puzzle import Puzzle
 from slide.model.replay import check
+from slide.render.terminal.words import where_it_fails
 from slide.solving.grading import grade
 from slide.support.text import printable, shortened
 
 
 @click.command("check")
 @options.puzzle
-@click.option(
-    "--solution",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Read the solution from FILE.  [default: standard input]",
-)
+@options.file("--solution", help="Read the solution from FILE.  [default: standard input]")
 @click.option(
     "--optimal", type=options.METRIC, help="Fail a solution that is not shortest in this metric."
 )
@@ -106,8 +102,6 @@ def _draw(puzzle: Puzzle, slides: Slides, illegal: int | None) -> None:
     """On a terminal, show the board where the solution goes wrong."""
     if not sys.stdout.isatty():
         return
-    from slide.render.terminal.words import where_it_fails
-
     if isinstance(slides, bytes):
         legal = slides if illegal is None else slides[: 4 * illegal]
     else:

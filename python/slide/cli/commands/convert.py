@@ -4,7 +4,7 @@ import os
 
 import click
 
-from slide.cli import completion, options, paths, streams
+from slide.cli import options, paths, streams
 from slide.cli.running import Failure, Status
 from slide.errors import InvalidPuzzle
 from slide.formats import FORMATS, LoadOptions
@@ -26,13 +26,7 @@ from slide.support.text import printable
     metavar="FORMAT",
     help="The format to write.  [default: json for a .json or .jsonl FILE, otherwise drawing]",
 )
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write to FILE.  [default: standard output]",
-)
+@options.output("Write to FILE.  [default: standard output]")
 @click.option("--force", is_flag=True, help="Replace the files if they exist.")
 def command(
     source: str,
@@ -58,8 +52,8 @@ def command(
     try:
         text, goal_text = to_texts(subject, to)
     except InvalidPuzzle as error:
-        able = ", ".join(other for other in FORMATS if other != to and _holds(other, subject))
-        raise Failure(Status.BAD_INPUT, f"{error}; try {able}" if able else str(error)) from None
+        hint = ", ".join(other for other in FORMATS if other != to and _can_write(other, subject))
+        raise Failure(Status.BAD_INPUT, f"{error}; try {hint}" if hint else str(error)) from None
 
     if output is None or streams.is_standard_output(output):
         streams.send([(text if goal_text is None else to_text(subject, to)).encode()])
@@ -72,7 +66,7 @@ def command(
     return Status.SUCCESS
 
 
-def _holds(format: str, subject: Puzzle | Board) -> bool:
+def _can_write(format: str, subject: Puzzle | Board) -> bool:
     try:
         to_texts(subject, format)
     except InvalidPuzzle:

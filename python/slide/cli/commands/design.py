@@ -8,7 +8,7 @@ from itertools import chain
 
 import click
 
-from slide.cli import completion, options, paths, results, streams, terminal
+from slide.cli import options, paths, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Status
 from slide.errors import SearchStopped
@@ -22,7 +22,6 @@ from slide.model.puzzle import Puzzle
 from slide.render.terminal.screen import Screen
 from slide.render.terminal.sketch import Sketch
 from slide.solving.designing import Designs, design
-from slide.support.files import write_atomically
 from slide.support.text import counted, shortened
 
 
@@ -40,8 +39,8 @@ def _pieces(text: str) -> list[tuple[int, int]]:
 
 
 @click.command("design")
-@click.argument("source", metavar="[PUZZLE]", required=False, shell_complete=completion.puzzles)
-@click.argument("goal", required=False, shell_complete=completion.files)
+@click.argument("source", metavar="[PUZZLE]", required=False, type=options.PUZZLE)
+@click.argument("goal", required=False, type=options.FILE)
 @click.option(
     "--goal", "rows", metavar="ROWS", help="In place of PUZZLE: the goal's rows, joined by /."
 )
@@ -69,13 +68,7 @@ def _pieces(text: str) -> list[tuple[int, int]]:
 @options.how_to_read
 @options.time_and_memory_limits
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines, even on a terminal.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write the JSON lines to FILE.",
-)
+@options.output("Write the JSON lines to FILE.")
 def command(
     source: str | None,
     goal: str | None,
@@ -136,8 +129,7 @@ def command(
         return Status.REFUTED
 
     if file is not None:
-        with paths.writing(file):
-            write_atomically(file, _as_json(designs))
+        paths.write(file, _as_json(designs))
     elif sys.stdout.isatty() and not as_json and output is None:
         streams.say_all(_drawn(designs, terminal.screen(sys.stdout)))
     else:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import click
 
-from slide.cli import completion, options, paths, results, streams, terminal
+from slide.cli import options, paths, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.errors import SearchStopped
@@ -22,7 +22,6 @@ from slide.render.terminal.sketch import Sketch
 from slide.render.terminal.words import is_small
 from slide.solving.exploration import Exploration, explore
 from slide.support.extras import needs
-from slide.support.files import write_atomically
 from slide.support.text import counted
 
 
@@ -31,24 +30,9 @@ from slide.support.text import counted
 @options.metric
 @options.time_and_memory_limits
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-@click.option(
-    "--numpy",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write positions and distances to an .npz file.",
-)
-@click.option(
-    "--graphml",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write the graph of positions as GraphML.",
-)
-@click.option(
-    "--edge-list",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write the graph as one line for each edge.",
-)
+@options.file("--numpy", help="Write positions and distances to an .npz file.")
+@options.file("--graphml", help="Write the graph of positions as GraphML.")
+@options.file("--edge-list", help="Write the graph as one line for each edge.")
 def command(
     source: str,
     goal: str | None,
@@ -109,8 +93,7 @@ def command(
     else:
         streams.say_all(_report(found, terminal.screen(sys.stdout)))
     for path, export in exports:
-        with paths.writing(path):
-            write_atomically(path, [export.content(found)])
+        paths.write(path, [export.content(found)])
     return Status.SUCCESS
 
 

@@ -1,5 +1,6 @@
 """`slide list`."""
 
+import json
 import sys
 from collections.abc import Iterator
 
@@ -15,7 +16,7 @@ from slide.support.text import columns, padded
 _METRICS = METRICS[::-1]
 _HEADINGS = ("name", "size", *_METRICS, "title")
 # A narrow screen loses these, in this order.
-_DISPENSABLE = ("title", "straight", "steps", "size", "moves")
+_OPTIONAL_COLUMNS = ("title", "straight", "steps", "size", "moves")
 
 
 @click.command("list")
@@ -34,8 +35,6 @@ def command(as_json: bool) -> Status:
     entries = library.entries()
     screen = terminal.screen(sys.stdout)
     if as_json:
-        import json
-
         streams.say(json.dumps(list(map(_as_object, entries))))
     elif screen.width is None:
         streams.say_all("\t".join(_fields(entry)) for entry in entries)
@@ -62,7 +61,7 @@ def _table(entries: list[library.Entry], screen: Screen) -> Iterator[str]:
         width = max(map(columns, texts))
         align = padded if texts[0] in ("name", "title") else str.rjust
         table[texts[0]] = [align(text, width) for text in texts]
-    for heading in _DISPENSABLE:
+    for heading in _OPTIONAL_COLUMNS:
         if sum(len(texts[0]) + 2 for texts in table.values()) - 2 > screen.room:
             del table[heading]
     header, *lines = ("  ".join(row).rstrip() for row in zip(*table.values(), strict=True))

@@ -14,8 +14,8 @@ from slide.formats import LoadOptions
 
 
 @click.command("play")
-@click.argument("source", metavar="[PUZZLE]", default="klotski")
-@click.argument("goal", required=False)
+@click.argument("source", metavar="[PUZZLE]", default="klotski", type=options.PUZZLE)
+@click.argument("goal", required=False, type=options.FILE)
 @options.how_to_read
 @click.option(
     "--port",
@@ -48,7 +48,7 @@ def command(
       slide play century
       slide play boardInitial boardFinal --port 8000 --no-browser
     """
-    # Imported here, so that `slide --help` does without them.
+    # The web framework is slow to import, and `slide --help` loads this module.
     from slide.web import layouts
     from slide.web.searches import Limits
     from slide.web.server import Server, address_of, listen

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from slide import library
-from slide.cli import completion, options, paths, pictures, streams, terminal
+from slide.cli import options, paths, pictures, streams, terminal
 from slide.cli.running import Status
 from slide.formats import LoadOptions, read_board
 from slide.model.board import Board
@@ -16,7 +16,6 @@ from slide.model.moves import in_units
 from slide.model.pieces import Shape, kind_of, shape_in_words
 from slide.model.puzzle import Puzzle
 from slide.render.terminal.sketch import Sketch
-from slide.support.files import write_atomically
 from slide.support.text import counted, shortened
 
 _MOST_KINDS_LISTED = 30
@@ -25,13 +24,7 @@ _MOST_NAMES_LISTED = 12
 
 @click.command("show")
 @options.puzzle
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write to FILE: a .svg, .png or .gif, or text.",
-)
+@options.output("Write to FILE: a .svg, .png or .gif, or text.")
 @pictures.theme
 def command(
     source: str,
@@ -63,7 +56,7 @@ def command(
 
 
 @click.command()
-@click.argument("file", shell_complete=completion.puzzles)
+@click.argument("file", type=options.PUZZLE)
 def board_file_command(file: str) -> Status:
     """Check a file of `height width`, then `row col height width` lines, and draw it."""
     return _show(read_board(file))
@@ -80,8 +73,7 @@ def _show(
     *drawing, _ = sketch.overview()
     lines += ["", *drawing]
     if file:
-        with paths.writing(file):
-            write_atomically(file, (f"{line}\n" for line in lines))
+        paths.write(file, (f"{line}\n" for line in lines))
     else:
         streams.say(*lines)
     return Status.SUCCESS

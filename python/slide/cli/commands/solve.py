@@ -4,12 +4,11 @@ import sys
 
 import click
 
-from slide.cli import completion, options, paths, pictures, results, streams
+from slide.cli import options, paths, pictures, results, streams
 from slide.cli.answer import Answer, watched_search
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.model.moves import Metric
-from slide.support.files import write_atomically
 from slide.support.sizes import parse_size
 
 
@@ -34,12 +33,8 @@ from slide.support.sizes import parse_size
 @click.option("--boards", is_flag=True, help="Show the board after each move.")
 @click.option("--words", is_flag=True, help="Give every move in words, even into a pipe or a file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    shell_complete=completion.files,
-    help="Write the whole solution to FILE. A .svg or .gif animates it, and a .png draws it.",
+@options.output(
+    "Write the whole solution to FILE. A .svg or .gif animates it, and a .png draws it."
 )
 @pictures.theme
 def command(
@@ -113,8 +108,7 @@ def command(
             if picture:
                 picture.write(result)
             else:
-                with paths.writing(file):
-                    write_atomically(file, answer.for_a_file())
+                paths.write(file, answer.for_a_file())
         except Failure:
             # The search may have taken hours.
             answer.print(in_words)
