@@ -119,7 +119,7 @@ def test_a_search_killed_at_random_moments_resumes_to_the_same_answer(tmp_path, 
     whole = slide.search(puzzle, optimal="moves")
     folder, rng = tmp_path / "work", Random(1)
     arguments = ["solve", name, *reading, "--optimal", "moves", "--json"]
-    arguments += ["--memory-limit", "12M", "--work-dir", folder]
+    arguments += ["--threads", "2", "--memory-limit", "12M", "--work-dir", folder]
     for file_size in sorted(rng.sample(range(size), 6)):
         killed(arguments, folder, new_files=rng.randint(1, 20), file_size=file_size)
     assert (folder / "slide-search.place").exists()
