@@ -1,5 +1,6 @@
 """Use the Slide that is installed in this Python's environment, as a newcomer would."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -28,6 +29,16 @@ def solve(folder):
     assert slide("solve", "start", "goal", cwd=folder) == "0 0 0 2\n"
 
 
+def use_the_libraries(folder):
+    """Each is imported only where it is used, so a plain solve would not miss one."""
+    (folder / "legacy").write_bytes("\xe9\xe9b\nc..\n\n...\n.\xe9\xe9\n".encode("cp1252"))
+    slide("solve", "legacy", "--output", "solution.gif", cwd=folder)
+    assert (folder / "solution.gif").read_bytes().startswith(b"GIF")
+    line = json.dumps({"start": ["a."], "goal": [".a"]}) + "\n"
+    answers = slide("batch", "-", "--threads", "2", input=line * 2, cwd=folder).splitlines()
+    assert [json.loads(answer)["status"] for answer in answers] == ["solved"] * 2
+
+
 def serve(folder):
     fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
     command = [SLIDE, "play", "--no-browser", "--port", "0"]
@@ -49,5 +60,6 @@ def serve(folder):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         solve(Path(folder))
+        use_the_libraries(Path(folder))
         serve(folder)
-    print(f"{SLIDE} solves, checks and serves.")
+    print(f"{SLIDE} solves, checks, draws and serves.")
