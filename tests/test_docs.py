@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 from pathlib import Path
 
@@ -100,6 +101,11 @@ def test_links_lead_somewhere(page):
     for target, anchor in links(page):
         assert target.exists()
         assert not anchor or anchor in anchors(target), f"{target.name}#{anchor}"
+
+
+def test_the_reference_is_up_to_date():
+    generated = runpy.run_path(str(ROOT / "docs" / "make_reference.py"))["page"]()
+    assert text(ROOT / "docs" / "reference.md") == generated, "run `python docs/make_reference.py`"
 
 
 def test_the_readme_links_to_every_page():
