@@ -6,11 +6,13 @@ import contextlib
 import errno
 import os
 import stat
+import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO, TypeVar
 
 StrPath = str | os.PathLike[str]
 _Path = TypeVar("_Path", bound=StrPath)
+_PREFIX = ".slide-temporary-"
 
 
 def picture_format(path: StrPath) -> str | None:
@@ -25,15 +27,15 @@ def write_atomically(path: StrPath, chunks: Iterable[str | bytes]) -> None:
 
 
 def write_together(files: Mapping[_Path, Iterable[str | bytes]]) -> None:
-    """Draft every file before replacing any, so that a full disk cannot leave half a set."""
+    """Write all files before replacing any, so that a full disk cannot leave half a set."""
     with contextlib.ExitStack() as stack:
         for path, chunks in files.items():
-            stack.enter_context(_drafted(path, chunks))
+            stack.enter_context(_staged(path, chunks))
 
 
 @contextlib.contextmanager
-def _drafted(path: StrPath, chunks: Iterable[str | bytes]) -> Iterator[None]:
-    """Writes a draft on entry, which takes the file's place on leaving without an error."""
+def _staged(path: StrPath, chunks: Iterable[str | bytes]) -> Iterator[None]:
+    """Writes a temporary file on entry, which replaces the file on leaving without an error."""
     try:
         mode = os.stat(path).st_mode
     except FileNotFoundError:
@@ -45,25 +47,24 @@ def _drafted(path: StrPath, chunks: Iterable[str | bytes]) -> Iterator[None]:
         yield
         return
     if mode is not None and not os.access(path, os.W_OK):
-        # Replacing a file asks only for leave to write in its folder.
+        # `os.replace` needs permission only for the folder, so it would replace a read-only file.
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
 
     target = os.path.realpath(path)
-    # Unlike tempfile's private files, this one gets the permissions of any new file.
-    draft = os.path.join(os.path.dirname(target), f".slide-{os.urandom(8).hex()}.tmp")
+    parent = os.path.dirname(target)
     try:
-        with open(draft, "xb") as stream:
-            if mode is not None:
-                os.chmod(draft, stat.S_IMODE(mode))
-            _write(stream, chunks)
-            stream.flush()
-            os.fsync(stream.fileno())
-        yield
-        os.replace(draft, target)
-    except BaseException as error:
-        with contextlib.suppress(OSError):
-            os.remove(draft)
-        if isinstance(error, OSError) and error.errno and error.filename in (draft, None):
+        # A temporary file would be private. One in a temporary folder gets the usual permissions.
+        with tempfile.TemporaryDirectory("", _PREFIX, parent, ignore_cleanup_errors=True) as folder:
+            with open(os.path.join(folder, "new"), "wb") as stream:
+                if mode is not None:
+                    os.chmod(stream.name, stat.S_IMODE(mode))
+                _write(stream, chunks)
+                stream.flush()
+                os.fsync(stream.fileno())
+            yield
+            os.replace(stream.name, target)
+    except OSError as error:
+        if error.errno and (error.filename is None or _PREFIX in str(error.filename)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
 
