@@ -1,7 +1,9 @@
-"""Workers on this machine: a process for each core, spoken to in pickles over its own pipes.
+"""Workers on this machine: a process for each core, which exchanges pickles over its own pipes.
 
 `multiprocessing` would import the caller's main module again or fork its threads, and its
-workers outlive a parent that is killed.
+workers outlive a parent that is killed. loky takes twice the CPU time to start, keeps two tracker
+processes, and cannot run inside a worker of `multiprocessing.Pool`. It also prints tracebacks if
+Ctrl-C comes while a worker starts, and warns of or leaks semaphores if the parent is killed.
 """
 
 from __future__ import annotations

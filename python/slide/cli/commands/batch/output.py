@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import errno
 import hashlib
 import json
 import os
 import re
-import sys
 import time
 from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
+
+import filelock
 
 from slide.batch.jobs import Job
 from slide.batch.results import BatchResult
@@ -74,7 +74,8 @@ class OutputFile:
         self._is_file = os.path.isfile(path) or not os.path.exists(path)
         self._sync_due = time.monotonic() + _SECONDS_BETWEEN_SYNCS
         with paths.writing(path):
-            self._stream: BinaryIO = open(path, "ab", buffering=0)  # noqa: SIM115
+            mode = "a+b" if self._is_file else "ab"
+            self._stream = open(path, mode, buffering=0)  # noqa: SIM115
             if self._is_file:
                 self._lock()
                 if afresh:
@@ -85,7 +86,9 @@ class OutputFile:
         if not self._is_file:
             return
         whole = 0
-        with paths.writing(self._path), open(self._path, "rb") as old:
+        # On Windows, only the descriptor that holds the lock may read the file.
+        with paths.writing(self._path), open(self._stream.fileno(), "rb", closefd=False) as old:
+            old.seek(0)
             for number, line in enumerate(old, 1):
                 if not line.endswith(b"\n"):
                     # After a power cut, a file can end in zeros.
@@ -137,17 +140,11 @@ class OutputFile:
         self._sync_due = time.monotonic() + _SECONDS_BETWEEN_SYNCS
 
     def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
-        import fcntl
-
-        try:
-            fcntl.flock(self._stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            # Any other error means that this file system has no locks.
-            if error.errno == errno.EWOULDBLOCK:
+        # A file system without locks is no reason to refuse the batch.
+        with contextlib.suppress(OSError):
+            if not filelock.lock_descriptor(self._stream.fileno(), blocking=False):
                 self._stream.close()
-                raise Failure(Status.BAD_INPUT, f"another batch is writing {self._path}") from None
+                raise Failure(Status.BAD_INPUT, f"another batch is writing {self._path}")
 
     def _foreign(self, number: int, fault: str) -> Failure:
         message = f"cannot resume: {self._path}, line {number} {fault}; --force starts afresh"
