@@ -50,6 +50,7 @@ def for_a_person(
     puzzle: Puzzle, result: Result, screen: Screen, *, boards: bool, whole: bool
 ) -> Iterator[str]:
     """The puzzle, the moves in words and the summary. Unless `whole`, a long list is cut short."""
+    # These load rich, which a pipe does not need.
     from slide.render.terminal.screen import BOLD, FAINT
     from slide.render.terminal.words import in_words
 

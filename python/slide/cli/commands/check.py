@@ -17,7 +17,6 @@ from slide.formats.source import STANDARD_INPUT
 from slide.model.moves import UNIT, Metric
 from slide.model.puzzle import Puzzle
 from slide.model.replay import check
-from slide.render.terminal.words import where_it_fails
 from slide.solving.grading import grade
 from slide.support.text import printable, shortened
 
@@ -102,6 +101,8 @@ def _draw(puzzle: Puzzle, slides: Slides, illegal: int | None) -> None:
     """On a terminal, show the board where the solution goes wrong."""
     if not sys.stdout.isatty():
         return
+    from slide.render.terminal.words import where_it_fails  # It loads rich.
+
     if isinstance(slides, bytes):
         legal = slides if illegal is None else slides[: 4 * illegal]
     else:
