@@ -8,7 +8,8 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from random import Random
 
 import psutil
 import pytest
@@ -18,7 +19,7 @@ from batches import CLASSIC, ENDLESS, JAMMED, RUSH_HOUR, corridor, eventually, s
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
 from slide.batch.sharing import Sharing
 from slide.batch.sources import jobs_in
-from slide.batch.stream import JOBS_AHEAD_PER_WORKER
+from slide.batch.stream import JOBS_AHEAD_PER_WORKER, MAX_CHUNK, Stream
 from slide.formats import LoadOptions
 from slide.support.extras import MissingExtra
 from slide.support.keywords import checked
@@ -53,22 +54,68 @@ def test_every_sort_of_item_gets_the_answer_of_a_plain_search():
     assert pickle.loads(pickle.dumps(answers[5])).to_dict() == answers[5].to_dict()
 
 
-def test_order_holds_when_slow_puzzles_split_their_chunks():
+class FakeWorkers:
+    """Answers jobs with their line numbers, in a random order and often only part of a chunk.
+
+    With `hold_first`, the first job is answered only once the stream hands out no more work.
+    """
+
+    chunk_seconds = 1
+
+    def __init__(self, hold_first=False):
+        self.rng, self.hold_first, self.pending, self.idle_polls = Random(0), hold_first, [], 0
+
+    def count(self):
+        self.idle_polls += 1
+        held = self.hold_first and self.idle_polls < 100
+        if ready := [task for task in self.pending if not (held and task[1][0] == 1)]:
+            future, lines = task = self.rng.choice(ready)
+            self.pending.remove(task)
+            future.set_result(Answers(lines[: self.rng.randint(1, 2 * len(lines))], 0, 0))
+        return 2
+
+    def submit(self, jobs, threads):
+        self.idle_polls = 0
+        self.pending.append((future := Future(), [job.line for job in jobs]))
+        return future
+
+    def collect(self, pending):
+        return pending.result()
+
+    def close(self):
+        pass
+
+    def answers(self, items):
+        runs = Stream(jobs_in(items, partial=False), self, plan=None).answers()
+        return itertools.chain.from_iterable(runs)
+
+
+def test_order_holds_when_chunks_are_split_and_finish_in_any_order():
+    assert list(FakeWorkers().answers([""] * 5000)) == list(range(1, 5001))
+
+
+def test_order_holds_around_searches_that_start_again_alone():
     items = [ENDLESS if number in (150, 400) else corridor(number) for number in range(600)]
-    answers = slide.solve_many(items, optimal="steps", time_limit=0.3, threads=3)
+    answers = list(slide.solve_many(items, optimal="steps", memory_limit="24M", threads=3))
     found = [answer.length and answer.length.steps for answer in answers]
     assert found == [None if item is ENDLESS else steps_of(n) for n, item in enumerate(items)]
+    assert all("memory limit of 24" in answers[number].reason for number in (150, 400))
 
 
-def test_an_endless_input_is_read_only_so_far_ahead_of_a_slow_puzzle():
+def test_an_endless_input_is_read_only_so_far_ahead_of_a_slow_puzzle(monkeypatch):
+    monkeypatch.setattr("slide.batch.stream._POLL_SECONDS", 0)
     numbers = itertools.count()
-    items = itertools.chain([ENDLESS], map(corridor, numbers))
-    answers = slide.solve_many(items, optimal="steps", time_limit=1.5, threads=2)
-    assert next(answers).status == "stopped"
-    assert next(numbers) <= 3 * JOBS_AHEAD_PER_WORKER
-    assert len(workers()) == 2
+    assert next(FakeWorkers(hold_first=True).answers(map(str, numbers))) == 1
+    assert 0 <= next(numbers) - 2 * JOBS_AHEAD_PER_WORKER < MAX_CHUNK
+
+
+def test_closing_a_batch_leaves_no_process():
+    before = psutil.Process().children()
+    answers = slide.solve_many([corridor(0), ENDLESS, ENDLESS], optimal="steps", threads=2)
+    assert next(answers).status == "solved"
+    eventually(lambda: len(workers()) == 2)
     answers.close()
-    assert not workers()
+    assert set(psutil.Process().children()) <= set(before)
 
 
 def test_a_search_without_end_holds_back_no_answer_before_it():
@@ -163,6 +210,18 @@ def test_a_script_needs_no_main_guard_and_may_leave_a_batch_unfinished(tmp_path)
     script.write_text(
         f"import slide\nanswers = slide.solve_many({[CLASSIC, ENDLESS]}, optimal='moves')\n"
         "print(next(answers).length.moves)"
+    )
+    ended = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "81\n", "")
+
+
+def test_a_batch_runs_inside_a_worker_of_multiprocessing(tmp_path):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import multiprocessing, slide\n"
+        "def moves(puzzle): return next(slide.solve_many([puzzle])).length.moves\n"
+        "if __name__ == '__main__':\n"
+        f"    with multiprocessing.Pool(1) as pool: print(pool.apply(moves, [{CLASSIC}]))"
     )
     ended = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=60)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "81\n", "")

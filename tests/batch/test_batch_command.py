@@ -158,14 +158,18 @@ def test_an_interrupted_run_leaves_no_worker_and_resumes(run, how):
         workers = psutil.Process(batch.pid).children()
         if how == "kill":
             batch.kill()
+            # The only output may be a line of progress.
+            assert all(line.startswith("After ") for line in batch.stderr)
         else:
             os.killpg(batch.pid, signal.SIGINT)
             assert batch.wait(60) == 130
             assert batch.stderr.read().endswith("The same command resumes.\nInterrupted.\n")
     assert workers
     eventually(lambda: not any(map(is_alive, workers)))
-    assert run(f"{command} --time-limit 0.1").status == 3
-    assert [line["name"] for line in parsed(OUTPUT.read_text())] == [p.get("name") for p in puzzles]
+    assert run(f"{command} --memory-limit 1M").status == 3
+    found = [(line["name"], line["status"]) for line in parsed(OUTPUT.read_text())]
+    assert found == [(p.get("name"), "stopped" if p is ENDLESS else "solved") for p in puzzles]
+    assert sorted(Path().iterdir()) == [INPUT, OUTPUT]
 
 
 def is_alive(process):

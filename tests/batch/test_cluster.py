@@ -3,6 +3,8 @@
 import json
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 import pytest
@@ -85,19 +87,24 @@ def test_closing_a_batch_ends_its_searches(cluster):
 
 def test_killing_a_worker_midway_loses_nothing_and_work_in_flight_is_bounded(cluster):
     client, workers = cluster
-    items = [ENDLESS if number == 1 else corridor(number) for number in range(3000)]
-    unread = iter(items)
-    answers = slide.solve_many(unread, client=client, optimal="steps", time_limit=1.5)
-    found = [next(answers)]
-    assert unread.__length_hint__() > 0
-    # Once all else is done, the worker that is still busy has the slow puzzle.
-    (busy,) = eventually(lambda: names if len(names := searching(client)) == 1 else None)
-    workers[busy].kill()
-    found += answers
+
+    def hang_on_the_next_chunk():
+        import slide.batch.cluster
+
+        slide.batch.cluster.solve_chunk = lambda *_: threading.Event().wait()
+
+    addresses = client.run(lambda dask_worker: dask_worker.name)
+    client.run(hang_on_the_next_chunk, workers=[a for a, name in addresses.items() if name == "a"])
+    unread = iter(list(map(corridor, range(3000))))
+    with ThreadPoolExecutor(1) as pool:
+        answers = pool.submit(list, slide.solve_many(unread, client=client, optimal="steps"))
+        try:
+            eventually(lambda: searching(client) == ["a"])
+            assert unread.__length_hint__() > 0
+        finally:
+            workers["a"].kill()
     assert len(client.nthreads()) == 1
-    expected = [None if item is ENDLESS else steps_of(n) for n, item in enumerate(items)]
-    assert [answer.length and answer.length.steps for answer in found] == expected
-    assert "time limit" in found[1].reason
+    assert [answer.length.steps for answer in answers.result()] == list(map(steps_of, range(3000)))
 
 
 def test_losing_the_scheduler_is_a_fault_without_a_traceback(tmp_path):
