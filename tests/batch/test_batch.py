@@ -17,7 +17,7 @@ import pytest
 import slide
 from batches import CLASSIC, ENDLESS, JAMMED, RUSH_HOUR, corridor, eventually, steps_of
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
-from slide.batch.sharing import Sharing
+from slide.batch.sharing import MemoryShares
 from slide.batch.sources import jobs_in
 from slide.batch.stream import JOBS_AHEAD_PER_WORKER, MAX_CHUNK, Stream
 from slide.formats import LoadOptions
@@ -136,7 +136,7 @@ def test_an_error_of_the_iterable_comes_after_the_answers_before_it():
 
 
 def test_a_puzzle_that_outgrows_its_share_gets_the_whole_memory_limit(monkeypatch):
-    monkeypatch.setattr("slide.batch.processes._LEAST_SHARE", 1)
+    monkeypatch.setattr("slide.batch.processes._MIN_SHARE_BYTES", 1)
     puzzle = slide.load("klotski")
     sizes = (1 << power for power in range(10, 30))
     limit = next(n for n in sizes if slide.search(puzzle, memory_limit=n, threads=2).solution)
@@ -148,7 +148,7 @@ def test_a_puzzle_that_outgrows_its_share_gets_the_whole_memory_limit(monkeypatc
 
 
 def test_only_a_stop_at_the_memory_limit_asks_for_a_larger_share():
-    share = Share(1 << 30, 1, whole=False)
+    share = Share(1 << 30, 1, exclusive=False)
     jobs = list(jobs_in([ENDLESS], partial=False))
 
     def answered(share, **limits):
@@ -157,15 +157,15 @@ def test_only_a_stop_at_the_memory_limit_asks_for_a_larger_share():
             {"optimal": "moves", **limits},
             lambda _, answer: answer.status,
         )
-        return solve_chunk(jobs, plan, share, patience=60).items
+        return solve_chunk(jobs, plan, share, max_delay=60).items
 
     assert answered(share, time_limit=0) == ["stopped"]
     assert answered(share._replace(memory=1 << 16)) == []
-    assert answered(share._replace(memory=1 << 16, whole=True)) == ["stopped"]
+    assert answered(share._replace(memory=1 << 16, exclusive=True)) == ["stopped"]
 
 
 def test_the_shares_in_use_never_add_up_to_more_than_the_limit():
-    sharing, lock, in_use, totals = Sharing(3), threading.Lock(), [], []
+    sharing, lock, in_use, totals = MemoryShares(3), threading.Lock(), [], []
 
     def solve(jobs, share):
         with lock:

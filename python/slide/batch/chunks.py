@@ -13,35 +13,35 @@ from slide.formats import LoadOptions
 from slide.model.result import Progress
 from slide.solving.solver import search
 
-# What an answer holds besides its slides, roughly.
-_BYTES_OF_AN_ANSWER = 500
+# Roughly the size of an answer without its solution.
+_ANSWER_OVERHEAD_BYTES = 500
 
 
 class Plan(NamedTuple):
-    """What is the same for all jobs. `finish` runs in the worker, and makes what is sent back."""
+    """What is the same for all jobs. `encode` runs in the worker, and makes what is sent back."""
 
     reading: LoadOptions
     search_options: dict[str, Any]
-    finish: Callable[[Job, BatchResult], Any]
+    encode: Callable[[Job, BatchResult], Any]
 
 
 class Share(NamedTuple):
-    """What one search may use. It is `whole` if no other runs beside it."""
+    """What one search may use. It is `exclusive` if no other runs beside it."""
 
     memory: int
     threads: int
-    whole: bool
+    exclusive: bool
 
 
 class Answers(NamedTuple):
-    """The answers to the first jobs of a chunk; none if the very first outgrew its share."""
+    """The answers to the first jobs of a chunk. Empty if the first needs more than its share."""
 
     items: list[Any]
     seconds: float
     size: int
 
 
-class _Overdue(Exception):
+class _DelayingAnswers(Exception):
     """A long search is holding back the answers before it."""
 
 
@@ -49,21 +49,21 @@ def solve_chunk(
     jobs: Sequence[Job],
     plan: Plan,
     share: Share,
-    patience: float,
-    heed: Callable[[], None] = lambda: None,
+    max_delay: float,
+    check_cancelled: Callable[[], None] = lambda: None,
 ) -> Answers:
-    """Answer jobs in order, but hold no answer back for much longer than `patience` seconds.
+    """Answer jobs in order, but return early rather than delay answers much over `max_delay` s.
 
-    `heed` is called now and then, and may raise to end the work.
+    `check_cancelled` is called now and then, and may raise to end the work.
     """
     items: list[Any] = []
     size = 0
     began = ended = time.perf_counter()
 
-    def watch(progress: Progress) -> None:
-        heed()
-        if items and progress.seconds > patience:
-            raise _Overdue
+    def on_progress(progress: Progress) -> None:
+        check_cancelled()
+        if items and progress.seconds > max_delay:
+            raise _DelayingAnswers
 
     for job in jobs:
         name, other_keys, puzzle = job.read(plan.reading)
@@ -72,16 +72,16 @@ def solve_chunk(
         else:
             limits: dict[str, Any] = {"memory_limit": share.memory, "threads": share.threads}
             try:
-                result = search(puzzle, **plan.search_options, **limits, progress=watch)
-            except _Overdue:
+                result = search(puzzle, **plan.search_options, **limits, progress=on_progress)
+            except _DelayingAnswers:
                 break
-            if result._at_memory_limit and not share.whole:
+            if result._at_memory_limit and not share.exclusive:
                 break
             answer = BatchResult(name, other_keys, result)
             size += len(result._slides or b"")
-        items.append(plan.finish(job, answer))
-        size += _BYTES_OF_AN_ANSWER
+        items.append(plan.encode(job, answer))
+        size += _ANSWER_OVERHEAD_BYTES
         ended = time.perf_counter()
-        if ended - began > 2 * patience:
+        if ended - began > 2 * max_delay:
             break
     return Answers(items, ended - began, size)

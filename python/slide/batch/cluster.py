@@ -12,7 +12,7 @@ from typing import Any
 from slide import _core
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
 from slide.batch.jobs import Job
-from slide.batch.sharing import Sharing
+from slide.batch.sharing import MemoryShares
 from slide.batch.stream import WorkerLost
 from slide.support.extras import needs
 
@@ -24,8 +24,8 @@ _SECONDS_BETWEEN_COUNTS = 2.0
 _CONNECT_SECONDS = 10
 _NO_SCHEDULER = "the connection to the Dask scheduler was lost"
 
-# On a worker: by its address, since several can live in one process.
-_sharings: dict[str, Sharing] = {}
+# On a worker. The key is its address, since several workers can live in one process.
+_shares_by_worker: dict[str, MemoryShares] = {}
 
 
 def connect(address: str) -> Any:
@@ -45,18 +45,18 @@ class Cluster:
         self._plan, self._memory = plan, memory
         self._futures: set[Any] = set()
         self._count = 1
-        self._count_due = 0.0
+        self._next_count_time = 0.0
 
     def count(self) -> int:
-        """Workers come and go. With none, a few chunks wait for the first."""
-        if time.monotonic() >= self._count_due:
+        """Workers come and go. It is at least 1, so that some work waits for the first to join."""
+        if time.monotonic() >= self._next_count_time:
             with self._connection():
                 self._count = max(sum(self._client.nthreads().values()), 1)
-            self._count_due = time.monotonic() + _SECONDS_BETWEEN_COUNTS
+            self._next_count_time = time.monotonic() + _SECONDS_BETWEEN_COUNTS
         return self._count
 
     def submit(self, jobs: Sequence[Job], threads: int) -> Any:
-        # An index's files are on this machine.
+        # An index's files are on this machine, so they are read before the jobs are sent.
         reading = self._plan.reading
         jobs = [job._replace(given=job.read(reading)) if job.table else job for job in jobs]
         # As bytes, or Dask would search every job for futures.
@@ -98,18 +98,18 @@ def solve_on_worker(request: bytes) -> bytes:
     worker = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     threads = worker.state.nthreads
-    sharing = _sharings.setdefault(worker.address, Sharing(threads))
+    shares = _shares_by_worker.setdefault(worker.address, MemoryShares(threads))
     if memory is None:
         # Half leaves room below the levels at which Dask pauses or restarts a worker.
         memory = _core.default_limits()[0]
         memory = min(memory, (worker.memory_manager.memory_limit or 2 * memory) // 2)
 
-    def heed() -> None:
+    def check_cancelled() -> None:
         # Dask cannot end a running task, and a search that nobody wants might never end.
         if task.state == "cancelled":
             raise CancelledError
 
     def solve(jobs: Sequence[Job], share: Share) -> Answers:
-        return solve_chunk(jobs, plan, share, _CHUNK_SECONDS, heed)
+        return solve_chunk(jobs, plan, share, _CHUNK_SECONDS, check_cancelled)
 
-    return pickle.dumps(sharing.run(solve, jobs, memory, threads=1, all_threads=threads))
+    return pickle.dumps(shares.run(solve, jobs, memory, threads=1, all_threads=threads))

@@ -54,13 +54,13 @@ def solve_many(
         raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
     reading = checked(LoadOptions, reading)
     asked = {"optimal": options.optimal(optimal), "time_limit": options.seconds(time_limit)}
-    plan = Plan(reading, asked, _as_it_is)
+    plan = Plan(reading, asked, _unchanged)
     workers = workers_for(plan, options.size(memory_limit), options.threads(threads), client)
     if isinstance(puzzles, str | os.PathLike):
         jobs = jobs_in_file(os.fsdecode(puzzles))
     else:
         jobs = jobs_in(puzzles, reading["partial"])
-    return _one_by_one(Stream(jobs, workers, plan))
+    return _flattened(Stream(jobs, workers, plan))
 
 
 def workers_for(plan: Plan, memory: int | None, threads: int | None, client: Any) -> Workers:
@@ -73,11 +73,11 @@ def workers_for(plan: Plan, memory: int | None, threads: int | None, client: Any
     return Cluster(client, plan, memory)
 
 
-def _as_it_is(_: Job, answer: BatchResult) -> BatchResult:
+def _unchanged(_: Job, answer: BatchResult) -> BatchResult:
     return answer
 
 
-def _one_by_one(stream: Stream) -> Generator[BatchResult, None, None]:
+def _flattened(stream: Stream) -> Generator[BatchResult, None, None]:
     with closing(stream.answers()) as runs:
         for run in runs:
             yield from run

@@ -23,13 +23,13 @@ from typing import IO, cast
 from slide import _core
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
 from slide.batch.jobs import Job
-from slide.batch.sharing import Sharing
+from slide.batch.sharing import MemoryShares
 from slide.batch.stream import WorkerLost
 
 _CHUNK_SECONDS = 0.1
 # A small limit is split among fewer workers, or most searches would have to run twice.
-_LEAST_SHARE = 8 << 20
-_PROGRAM = (
+_MIN_SHARE_BYTES = 8 << 20
+_WORKER_PROGRAM = (
     "import sys; sys.path[:] = sys.argv[1:]; "
     # Ctrl-C reaches the whole process group, but is for the parent to act on.
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
@@ -38,7 +38,7 @@ _PROGRAM = (
 
 
 class Processes:
-    """Each process has a thread here that waits on it. Both start when first needed."""
+    """A thread in the parent feeds each worker process. Both start when first needed."""
 
     chunk_seconds = _CHUNK_SECONDS
 
@@ -47,8 +47,8 @@ class Processes:
         self._plan = plan
         self._memory = memory or default_memory
         self._threads = threads or cores
-        self._count = max(min(self._threads, self._memory // _LEAST_SHARE), 1)
-        self._sharing = Sharing(self._count)
+        self._count = max(min(self._threads, self._memory // _MIN_SHARE_BYTES), 1)
+        self._shares = MemoryShares(self._count)
         self._tasks: queue.SimpleQueue[tuple[Future[Answers], Sequence[Job], int] | None]
         self._tasks = queue.SimpleQueue()
         self._started: list[tuple[_Process, threading.Thread]] = []
@@ -60,7 +60,7 @@ class Processes:
         if len(self._started) < self._count:
             process = _Process()
             # A daemon, so that a batch that is dropped half done cannot hold up Python's exit.
-            thread = threading.Thread(target=self._drive, args=(process,), daemon=True)
+            thread = threading.Thread(target=self._run_tasks, args=(process,), daemon=True)
             thread.start()
             self._started.append((process, thread))
         future: Future[Answers] = Future()
@@ -72,18 +72,18 @@ class Processes:
 
     def close(self) -> None:
         for process, _ in self._started:
-            process.dismiss()
+            process.stop()
             self._tasks.put(None)
         if not sys.is_finalizing():
             for _, thread in self._started:
                 thread.join()
 
-    def _drive(self, process: _Process) -> None:
+    def _run_tasks(self, process: _Process) -> None:
         solve = partial(process.solve, self._plan)
         while task := self._tasks.get():
             future, jobs, threads = task
             try:
-                answers = self._sharing.run(
+                answers = self._shares.run(
                     solve, jobs, self._memory, threads=threads, all_threads=self._threads
                 )
             except BaseException as error:
@@ -98,7 +98,7 @@ class _Process:
 
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
-        self._dismissed = False
+        self._stopped = False
         self._lock = threading.Lock()
 
     def solve(self, plan: Plan, jobs: Sequence[Job], share: Share) -> Answers:
@@ -117,9 +117,9 @@ class _Process:
             raise reply
         return reply
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         with self._lock:
-            self._dismissed = True
+            self._stopped = True
             if child := self._child:
                 child.kill()
 
@@ -132,15 +132,15 @@ class _Process:
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         with self._lock:
-            if self._dismissed:
+            if self._stopped:
                 raise WorkerLost
             child = self._child = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+                [sys.executable, "-c", _WORKER_PROGRAM, *map(str, sys.path)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )
-        # Whatever the interpreter prints as it starts comes before the greeting.
+        # Whatever the interpreter prints as it starts comes before the line "ready".
         if not any(line.endswith(b"ready\n") for line in cast(IO[bytes], child.stdout)):
             self.reap()
             if child.returncode < 0:
@@ -150,7 +150,7 @@ class _Process:
 
 
 def serve() -> None:
-    """The child's side."""
+    """The main loop of a worker process."""
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def listen() -> None:

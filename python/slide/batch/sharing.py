@@ -10,7 +10,7 @@ from slide.batch.chunks import Answers, Share
 from slide.batch.jobs import Job
 
 
-class Sharing:
+class MemoryShares:
     """Gives searches equal shares. One that outgrows its share starts again alone, with it all.
 
     So whether a puzzle fits the limit does not depend on how many are solved at once.
@@ -19,7 +19,7 @@ class Sharing:
     def __init__(self, searches: int) -> None:
         self._searches = searches
         self._free = threading.Semaphore(searches)
-        self._turn = threading.Lock()
+        self._waiting_lock = threading.Lock()
 
     def run(
         self,
@@ -30,18 +30,18 @@ class Sharing:
         threads: int,
         all_threads: int,
     ) -> Answers:
-        with self._holding(1):
+        with self._reserving(1):
             share = Share(max(memory // self._searches, 1), threads, self._searches == 1)
             answers = solve(jobs, share)
         if answers.items:
             return answers
-        with self._holding(self._searches):
+        with self._reserving(self._searches):
             return solve(jobs[:1], Share(memory, all_threads, True))
 
     @contextmanager
-    def _holding(self, shares: int) -> Iterator[None]:
-        # Taking turns keeps newcomers from starving a search that waits for every share.
-        with self._turn:
+    def _reserving(self, shares: int) -> Iterator[None]:
+        # Only one search waits at a time, so that one that needs every share is not starved.
+        with self._waiting_lock:
             for _ in range(shares):
                 self._free.acquire()
         try:

@@ -18,9 +18,9 @@ MAX_CHUNK = 256
 # How far the workers may run ahead of a slow puzzle.
 JOBS_AHEAD_PER_WORKER = 4 * MAX_CHUNK
 _BYTES_AHEAD = 64 << 20
-# Also bounds the wait for Ctrl-C where waiting cannot be interrupted.
+# It also bounds the delay of Ctrl-C on Windows, where waiting cannot be interrupted.
 _POLL_SECONDS = 0.2
-_LOST = "the process that was searching died, perhaps for want of memory"
+_WORKER_DIED = "the process that was searching died, perhaps for want of memory"
 
 
 class WorkerLost(Exception):
@@ -50,8 +50,8 @@ class Workers(Protocol):
 class _Chunk:
     jobs: list[Job]
     answers: Answers | None = None
-    # Its one job was in a chunk whose worker died.
-    suspect: bool = False
+    # It holds one job from a chunk whose worker died.
+    is_retry: bool = False
 
 
 class Stream:
@@ -63,23 +63,23 @@ class Stream:
         self._done: queue.SimpleQueue[tuple[_Chunk, Pending]] = queue.SimpleQueue()
         self._waiting: deque[_Chunk] = deque()
         self._running: set[_Chunk] = set()
-        self._jobs_held = self._bytes_held = 0
+        self._jobs_in_window = self._bytes_in_window = 0
         self._chunk_size = 1
         self._all_read = False
-        self._starved = False
+        self._awaiting_input = False
         self._input_error: Exception | None = None
 
     def answers(self) -> Generator[list[Any], None, None]:
-        """Runs of answers, each as soon as all before it are known."""
+        """Lists of consecutive answers, each as soon as all before it are known."""
         window = self._window
         try:
             while window or not self._all_read:
                 self._read()
-                self._start()
+                self._submit()
                 if window and (answers := window[0].answers):
                     window.popleft()
-                    self._jobs_held -= len(answers.items)
-                    self._bytes_held -= answers.size
+                    self._jobs_in_window -= len(answers.items)
+                    self._bytes_in_window -= answers.size
                     yield answers.items
                 elif self._running:
                     self._receive()
@@ -91,18 +91,18 @@ class Stream:
 
     def _read(self) -> None:
         workers = self._workers.count()
-        self._starved = False
+        self._awaiting_input = False
         while (
-            not (self._all_read or self._starved)
+            not (self._all_read or self._awaiting_input)
             and len(self._waiting) + len(self._running) < 2 * workers
-            and self._jobs_held < workers * JOBS_AHEAD_PER_WORKER
-            and self._bytes_held < _BYTES_AHEAD
+            and self._jobs_in_window < workers * JOBS_AHEAD_PER_WORKER
+            and self._bytes_in_window < _BYTES_AHEAD
         ):
             if jobs := self._next_jobs():
                 chunk = _Chunk(jobs)
                 self._window.append(chunk)
                 self._waiting.append(chunk)
-                self._jobs_held += len(jobs)
+                self._jobs_in_window += len(jobs)
 
     def _next_jobs(self) -> list[Job]:
         jobs: list[Job] = []
@@ -110,7 +110,7 @@ class Stream:
         try:
             for job in self._jobs:
                 if job is None:
-                    self._starved = True
+                    self._awaiting_input = True
                     return jobs
                 jobs.append(job)
                 size += len(job.text)
@@ -122,7 +122,7 @@ class Stream:
         self._all_read = True
         return jobs
 
-    def _start(self) -> None:
+    def _submit(self) -> None:
         workers = self._workers.count()
         while self._waiting and len(self._running) < 2 * workers:
             threads = 1
@@ -139,32 +139,32 @@ class Stream:
 
     def _receive(self) -> None:
         try:
-            # A starved source has waited already, and should be asked again.
-            chunk, pending = self._done.get(not self._starved, _POLL_SECONDS)
+            # A pipe with no line ready has already waited, and should be read again at once.
+            chunk, pending = self._done.get(not self._awaiting_input, _POLL_SECONDS)
         except queue.Empty:
             return
         self._running.remove(chunk)
         try:
             answers = self._workers.collect(pending)
         except WorkerLost:
-            self._recover(chunk)
+            self._retry_lost_chunk(chunk)
             return
-        self._bytes_held += answers.size
+        self._bytes_in_window += answers.size
         count = len(answers.items)
-        fitting = int(count * self._workers.chunk_seconds / max(answers.seconds, 1e-6))
-        self._chunk_size = size = max(min(fitting, 4 * self._chunk_size, MAX_CHUNK), 1)
+        ideal_size = int(count * self._workers.chunk_seconds / max(answers.seconds, 1e-6))
+        self._chunk_size = size = max(min(ideal_size, 4 * self._chunk_size, MAX_CHUNK), 1)
         chunk.jobs, rest, chunk.answers = chunk.jobs[:count], chunk.jobs[count:], answers
         self._insert_after(chunk, [_Chunk(rest[i : i + size]) for i in range(0, len(rest), size)])
 
-    def _recover(self, chunk: _Chunk) -> None:
-        """Try each job alone, and give up on one that costs another worker its life."""
-        if chunk.suspect:
+    def _retry_lost_chunk(self, chunk: _Chunk) -> None:
+        """Try each job alone, and give up on one whose worker dies again."""
+        if chunk.is_retry:
             (job,) = chunk.jobs
             name, other_keys, _ = job.read(self._plan.reading)
-            answer = BatchResult(name, other_keys, stopped(_LOST))
-            chunk.answers = Answers([self._plan.finish(job, answer)], 0, 0)
+            answer = BatchResult(name, other_keys, stopped(_WORKER_DIED))
+            chunk.answers = Answers([self._plan.encode(job, answer)], 0, 0)
         else:
-            self._insert_after(chunk, [_Chunk([job], suspect=True) for job in chunk.jobs])
+            self._insert_after(chunk, [_Chunk([job], is_retry=True) for job in chunk.jobs])
             self._window.remove(chunk)
 
     def _insert_after(self, chunk: _Chunk, others: list[_Chunk]) -> None:

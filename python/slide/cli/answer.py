@@ -15,7 +15,7 @@ from slide.solving.solver import search
 _STATUSES = {"solved": Status.SUCCESS, "unsolvable": Status.REFUTED, "stopped": Status.STOPPED}
 
 
-def watched_search(puzzle: Puzzle, **options: Any) -> Result:
+def search_with_progress(puzzle: Puzzle, **options: Any) -> Result:
     with ProgressDisplay() as display:
         return search(puzzle, progress=display, **options)
 
@@ -37,32 +37,34 @@ class Answer(NamedTuple):
         if in_words:
             streams.say_all(self._lines(sys.stdout))
         else:
-            streams.send(self._for_a_program())
-            self.tell_the_rest()
+            streams.send(self._machine_readable())
+            self.print_summary()
 
-    def for_a_file(self) -> Iterable[str | bytes]:
-        return (f"{line}\n" for line in self._lines(None)) if self.words else self._for_a_program()
+    def file_content(self) -> Iterable[str | bytes]:
+        return (
+            (f"{line}\n" for line in self._lines(None)) if self.words else self._machine_readable()
+        )
 
-    def beside_a_picture(self) -> None:
+    def print_beside_picture(self) -> None:
         """A picture holds no words or JSON, so they go to standard output."""
         if self.words or self.as_json:
             self.print(self.words)
         else:
-            self.tell_the_rest()
+            self.print_summary()
 
-    def tell_the_rest(self) -> None:
+    def print_summary(self) -> None:
         """Put on standard error what a pipe or a file did not get."""
         if self.boards and not self.words:
             streams.tell_all(self._lines(sys.stderr))
         else:
             streams.tell(*results.summary(self.result))
 
-    def _for_a_program(self) -> Iterator[bytes]:
+    def _machine_readable(self) -> Iterator[bytes]:
         result = self.result
         return as_json(result) if self.as_json else as_lines(result._slides or b"")
 
     def _lines(self, stream: TextIO | None) -> Iterator[str]:
         screen = terminal.screen(stream)
-        return results.for_a_person(
+        return results.solution_lines(
             self.puzzle, self.result, screen, boards=self.boards, whole=self.words
         )

@@ -126,23 +126,23 @@ def time_and_memory_limits(function: _Function) -> _Function:
     return _decorated(function, time_limit("no limit"), memory_limit("half of what is free"))
 
 
-def time_limit(usual: str) -> Callable[[_Function], _Function]:
-    """`usual` tells the help what the command does when it gets None."""
+def time_limit(default_text: str) -> Callable[[_Function], _Function]:
+    """`default_text` is what the help shows as the default."""
     return click.option(
         "--time-limit",
         type=_seconds,
         metavar="SECONDS",
-        help=f"Stop after this long.  [default: {usual}]",
+        help=f"Stop after this long.  [default: {default_text}]",
     )
 
 
-def memory_limit(usual: str) -> Callable[[_Function], _Function]:
-    """`usual` is as for `time_limit`."""
+def memory_limit(default_text: str) -> Callable[[_Function], _Function]:
+    """`default_text` is as for `time_limit`."""
     return click.option(
         "--memory-limit",
         type=parse_size,
         metavar="SIZE",
-        help=f"Stop before using more, such as 512M or 2G.  [default: {usual}]",
+        help=f"Stop before using more, such as 512M or 2G.  [default: {default_text}]",
     )
 
 

@@ -33,7 +33,7 @@ class Picture(NamedTuple):
 def requested(
     path: str | None, theme: Theme | None, animated: Board | None = None
 ) -> Picture | None:
-    """The picture that the path's suffix asks for, if any. It fails now if a library is missing."""
+    """The picture that the path's suffix asks for, if any. Raises if a library is missing."""
     if path is None or picture_format(path) is None:
         if theme:
             raise click.UsageError("--theme needs an --output that ends in .svg, .png or .gif.")

@@ -46,7 +46,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:,.2f} s"
 
 
-def for_a_person(
+def solution_lines(
     puzzle: Puzzle, result: Result, screen: Screen, *, boards: bool, whole: bool
 ) -> Iterator[str]:
     """The puzzle, the moves in words and the summary. Unless `whole`, a long list is cut short."""

@@ -5,7 +5,7 @@ import sys
 import click
 
 from slide.cli import options, paths, pictures, results, streams
-from slide.cli.answer import Answer, watched_search
+from slide.cli.answer import Answer, search_with_progress
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.model.moves import Metric
@@ -83,7 +83,7 @@ def command(
     puzzle = options.load_puzzle(source, goal, reading)
     file = paths.output_file(output, source, goal)
     picture = pictures.requested(file, theme, puzzle.start)
-    result = watched_search(
+    result = search_with_progress(
         puzzle,
         optimal=optimal,
         time_limit=time_limit,
@@ -99,7 +99,7 @@ def command(
         answer.print(in_words)
     elif result.status != "solved" and (picture or not as_json):
         if picture:
-            answer.beside_a_picture()
+            answer.print_beside_picture()
         else:
             streams.tell(*results.summary(result))
         streams.note(f"{file} was not written, as there is no solution to put in it.")
@@ -108,13 +108,13 @@ def command(
             if picture:
                 picture.write(result)
             else:
-                paths.write(file, answer.for_a_file())
+                paths.write(file, answer.file_content())
         except Failure:
             # The search may have taken hours.
             answer.print(in_words)
             raise
         if picture:
-            answer.beside_a_picture()
+            answer.print_beside_picture()
         else:
-            answer.tell_the_rest()
+            answer.print_summary()
     return answer.status

@@ -1,4 +1,4 @@
-"""The lines that `slide batch` writes, and the file that it can take up again."""
+"""The lines that `slide batch` writes, and the file from which it can resume."""
 
 from __future__ import annotations
 
@@ -27,18 +27,18 @@ _SECONDS_BETWEEN_SYNCS = 5.0
 _STATUS = re.compile(rb'"status": "(solved|unsolvable|stopped|error)"')
 
 
-class Lines(NamedTuple):
-    """Makes a job's line. `question` holds the options that change what the right answer is."""
+class LineFormat(NamedTuple):
+    """Makes a job's line. `options` spells those that change the right answer, for the digest."""
 
-    question: str
+    options: str
 
     @staticmethod
-    def asking(optimal: str | None, reading: LoadOptions) -> Lines:
+    def for_options(optimal: str | None, reading: LoadOptions) -> LineFormat:
         """Other options than those always digested count only if set, so old output resumes."""
         given: dict[str, object] = dict(reading)
         always = [given.pop(name) for name in _ALWAYS_DIGESTED]
         others = [(k, v) for k, v in sorted(given.items()) if v != declared(LoadOptions)[k].default]
-        return Lines(repr((optimal, *always, *others)))
+        return LineFormat(repr((optimal, *always, *others)))
 
     def line(self, job: Job, answer: BatchResult) -> tuple[str, bytes]:
         if answer.result is None:
@@ -48,12 +48,17 @@ class Lines(NamedTuple):
         else:
             body = b"".join(as_json(answer.result)).rstrip()
         name, other_keys = _json(answer.name), _json(answer.input)
-        line = b'%s"name": %s, %s, "input": %s}\n' % (self.head(job), name, body[1:-1], other_keys)
+        line = b'%s"name": %s, %s, "input": %s}\n' % (
+            self.prefix(job),
+            name,
+            body[1:-1],
+            other_keys,
+        )
         return answer.status, line
 
-    def head(self, job: Job) -> bytes:
-        """How the job's line starts: with what ties it to the line that it answers."""
-        asked = f"{self.question}\n{job.text}".encode(errors="surrogatepass")
+    def prefix(self, job: Job) -> bytes:
+        """How the job's line starts: with a digest of the options and the input line."""
+        asked = f"{self.options}\n{job.text}".encode(errors="surrogatepass")
         return b'{"digest": "%s", ' % hashlib.blake2b(asked, digest_size=6).hexdigest().encode()
 
 
@@ -66,26 +71,26 @@ def _json(value: Any) -> bytes:
 
 
 class OutputFile:
-    """Only ever grows by whole lines in order, so at worst a kill leaves the last one torn."""
+    """Lines are only appended, in order, so at worst a kill leaves the last one incomplete."""
 
-    def __init__(self, path: str, *, afresh: bool) -> None:
+    def __init__(self, path: str, *, overwrite: bool) -> None:
         self._path = path
-        # A pipe or a device holds nothing to take up again.
+        # A pipe or a device holds nothing to resume from.
         self._is_file = os.path.isfile(path) or not os.path.exists(path)
-        self._sync_due = time.monotonic() + _SECONDS_BETWEEN_SYNCS
+        self._next_sync_time = time.monotonic() + _SECONDS_BETWEEN_SYNCS
         with paths.writing(path):
             mode = "a+b" if self._is_file else "ab"
             self._stream = open(path, mode, buffering=0)  # noqa: SIM115
             if self._is_file:
                 self._lock()
-                if afresh:
+                if overwrite:
                     self._stream.truncate(0)
 
-    def skip_answered(self, jobs: Jobs, lines: Lines) -> Iterator[str]:
+    def skip_answered(self, jobs: Jobs, line_format: LineFormat) -> Iterator[str]:
         """Take from `jobs` those that the file answers, and give the status of each."""
         if not self._is_file:
             return
-        whole = 0
+        complete_bytes = 0
         # On Windows, only the descriptor that holds the lock may read the file.
         with paths.writing(self._path), open(self._stream.fileno(), "rb", closefd=False) as old:
             old.seek(0)
@@ -94,26 +99,28 @@ class OutputFile:
                     # After a power cut, a file can end in zeros.
                     opening = line.rstrip(b"\0")[:12]
                     if not b'{"digest": "'.startswith(opening):
-                        raise self._foreign(number, "is not from `slide batch`")
-                    self._stream.truncate(whole)
+                        raise self._cannot_resume(number, "is not from `slide batch`")
+                    self._stream.truncate(complete_bytes)
                     return
                 status = _STATUS.search(line)
                 if not (status and line.startswith(b'{"digest": "')):
-                    raise self._foreign(number, "is not from `slide batch`")
+                    raise self._cannot_resume(number, "is not from `slide batch`")
                 job = next(filter(None, jobs), None)
                 if job is None:
-                    raise self._foreign(number, "answers more puzzles than the input has")
-                if not line.startswith(lines.head(job)):
+                    raise self._cannot_resume(number, "answers more puzzles than the input has")
+                if not line.startswith(line_format.prefix(job)):
                     asked = f"{job.file}, line {job.line}"
-                    raise self._foreign(number, f"answers another puzzle or options than {asked}")
-                whole += len(line)
+                    raise self._cannot_resume(
+                        number, f"answers another puzzle or options than {asked}"
+                    )
+                complete_bytes += len(line)
                 yield status[1].decode()
 
     def write(self, lines: list[bytes]) -> bool:
         """Returns False if the file is a pipe whose reader has gone away."""
         with paths.writing(self._path), contextlib.suppress(BrokenPipeError):
             self._append(b"".join(lines))
-            if time.monotonic() >= self._sync_due:
+            if time.monotonic() >= self._next_sync_time:
                 self._sync()
             return True
         return False
@@ -137,7 +144,7 @@ class OutputFile:
     def _sync(self) -> None:
         if self._is_file:
             os.fsync(self._stream.fileno())
-        self._sync_due = time.monotonic() + _SECONDS_BETWEEN_SYNCS
+        self._next_sync_time = time.monotonic() + _SECONDS_BETWEEN_SYNCS
 
     def _lock(self) -> None:
         # A file system without locks is no reason to refuse the batch.
@@ -146,6 +153,6 @@ class OutputFile:
                 self._stream.close()
                 raise Failure(Status.BAD_INPUT, f"another batch is writing {self._path}")
 
-    def _foreign(self, number: int, fault: str) -> Failure:
+    def _cannot_resume(self, number: int, fault: str) -> Failure:
         message = f"cannot resume: {self._path}, line {number} {fault}; --force starts afresh"
         return Failure(Status.BAD_INPUT, message)

@@ -46,14 +46,14 @@ class BatchDisplay:
 
     def __init__(self, source: str, tally: Tally) -> None:
         self._source, self._tally = source, tally
-        self._over = threading.Event()
+        self._finished = threading.Event()
         self._thread = threading.Thread(target=self._show, daemon=True)
 
     def __enter__(self) -> None:
         self._thread.start()
 
     def __exit__(self, *_: object) -> None:
-        self._over.set()
+        self._finished.set()
         self._thread.join()
 
     def _show(self) -> None:
@@ -65,11 +65,11 @@ class BatchDisplay:
 
     def _log(self) -> None:
         began = time.monotonic()
-        while not self._over.wait(_SECONDS_BETWEEN_LOG_LINES):
+        while not self._finished.wait(_SECONDS_BETWEEN_LOG_LINES):
             streams.tell(f"After {time.monotonic() - began:,.0f} s: {self._tally.copy().summary()}")
 
     def _draw(self) -> None:
-        if self._over.wait(_QUIET_SECONDS):
+        if self._finished.wait(_QUIET_SECONDS):
             return
         from rich import progress
         from rich.console import Console
@@ -87,12 +87,12 @@ class BatchDisplay:
             redirect_stderr=False,
         ) as bar:
             task = bar.add_task("", total=total, completed=self._tally.copy().total())
-            while not self._over.is_set():
+            while not self._finished.is_set():
                 tally = self._tally.copy()
                 bar.update(
                     task, completed=tally.total(), description=tally.in_words(), refresh=True
                 )
-                self._over.wait(_SECONDS_BETWEEN_FRAMES)
+                self._finished.wait(_SECONDS_BETWEEN_FRAMES)
 
     def _total(self) -> int | None:
         """The number of puzzles, if the input can be read twice."""
@@ -102,7 +102,7 @@ class BatchDisplay:
         try:
             for _ in jobs_in_file(self._source):
                 total += 1
-                if self._over.is_set():
+                if self._finished.is_set():
                     return None
         except InvalidPuzzle:
             return None
