@@ -18,14 +18,15 @@ from hypothesis import strategies as st
 from PIL import Image, ImageChops, ImageColor, ImageSequence
 
 import slide
-from slide.model.walk import after, leaps, move_ends, walk
-from slide.render import film, fonts, look, pages, paths
+from slide.model.walk import after, move_ends, moved_between, walk
+from slide.render import fonts, pages, paths, style
+from slide.render.animation import Animation
 from slide.render.bitmap import Canvas
 from slide.render.emblems import EMBLEMS
 from strategies import drawn, puzzles
 
 SVG = "{http://www.w3.org/2000/svg}"
-LIGHT = look.PALETTES["light"]
+LIGHT = style.PALETTES["light"]
 SQUARE = slide.Shape.rectangle(1, 1)
 SPOTS = list(product((1.2, 4, 6.4), (1.2, 4, 6.8)))
 SHAPES = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1).map(slide.Shape.of)
@@ -90,28 +91,28 @@ def polylines(path):
         yield points
 
 
-def film_of(result):
+def animation_of(result):
     start, goal = result._puzzle.start, result._puzzle.goal
-    return film.Film(pages.Subject(start, goal, None, "Remark.", result._slides), LIGHT)
+    return Animation(pages.Subject(start, goal, None, "Remark.", result._slides), LIGHT)
 
 
 def assert_shows(image, page, index, pieces):
     """Each cell has its owner's colour, at some spot that no emblem or letter reaches."""
-    stage = page.stage
-    costumes = look.costumes(stage.start, stage.goal)
-    colors = dict.fromkeys(stage.start.walls, LIGHT.wall)
+    painter = page.painter
+    piece_styles = style.piece_styles(painter.start, painter.goal)
+    colors = dict.fromkeys(painter.start.walls, LIGHT.wall)
     for piece in pieces:
-        hue = LIGHT.hues[costumes[stage.start._kind_of(piece)].hue]
+        hue = LIGHT.hues[piece_styles[painter.start._kind_of(piece)].hue]
         colors.update(dict.fromkeys(piece.cells, hue.face))
-    for row, col in product(range(stage.start.height), range(stage.start.width)):
+    for row, col in product(range(painter.start.height), range(painter.start.width)):
         wanted = ImageColor.getrgb(colors.get((row, col), LIGHT.floor))
-        spots = [stage.point(page.corner(index), row + r / 8, col + c / 8) for r, c in SPOTS]
+        spots = [painter.point(page.corner(index), row + r / 8, col + c / 8) for r, c in SPOTS]
         seen = [image.getpixel((int(spot.real), int(spot.imag))) for spot in spots]
         assert any(all(abs(a - b) <= 8 for a, b in zip(rgb, wanted, strict=True)) for rgb in seen)
 
 
-def test_the_look_is_plain_data_that_a_canvas_can_draw():
-    data = json.loads(json.dumps(look.as_json()))
+def test_the_style_is_plain_data_that_a_canvas_can_draw():
+    data = json.loads(json.dumps(style.as_json()))
     assert data["palettes"]["light"].keys() == data["palettes"]["dark"].keys()
     for emblem in EMBLEMS.values():
         for layer in emblem.layers:
@@ -123,7 +124,7 @@ def test_the_look_is_plain_data_that_a_canvas_can_draw():
 
 def test_only_the_goal_piece_is_red_even_if_it_is_small():
     start, goal = drawn("AAb/AA."), drawn(".../..b")
-    red = [kind for kind, (hue, _) in look.costumes(start, goal).items() if hue == look.RED]
+    red = [kind for kind, (hue, _) in style.piece_styles(start, goal).items() if hue == style.RED]
     assert [kind.shape for kind in red] == [SQUARE]
 
 
@@ -139,7 +140,7 @@ def test_only_the_goal_piece_is_red_even_if_it_is_small():
     ],
 )
 def test_the_frame_opens_where_the_one_goal_piece_could_leave(goal, locked, opening):
-    assert look.exit_of(drawn(goal, axis_locked=locked)) == opening
+    assert style.exit_of(drawn(goal, axis_locked=locked)) == opening
 
 
 @given(SHAPES)
@@ -151,7 +152,7 @@ def test_an_emblem_gets_the_roomiest_rectangle_of_its_piece(shape):
         if cells.issuperset(product(range(row, row + height), range(col, col + width)))
     }
     best = max((min(patch[2:]), patch[2] * patch[3]) for patch in patches)
-    patch = look.emblem_patch(shape)
+    patch = style.emblem_patch(shape)
     assert patch in patches
     assert (min(patch[2:]), patch.height * patch.width) == best
 
@@ -175,29 +176,32 @@ def test_an_outline_winds_once_around_each_cell_and_around_no_hole(shape):
 def test_a_still_shows_every_piece_and_wall_in_its_place(puzzle):
     subject = pages.Subject(puzzle.start, puzzle.goal)
     image = Canvas(pages.still(subject, LIGHT)).image
-    page = pages.Page(subject, subject.stage(LIGHT), 2)
+    page = pages.Page(subject, subject.painter(LIGHT), 2)
     assert_shows(image, page, 0, puzzle.start.pieces)
     assert_shows(image, page, 1, puzzle.goal.pieces)
 
 
-def test_leaps_agree_with_walking_move_by_move():
+def test_moved_between_agrees_with_walking_move_by_move():
     puzzle = slide.load("klotski")
     slides = slide.search(puzzle)._slides
     pieces = list(puzzle.start.pieces)
     walked = [{move.piece: pieces[move.piece][:2]} for move in walk(pieces, slides)]
-    assert list(leaps(puzzle.start, slides, move_ends(slides))) == walked
+    assert list(moved_between(puzzle.start, slides, move_ends(slides))) == walked
 
 
 @pytest.mark.parametrize(("side", "count"), [(3, 6), (3, 500), (25, 4)])
 def test_a_gif_loops_through_real_positions_from_start_to_goal(side, count):
     result = stirred(side, side, count, holes=2)
     slide.draw(result, "a.gif")
-    made, start = film_of(result), result._puzzle.start
-    beats = list(made.beats())
-    assert len(beats) == min(count, 100) + 1
-    assert beats[-1].caption.text == f"Move {count} of {count}"
-    ends = {10 * beat.end: turn * count // (len(beats) - 1) for turn, beat in enumerate(beats)}
-    ends[10 * made.duration] = ends.pop(10 * beats[-1].end)
+    made, start = animation_of(result), result._puzzle.start
+    transitions = list(made.transitions())
+    assert len(transitions) == min(count, 100) + 1
+    assert transitions[-1].caption.text == f"Move {count} of {count}"
+    ends = {
+        10 * transition.end: turn * count // (len(transitions) - 1)
+        for turn, transition in enumerate(transitions)
+    }
+    ends[10 * made.duration] = ends.pop(10 * transitions[-1].end)
     time = 0
     with Image.open("a.gif") as gif:
         assert gif.info["loop"] == 0
@@ -216,10 +220,12 @@ def test_a_gif_loops_through_real_positions_from_start_to_goal(side, count):
 @pytest.mark.parametrize("result", [slide.search(slide.load("klotski")), stirred(4, 4, 3000)])
 def test_an_animated_svg_takes_each_piece_to_its_last_place_and_leaves_it_there(result):
     svg, start = result._repr_svg_(), result._puzzle.start
-    cell = film_of(result)._page.stage.cell
-    actors = ElementTree.fromstring(svg).findall(f"{SVG}use")[-len(start.pieces) :]
-    for actor, first, last in zip(actors, start.pieces, after(start, result._slides), strict=True):
-        rule = re.search(rf"@keyframes {actor.get('class')}{{(.*)", svg)[1]
+    cell = animation_of(result)._page.painter.cell
+    elements = ElementTree.fromstring(svg).findall(f"{SVG}use")[-len(start.pieces) :]
+    for element, first, last in zip(
+        elements, start.pieces, after(start, result._slides), strict=True
+    ):
+        rule = re.search(rf"@keyframes {element.get('class')}{{(.*)", svg)[1]
         times = list(map(float, re.findall(r"([\d.]+)%", rule)))
         assert times == sorted(set(times))
         x, y = (last.col - first.col) * cell, (last.row - first.row) * cell

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 import slide
 from slide import Board, Piece, Puzzle
 from slide.model.walk import after, counterparts, walk
+from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.colors import piece_colors
 from slide.render.terminal.screen import Screen
-from slide.render.terminal.sketch import Sketch
 from slide.render.terminal.words import in_words
 from slide.support.text import columns
 from strategies import UNIT, drawn, puzzles
@@ -150,7 +150,7 @@ def test_boards_stand_side_by_side_where_they_fit():
 
 def test_a_board_wider_than_the_screen_comes_in_strips():
     board = drawn("abcdefghijklmnopqrstuvwxyz")
-    assert list(Sketch(board, None, Screen(20)).overview()) == [
+    assert list(TextBoard(board, None, Screen(20)).overview()) == [
         *("Columns 0 to 19", "abcdefghijklmnopqrst", "Columns 20 to 25", "uvwxyz", "")
     ]
 

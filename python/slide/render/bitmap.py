@@ -16,27 +16,27 @@ from PIL import Image
 
 from slide.model.pieces import Cell, Shape
 from slide.render import fonts, svg
-from slide.render.scene import Body, Figure, Mark, Scene, Text
+from slide.render.scene import Body, Mark, Scene, Sprite, Text
 
 Box = tuple[int, int, int, int]
-# An image, and how far right of and below a figure's place it goes.
+# An image, and how far right of and below a sprite's place it goes.
 Tile = tuple[Image.Image, int, int]
 
 _AROUND = tuple(product((-1, 0, 1), repeat=2))
 
 
 class Canvas:
-    """A scene's `image`, on which more figures can be put, and taken off again."""
+    """A scene's `image`, on which more sprites can be put, and taken off again."""
 
     def __init__(self, scene: Scene) -> None:
-        self.tiles = cache(self._cut)
+        self.tiles = cache(self._make_tiles)
         self._rasterised = cache(rasterised)
         self._cell = cache(_cell_of_body)
         box = 0, 0, scene.width, scene.height
         self.image = rasterised(_shapes_among(scene.marks), box, scene.page).convert("RGB")
         _write(self.image, scene.marks, box)
-        for figure, at in scene.figures:
-            self.put(self.tiles(figure), at)
+        for sprite, at in scene.sprites:
+            self.put(self.tiles(sprite), at)
         self.backdrop = self.image.copy()
 
     def put(self, tiles: list[Tile], at: complex) -> None:
@@ -45,7 +45,7 @@ class Canvas:
             self.image.paste(tile, (x + right, y + down), tile)
 
     def take(self, tiles: list[Tile], at: complex) -> None:
-        """This harms no other figure, since a tile covers only its own figure's cells."""
+        """This harms no other sprite, since a tile covers only its own sprite's cells."""
         x, y = round(at.real), round(at.imag)
         for tile, right, down in tiles:
             box = x + right, y + down, x + right + tile.width, y + down + tile.height
@@ -56,8 +56,8 @@ class Canvas:
         _write(image, marks, box)
         return image, *box[:2]
 
-    def _cut(self, figure: Figure) -> list[Tile]:
-        body, patch, marks = figure
+    def _make_tiles(self, sprite: Sprite) -> list[Tile]:
+        body, patch, marks = sprite
         cell = body.cell
         if body.shape.is_rectangle:
             box = 0, 0, body.shape.width * cell, body.shape.height * cell
@@ -79,7 +79,7 @@ def rasterised(shapes: Sequence[Mark], box: Box, background: str | None = None) 
     """The part of the shapes that lies within the box."""
     left, top, right, bottom = box
     scene = Scene(right - left, bottom - top, "none", "", list(shapes), [])
-    source = svg.still(scene, complex(left, top))
+    source = svg.static(scene, complex(left, top))
     png = resvg_py.svg_to_bytes(source, background=background, skip_system_fonts=True)
     return Image.open(io.BytesIO(png))
 

@@ -1,4 +1,4 @@
-"""Films in pixels: each frame is a patch on the one before, so only two are ever held.
+"""Animations in pixels: each frame is a patch on the one before, so only two are ever held.
 
 Pillow's `save_all` holds every frame, which takes three to eight times the memory for a usual
 solution. So the GIF is streamed here, from frames that Pillow encodes.
@@ -15,19 +15,19 @@ from typing import NamedTuple
 from PIL import GifImagePlugin, Image, ImageChops
 
 from slide.render import fonts
+from slide.render.animation import CLOSING, Animation, Transition, eased, route_shares
 from slide.render.bitmap import Box, Canvas, encoded, rasterised
-from slide.render.film import CLOSING, Beat, Film, eased, milestones
 
 # In hundredths of a second.
 _FRAME = 3
 # In all the frames of a GIF together, unless it takes more to show each move once.
 _MOST_PIXELS = 400_000_000
-_CLEAR = 255
-_KEEP = 1
+_TRANSPARENT = 255
+_DO_NOT_DISPOSE = 1
 
 
 class Frame(NamedTuple):
-    """The pixels that change at `start`. The others within `box` are clear."""
+    """The pixels that change at `start`. The others within `box` are transparent."""
 
     image: Image.Image
     box: Box
@@ -37,77 +37,78 @@ class Frame(NamedTuple):
         return encoded(self.image, "PNG"), self.box, self.start
 
     def gif(self, end: int) -> list[bytes]:
+        options = {"transparency": _TRANSPARENT, "disposal": _DO_NOT_DISPOSE}
         time = 10 * (end - self.start)
-        return GifImagePlugin.getdata(
-            self.image, self.box[:2], duration=time, transparency=_CLEAR, disposal=_KEEP
-        )
+        return GifImagePlugin.getdata(self.image, self.box[:2], duration=time, **options)
 
 
-def frames(film: Film) -> Iterator[Frame]:
-    canvas = Canvas(film.scene)
-    shots = _shots(film, canvas)
-    before, start = next(shots)
+def frames(animation: Animation) -> Iterator[Frame]:
+    canvas = Canvas(animation.scene)
+    images = _full_frames(animation, canvas)
+    before, start = next(images)
     colors = _colors(before, canvas.backdrop)
     yield Frame(_indexed(before, colors), (0, 0, *before.size), start)
-    for image, start in shots:
+    for image, start in images:
         change = ImageChops.difference(image, before)
         if box := change.getbbox():
             patch = _indexed(image.crop(box), colors)
             unchanged = change.crop(box).point([0, *[255] * 255] * 3).convert("L")
-            patch.paste(_CLEAR, mask=unchanged.point([255, *[0] * 255]))
-            patch.info["transparency"] = _CLEAR
+            patch.paste(_TRANSPARENT, mask=unchanged.point([255, *[0] * 255]))
+            patch.info["transparency"] = _TRANSPARENT
             yield Frame(patch, box, start)
         before = image
 
 
-def gif(film: Film) -> Iterator[bytes]:
-    patches = frames(film)
+def gif(animation: Animation) -> Iterator[bytes]:
+    patches = frames(animation)
     frame = next(patches)
     yield from GifImagePlugin.getheader(frame.image, info={"loop": 0, "optimize": False})[0]
     for following in patches:
         yield from frame.gif(following.start)
         frame = following
-    yield from frame.gif(film.duration)
+    yield from frame.gif(animation.duration)
     yield b";"
 
 
-def _shots(film: Film, canvas: Canvas) -> Iterator[tuple[Image.Image, int]]:
+def _full_frames(animation: Animation, canvas: Canvas) -> Iterator[tuple[Image.Image, int]]:
     """Whole pictures, each with the time at which it appears."""
-    tiles = [canvas.tiles(actor.figure) for actor in film.actors]
-    places = [actor.at for actor in film.actors]
-    for actor, place in enumerate(places):
-        canvas.put(tiles[actor], place)
-    pixels = film.scene.width * film.scene.height
-    interval = max(_FRAME, (film.duration - CLOSING) * pixels / _MOST_PIXELS)
-    for beat in film.beats():
-        bar = rasterised([beat.progress], film.progress_box)
-        for time, moved in _moments(beat, interval if film.glides else None):
+    tiles = [canvas.tiles(piece.sprite) for piece in animation.pieces]
+    places = [piece.at for piece in animation.pieces]
+    for piece, place in enumerate(places):
+        canvas.put(tiles[piece], place)
+    pixels = animation.scene.width * animation.scene.height
+    interval = max(_FRAME, (animation.duration - CLOSING) * pixels / _MOST_PIXELS)
+    for transition in animation.transitions():
+        bar = rasterised([transition.progress], animation.progress_box)
+        for time, moved in _frame_times(transition, interval if animation.glides else None):
             # Where a piece takes the place of its twin, there is nothing to draw.
-            old = {(id(tiles[actor]), places[actor]): actor for actor in moved}
-            new = {(id(tiles[actor]), place): actor for actor, place in moved.items()}
+            old = {(id(tiles[piece]), places[piece]): piece for piece in moved}
+            new = {(id(tiles[piece]), place): piece for piece, place in moved.items()}
             for key in old.keys() - new.keys():
                 canvas.take(tiles[old[key]], key[1])
             for key in new.keys() - old.keys():
                 canvas.put(tiles[new[key]], key[1])
-            for actor, place in moved.items():
-                places[actor] = place
+            for piece, place in moved.items():
+                places[piece] = place
             image = canvas.image.copy()
-            image.paste(bar, film.progress_box, bar)
-            fonts.write(image, beat.caption)
+            image.paste(bar, animation.progress_box, bar)
+            fonts.write(image, transition.caption)
             yield image, time
 
 
-def _moments(beat: Beat, interval: float | None) -> Iterator[tuple[int, dict[int, complex]]]:
-    time = beat.end - beat.start
-    count = max(1, int(time / interval)) if interval and beat.routes else 1
+def _frame_times(
+    transition: Transition, interval: float | None
+) -> Iterator[tuple[int, dict[int, complex]]]:
+    start, time, routes = transition.start, transition.end - transition.start, transition.routes
+    count = max(1, int(time / interval)) if interval and routes else 1
     for turn in range(1, count):
-        moved = {a: _along(route, eased(turn / count)) for a, route in beat.routes.items()}
-        yield beat.start + time * (turn - 1) // count, moved
-    yield beat.start + time * (count - 1) // count, {a: r[-1] for a, r in beat.routes.items()}
+        moved = {piece: _along(route, eased(turn / count)) for piece, route in routes.items()}
+        yield start + time * (turn - 1) // count, moved
+    yield start + time * (count - 1) // count, {piece: route[-1] for piece, route in routes.items()}
 
 
 def _along(route: list[complex], share: float) -> complex:
-    shares = milestones(route)
+    shares = route_shares(route)
     leg = bisect.bisect(shares, share) - 1
     part = (share - shares[leg]) / (shares[leg + 1] - shares[leg])
     return route[leg] + (route[leg + 1] - route[leg]) * part
@@ -128,12 +129,12 @@ def _colors(*images: Image.Image) -> Image.Image:
     for rgb, _ in counts.most_common():
         distinct.setdefault(tuple(level // 8 for level in rgb), rgb)
     palette = Image.new("P", (1, 1))
-    palette.putpalette(bytes(chain.from_iterable(list(distinct.values())[:_CLEAR])))
+    palette.putpalette(bytes(chain.from_iterable(list(distinct.values())[:_TRANSPARENT])))
     return palette
 
 
 def _indexed(image: Image.Image, colors: Image.Image) -> Image.Image:
     indexed = image.quantize(palette=colors, dither=Image.Dither.NONE)
-    # The clear colour is the last of a full palette.
+    # The transparent colour is the last of a full palette.
     indexed.putpalette(bytes(colors.getpalette() or ()).ljust(3 * 256, b"\0"))
     return indexed

@@ -11,9 +11,9 @@ from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.render import pages, svg
-from slide.render.film import Film, is_crowded
-from slide.render.look import PALETTES, Palette, Theme
+from slide.render.animation import Animation, is_crowded
 from slide.render.pages import Subject
+from slide.render.style import PALETTES, Palette, Theme
 from slide.support.extras import MissingExtra
 from slide.support.files import StrPath, picture_format, write_atomically
 
@@ -69,13 +69,15 @@ def for_a_notebook(subject: Board | Puzzle | Result) -> str | None:
 
 def _svg(subject: Subject, palette: Palette) -> str:
     if not subject.slides:
-        return svg.still(pages.still(subject, palette))
-    film = Film(subject, palette)
+        return svg.static(pages.still(subject, palette))
+    animation = Animation(subject, palette)
     if not is_crowded(subject.start):
-        return svg.animation(film)
+        return svg.animated(animation)
     from slide.render.frames import frames
 
-    return svg.slideshow(film.scene, (frame.png() for frame in frames(film)), film.duration)
+    return svg.slideshow(
+        animation.scene, (frame.png() for frame in frames(animation)), animation.duration
+    )
 
 
 def _bitmap(subject: Subject, palette: Palette, format: str) -> Iterable[bytes]:
@@ -83,7 +85,7 @@ def _bitmap(subject: Subject, palette: Palette, format: str) -> Iterable[bytes]:
     from slide.render.frames import gif
 
     if subject.slides and format == "gif":
-        return gif(Film(subject, palette))
+        return gif(Animation(subject, palette))
     scene = (pages.sheet if subject.slides else pages.still)(subject, palette)
     return [encoded(Canvas(scene).image, format)]
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from slide.model.board import Board
 from slide.model.pieces import Piece
-from slide.model.walk import leaps, move_ends
-from slide.render.look import Palette
+from slide.model.walk import move_ends, moved_between
+from slide.render.painter import Painter
 from slide.render.scene import Scene, Text
-from slide.render.stage import Stage
-from slide.support.text import counted, filled, printable, shortened
+from slide.render.style import Palette
+from slide.support.text import counted, printable, shortened, wrapped
 
 # In pixels.
 _MARGIN = 24
@@ -40,14 +40,14 @@ class Subject(NamedTuple):
     remark: str = ""
     slides: bytes | None = None
 
-    def stage(self, palette: Palette, scale: float = 1) -> Stage:
+    def painter(self, palette: Palette, scale: float = 1) -> Painter:
         """Cells shrink more slowly than boards grow, until the board fills a screen."""
         side = max(self.start.height, self.start.width)
         cell = min(_LARGEST_CELL, 180 / math.sqrt(side)) * scale
         cell = max(_SMALLEST_CELL, min(cell, _LARGEST_BOARD * scale / side))
-        return Stage(self.start, self.goal, palette, int(cell))
+        return Painter(self.start, self.goal, palette, int(cell))
 
-    def thinned(self, shown: int, moves: int) -> Subject:
+    def with_sampling_note(self, shown: int, moves: int) -> Subject:
         """Says so, if not every position is shown."""
         if shown > moves:
             return self
@@ -58,11 +58,11 @@ class Page:
     """A grid of `count` boards, each above a caption, to be filled in. `foot` is spare height."""
 
     def __init__(
-        self, subject: Subject, stage: Stage, count: int, across: int = 0, foot: int = 0
+        self, subject: Subject, painter: Painter, count: int, across: int = 0, foot: int = 0
     ) -> None:
-        self.stage, size, palette = stage, stage.size, stage.palette
+        self.painter, size, palette = painter, painter.size, painter.palette
         self._across = across or (1 if size.real > 2 * size.imag else count)
-        self._pitch = pitch(stage)
+        self._pitch = pitch(painter)
         grid = self._across * self._pitch.real - _GUTTER
         width = int(max(_NARROWEST_PAGE, grid + 2 * _MARGIN))
         self.room = width - 2 * _MARGIN
@@ -72,7 +72,7 @@ class Page:
             heading.append(Text(name, complex(_MARGIN, top + 10), _TITLE, palette.text, self.room))
             top += _TITLE + 6
         remark = printable(shortened(subject.remark, _LONGEST_REMARK))
-        for words in filled([remark], int(self.room / _REMARK / 0.54)) if remark else ():
+        for words in wrapped([remark], int(self.room / _REMARK / 0.54)) if remark else ():
             at = complex(_MARGIN, top + 8)
             heading.append(Text(words, at, _REMARK, palette.muted, self.room, bold=False))
             top += _REMARK + 5
@@ -89,28 +89,28 @@ class Page:
         return self._first + complex(col * self._pitch.real, row * self._pitch.imag)
 
     def caption(self, index: int, text: str) -> Text:
-        size = self.stage.size
+        size = self.painter.size
         at = self.corner(index) + complex(size.real / 2, size.imag + _CAPTION + 9)
         room = self.room if self._across == 1 else self._pitch.real - _GUTTER / 2
-        return Text(text, at, _CAPTION, self.stage.palette.text, room, "middle")
+        return Text(text, at, _CAPTION, self.painter.palette.text, room, "middle")
 
     def fill(self, index: int, pieces: Iterable[Piece], caption: str = "") -> None:
         corner = self.corner(index)
-        self.scene.marks.extend(self.stage.tray(corner))
-        self.scene.figures.extend(self.stage.walls(corner) + self.stage.pieces(corner, pieces))
+        self.scene.marks.extend(self.painter.background(corner))
+        self.scene.sprites.extend(self.painter.walls(corner) + self.painter.pieces(corner, pieces))
         if caption:
             self.scene.marks.append(self.caption(index, caption))
 
 
-def pitch(stage: Stage) -> complex:
+def pitch(painter: Painter) -> complex:
     """From one board of a page to the next, across and down."""
-    width = max(stage.size.real, _NARROWEST_PANEL)
-    return complex(width + _GUTTER, stage.size.imag + _CAPTION + 10 + _GUTTER)
+    width = max(painter.size.real, _NARROWEST_PANEL)
+    return complex(width + _GUTTER, painter.size.imag + _CAPTION + 10 + _GUTTER)
 
 
 def still(subject: Subject, palette: Palette) -> Scene:
     """The board, beside any goal."""
-    page = Page(subject, subject.stage(palette), 2 if subject.goal else 1)
+    page = Page(subject, subject.painter(palette), 2 if subject.goal else 1)
     if subject.goal:
         page.fill(0, subject.start.pieces, "Start")
         page.fill(1, subject.goal.pieces, "Goal")
@@ -120,27 +120,31 @@ def still(subject: Subject, palette: Palette) -> Scene:
 
 
 def sheet(subject: Subject, palette: Palette) -> Scene:
-    """The position after each move, or as many as fit. A ghost shows where the piece came from."""
+    """The position after each move, or all that fit. A dashed outline shows each move's start."""
     slides = subject.slides or b""
     ends = move_ends(slides)
     moves = len(ends) - 1
-    stage = subject.stage(palette, 0.4 if moves > 5 else 0.7)
-    step = pitch(stage)
+    painter = subject.painter(palette, 0.4 if moves > 5 else 0.7)
+    step = pitch(painter)
     across, down = max(2, int(_SHEET.real / step.real)), max(2, int(_SHEET.imag / step.imag))
-    shown = spread(moves, min(across * down, _MOST_PANELS))
+    shown = evenly_spaced(moves, min(across * down, _MOST_PANELS))
     across = min(across, len(shown), math.ceil(math.sqrt(1.5 * len(shown) * step.imag / step.real)))
-    page = Page(subject.thinned(len(shown), moves), stage, len(shown), across)
+    page = Page(subject.with_sampling_note(len(shown), moves), painter, len(shown), across)
     pieces = list(subject.start.pieces)
     page.fill(0, pieces, "Start")
-    for index, moved in enumerate(leaps(subject.start, slides, (ends[m] for m in shown)), 1):
+    for index, moved in enumerate(
+        moved_between(subject.start, slides, (ends[m] for m in shown)), 1
+    ):
         left = [pieces[piece] for piece in moved] if len(shown) > moves else []
         for piece, (row, col) in moved.items():
             pieces[piece] = Piece(row, col, *pieces[piece][2:])
         page.fill(index, pieces, f"Move {shown[index]:,}")
-        page.scene.marks.extend(stage.ghost(page.corner(index), p, palette.muted) for p in left)
+        page.scene.marks.extend(
+            painter.dashed_outline(page.corner(index), p, palette.muted) for p in left
+        )
     return page.scene
 
 
-def spread(last: int, most: int) -> Sequence[int]:
+def evenly_spaced(last: int, most: int) -> Sequence[int]:
     """The numbers from 0 to `last`, or `most` of them, evenly apart and with both ends."""
     return range(last + 1) if last < most else [last * turn // (most - 1) for turn in range(most)]

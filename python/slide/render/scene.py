@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from slide.model.pieces import Shape
 from slide.render.emblems import EMBLEMS
-from slide.render.look import Hue, Patch
 from slide.render.paths import outline
+from slide.render.style import Hue, Patch
 
 
 class Paint(NamedTuple):
@@ -36,7 +36,7 @@ class Text(NamedTuple):
         return self.at + 0.36j * size
 
 
-class Stamp(NamedTuple):
+class PlacedEmblem(NamedTuple):
     """An emblem, with its corner `at`."""
 
     emblem: str
@@ -50,11 +50,11 @@ class Stamp(NamedTuple):
         return [Paint(path, getattr(self.hue, tone), stroke) for path, tone, stroke in layers]
 
 
-Mark = Paint | Text | Stamp
+Mark = Paint | Text | PlacedEmblem
 
 
 class Body(NamedTuple):
-    """A slab on cells of `cell` pixels. Nothing of it lies outside them."""
+    """A piece's outline, or the walls', on cells of `cell` pixels. It stays within them."""
 
     shape: Shape
     cell: int
@@ -72,7 +72,7 @@ class Body(NamedTuple):
         return [Paint(outline(*border), self.edge), Paint(outline(*border, self.depth), self.face)]
 
 
-class Figure(NamedTuple):
+class Sprite(NamedTuple):
     """A piece or the walls, with its place at 0. The marks lie within `patch`."""
 
     body: Body
@@ -80,17 +80,17 @@ class Figure(NamedTuple):
     marks: tuple[Mark, ...] = ()
 
 
-class Placed(NamedTuple):
-    figure: Figure
+class PlacedSprite(NamedTuple):
+    sprite: Sprite
     at: complex
 
 
 class Scene(NamedTuple):
-    """Marks on a page, and figures on top of them. `title` is for those who cannot see it."""
+    """Marks on a page, and sprites on top of them. `title` is for those who cannot see it."""
 
     width: int
     height: int
     page: str
     title: str
     marks: list[Mark]
-    figures: list[Placed]
+    sprites: list[PlacedSprite]

@@ -1,4 +1,4 @@
-"""Scenes and films as SVG. There is no script: CSS moves the pieces, unless motion is unwanted."""
+"""Scenes and animations as SVG, with no script: CSS moves the pieces, unless motion is off."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from slide.render.film import Beat, Film, milestones, time_to_cover
+from slide.render.animation import Animation, Transition, route_shares, time_to_cover
 from slide.render.paths import number, pair
-from slide.render.scene import Figure, Mark, Paint, Placed, Scene, Stamp, Text
+from slide.render.scene import Mark, Paint, PlacedEmblem, PlacedSprite, Scene, Sprite, Text
 from slide.support.text import columns
 
 _FONTS = "system-ui,'Segoe UI',Helvetica,Arial,sans-serif"
@@ -20,7 +20,7 @@ _PAGE_RADIUS = 16
 # The length of a dash, and of the gap after it, in widths of its line.
 _DASH = 3
 # Stands for the prefix of every id, and can be in no printable text.
-_OWN = "\0"
+_ID_PREFIX = "\0"
 _EASINGS = {
     (True, True): "cubic-bezier(.37,0,.63,1)",
     (True, False): "cubic-bezier(.12,0,.39,0)",
@@ -29,30 +29,34 @@ _EASINGS = {
 }
 
 
-def still(scene: Scene, origin: complex = 0) -> str:
+def static(scene: Scene, origin: complex = 0) -> str:
     """`origin` is the point of the scene at the picture's upper left."""
     document = _Document(scene)
-    document.set_scene()
+    document.add_scene()
     return document.text(origin)
 
 
-def animation(film: Film) -> str:
-    document = _Document(film.scene, film.duration)
-    document.set_scene()
-    beats = list(film.beats())
+def animated(animation: Animation) -> str:
+    document = _Document(animation.scene, animation.duration)
+    document.add_scene()
+    transitions = list(animation.transitions())
     keyframes: defaultdict[int, list[str]] = defaultdict(list)
-    for beat in beats:
-        for actor, route in beat.routes.items():
-            keyframes[actor] += _keyframes(document, beat, route, film.actors[actor].at)
-    for actor, placed in enumerate(film.actors):
+    for transition in transitions:
+        for piece, route in transition.routes.items():
+            keyframes[piece] += _keyframes(document, transition, route, animation.pieces[piece].at)
+    for piece, placed in enumerate(animation.pieces):
         motion = ""
-        if frames := keyframes.get(actor):
+        if frames := keyframes.get(piece):
             # Without a last keyframe, it would drift back to where it began.
             motion = document.animate([*frames, "to" + frames[-1].partition("%")[2]])
         document.place(placed, motion)
-    ends = [*(beat.start for beat in beats[1:]), film.duration]
-    for beat, end in zip(beats, ends, strict=True):
-        document.show(document.mark(beat.caption) + document.mark(beat.progress), beat.start, end)
+    ends = [*(transition.start for transition in transitions[1:]), animation.duration]
+    for transition, end in zip(transitions, ends, strict=True):
+        document.show(
+            document.mark(transition.caption) + document.mark(transition.progress),
+            transition.start,
+            end,
+        )
     return document.text()
 
 
@@ -70,7 +74,9 @@ def slideshow(
     return document.text()
 
 
-def _keyframes(document: _Document, beat: Beat, route: list[complex], home: complex) -> list[str]:
+def _keyframes(
+    document: _Document, transition: Transition, route: list[complex], home: complex
+) -> list[str]:
     def keyframe(time: float, point: complex, easing: str = "") -> str:
         shift = point - home
         easing = easing and f";animation-timing-function:{easing}"
@@ -78,8 +84,11 @@ def _keyframes(document: _Document, beat: Beat, route: list[complex], home: comp
         return f"{document.percent(time)}{{transform:{move}{easing}}}"
 
     if len(route) == 1:
-        return [keyframe(beat.start, route[0])]
-    times = [beat.start + (beat.end - beat.start) * time_to_cover(m) for m in milestones(route)]
+        return [keyframe(transition.start, route[0])]
+    times = [
+        transition.start + (transition.end - transition.start) * time_to_cover(m)
+        for m in route_shares(route)
+    ]
     legs = range(len(route) - 1)
     easings = [_EASINGS[leg == legs[0], leg == legs[-1]] for leg in legs]
     return list(map(keyframe, times, route, [*easings, ""]))
@@ -93,15 +102,15 @@ class _Document:
         self._definitions: list[str] = []
         self._ids: dict[object, str] = {}
 
-    def set_scene(self) -> None:
+    def add_scene(self) -> None:
         self._body += map(self.mark, self._scene.marks)
-        for placed in self._scene.figures:
+        for placed in self._scene.sprites:
             self.place(placed)
 
-    def place(self, placed: Placed, motion: str = "") -> None:
+    def place(self, placed: PlacedSprite, motion: str = "") -> None:
         x, y = pair(placed.at).split()
         self._body.append(
-            f'<use xlink:href="#{self._figure(placed.figure)}" x="{x}" y="{y}"{motion}/>'
+            f'<use xlink:href="#{self._sprite(placed.sprite)}" x="{x}" y="{y}"{motion}/>'
         )
 
     def show(self, content: str, start: int, end: int) -> None:
@@ -114,7 +123,7 @@ class _Document:
 
     def animate(self, keyframes: list[str]) -> str:
         """The attribute that gives an element these keyframes."""
-        name = f"{_OWN}m{len(self._rules)}"
+        name = f"{_ID_PREFIX}m{len(self._rules)}"
         self._rules.append(
             f".{name}{{animation:{name} {self._duration / 100}s step-end infinite}}"
             f"@keyframes {name}{{{''.join(keyframes)}}}"
@@ -125,7 +134,7 @@ class _Document:
         return f"{round(100 * time / (self._duration or 1), 4):g}%"
 
     def mark(self, mark: Mark) -> str:
-        if isinstance(mark, Stamp):
+        if isinstance(mark, PlacedEmblem):
             place = f"translate({pair(mark.at)}) scale({mark.scale:.4g})"
             return f'<use xlink:href="#{self._emblem(mark)}" transform="{place}"/>'
         return _text(mark) if isinstance(mark, Text) else _path(mark)
@@ -152,35 +161,37 @@ class _Document:
         ]
         text = "\n".join(lines)
         # The pictures of one notebook share a page, and with it their ids and their rules.
-        return text.replace(_OWN, "s" + hashlib.sha256(text.encode()).hexdigest()[:6])
+        return text.replace(_ID_PREFIX, "s" + hashlib.sha256(text.encode()).hexdigest()[:6])
 
-    def _figure(self, figure: Figure) -> str:
-        return self._ids.get(figure) or self._define(figure, [*figure.body.paints(), *figure.marks])
+    def _sprite(self, sprite: Sprite) -> str:
+        return self._ids.get(sprite) or self._define(sprite, [*sprite.body.paints(), *sprite.marks])
 
-    def _emblem(self, stamp: Stamp) -> str:
-        return self._ids.get(stamp[:2]) or self._define(stamp[:2], stamp.paints())
+    def _emblem(self, emblem: PlacedEmblem) -> str:
+        return self._ids.get(emblem[:2]) or self._define(emblem[:2], emblem.paints())
 
     def _define(self, key: object, marks: Iterable[Mark]) -> str:
         content = "".join(map(self.mark, marks))
-        name = self._ids[key] = f"{_OWN}d{len(self._ids)}"
+        name = self._ids[key] = f"{_ID_PREFIX}d{len(self._ids)}"
         self._definitions.append(f'<g id="{name}">{content}</g>')
         return name
 
 
 def _path(paint: Paint) -> str:
-    style = f'fill="{paint.color}"'
+    attributes = f'fill="{paint.color}"'
     if paint.stroke:
-        style = f'fill="none" stroke="{paint.color}" stroke-width="{number(paint.stroke)}"'
+        attributes = f'fill="none" stroke="{paint.color}" stroke-width="{number(paint.stroke)}"'
     if paint.dashed:
-        style += f' stroke-dasharray="{number(_DASH * paint.stroke)}"'
+        attributes += f' stroke-dasharray="{number(_DASH * paint.stroke)}"'
     if paint.at:
-        style += f' transform="translate({pair(paint.at)})"'
-    return f'<path d="{paint.path}" {style}/>'
+        attributes += f' transform="translate({pair(paint.at)})"'
+    return f'<path d="{paint.path}" {attributes}/>'
 
 
 def _text(text: Text) -> str:
     size = min(text.size, text.room / _LETTER_WIDTH[text.bold] / max(1, columns(text.text)))
-    style = f'font-size="{number(size)}" fill="{text.color}"'
-    style += ' font-weight="bold"' * text.bold + ' text-anchor="middle"' * (text.anchor == "middle")
+    attributes = f'font-size="{number(size)}" fill="{text.color}"'
+    attributes += ' font-weight="bold"' * text.bold + ' text-anchor="middle"' * (
+        text.anchor == "middle"
+    )
     x, y = pair(text.baseline(size)).split()
-    return f'<text x="{x}" y="{y}" {style}>{escape(text.text)}</text>'
+    return f'<text x="{x}" y="{y}" {attributes}>{escape(text.text)}</text>'

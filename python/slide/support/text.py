@@ -43,7 +43,7 @@ def padded(text: str, width: int) -> str:
     return text + " " * (width - columns(text))
 
 
-def filled(phrases: Iterable[str], width: int | None, indent: int = 0) -> list[str]:
+def wrapped(phrases: Iterable[str], width: int | None, indent: int = 0) -> list[str]:
     """Join phrases into lines of `width` columns, and indent all but the first line.
 
     A phrase is broken, between its words, only if no line could hold it. rich's wrapping cannot

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from slide.render import look
+from slide.render import style
 
 _STATIC = Path(__file__).with_name("static")
 # Not `mimetypes`, which on Windows may call JavaScript plain text; browsers then refuse it.
@@ -40,20 +40,20 @@ def _route(name: str, content: bytes) -> Route:
 
 
 def shared_look() -> dict[str, Any]:
-    """What the page's scripts need of the pictures' look."""
-    shared = look.as_json()
+    """What the page's scripts need of the pictures' style."""
+    shared = style.as_json()
     del shared["palettes"]
-    return shared | {"colors": {theme: _colors(theme) for theme in look.PALETTES}}
+    return shared | {"colors": {theme: _colors(theme) for theme in style.PALETTES}}
 
 
-def _colors(theme: look.Theme) -> dict[str, str]:
+def _colors(theme: style.Theme) -> dict[str, str]:
     """The palette by names such as `frame-edge` and `hue-0-face`."""
-    colors = look.PALETTES[theme]._asdict()
+    colors = style.PALETTES[theme]._asdict()
     for number, hue in enumerate(colors.pop("hues")):
         colors |= {f"hue-{number}-{tone}": color for tone, color in hue._asdict().items()}
     return {name.replace("_", "-"): color for name, color in colors.items()}
 
 
-def _variables(theme: look.Theme) -> str:
+def _variables(theme: style.Theme) -> str:
     listed = "".join(f"--{name}:{color};" for name, color in _colors(theme).items())
     return f":root{{{listed}}}"

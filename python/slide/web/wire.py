@@ -1,4 +1,4 @@
-"""A puzzle as the page holds it: kinds with their costumes, and pieces that refer to them."""
+"""A puzzle as the page holds it: kinds with their rules and styles, and pieces of those kinds."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from slide.errors import InvalidPuzzle
 from slide.model.board import Board
 from slide.model.pieces import Piece, Shape
 from slide.model.puzzle import Puzzle
-from slide.render import look
+from slide.render import style
 
 
 def to_page(puzzle: Puzzle) -> dict[str, Any]:
     start, goal = puzzle.start, puzzle.goal
-    costumes = look.costumes(start, goal)
-    numbers = {kind: number for number, kind in enumerate(costumes)}
-    opening = look.exit_of(goal)
+    piece_styles = style.piece_styles(start, goal)
+    numbers = {kind: number for number, kind in enumerate(piece_styles)}
+    opening = style.exit_of(goal)
 
     def placed(board: Board) -> list[dict[str, Any]]:
         return [
@@ -41,10 +41,10 @@ def to_page(puzzle: Puzzle) -> dict[str, Any]:
                 "cells": kind.shape.cells,
                 "label": kind.label,
                 "slides": {"row": kind.vertical, "col": kind.horizontal},
-                "patch": look.emblem_patch(kind.shape)._asdict(),
-                **costume._asdict(),
+                "patch": style.emblem_patch(kind.shape)._asdict(),
+                **piece_style._asdict(),
             }
-            for kind, costume in costumes.items()
+            for kind, piece_style in piece_styles.items()
         ],
         "pieces": placed(start),
         "goal": placed(goal),

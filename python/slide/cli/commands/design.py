@@ -19,8 +19,8 @@ from slide.model.board import Board
 from slide.model.moves import Metric, in_units
 from slide.model.pieces import MAX_SIDE
 from slide.model.puzzle import Puzzle
+from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.screen import Screen
-from slide.render.terminal.sketch import Sketch
 from slide.solving.designing import Designs, design
 from slide.support.text import counted, shortened
 
@@ -169,7 +169,7 @@ def _as_json(designs: Designs) -> Iterator[bytes]:
 
 def _drawn(designs: Designs, screen: Screen) -> Iterator[str]:
     first = designs[0]
-    sketch = Sketch(first.start, first.goal, screen)
+    sketch = TextBoard(first.start, first.goal, screen)
     if len(designs) == 1:
         return sketch.overview()
     starts = (sketch.panel([f"{n}."], it.start.pieces) for n, it in enumerate(designs, 1))

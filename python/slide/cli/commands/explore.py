@@ -16,9 +16,9 @@ from slide.cli.running import Failure, Status
 from slide.errors import SearchStopped
 from slide.formats import LoadOptions
 from slide.model.moves import Metric, in_units
+from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.histogram import histogram
 from slide.render.terminal.screen import BOLD, FAINT, Screen
-from slide.render.terminal.sketch import Sketch
 from slide.render.terminal.words import is_small
 from slide.solving.exploration import Exploration, explore
 from slide.support.extras import needs
@@ -143,7 +143,7 @@ def _report(found: Exploration, screen: Screen) -> Iterator[str]:
     else:
         yield from (*histogram(found.histogram, (metric, "states"), screen), "")
         if is_small(puzzle.start):
-            sketch = Sketch(puzzle.start, puzzle.goal, screen)
+            sketch = TextBoard(puzzle.start, puzzle.goal, screen)
             yield from sketch.overview(first=sketch.panel(["Hardest start"], found.hardest.pieces))
         summary += (
             f" The start takes {in_units(distance, metric)}, and the hardest start "

@@ -15,7 +15,7 @@ from slide.model.board import Board
 from slide.model.moves import in_units
 from slide.model.pieces import Shape, kind_of, shape_in_words
 from slide.model.puzzle import Puzzle
-from slide.render.terminal.sketch import Sketch
+from slide.render.terminal.boards import TextBoard
 from slide.support.text import counted, shortened
 
 _MOST_KINDS_LISTED = 30
@@ -69,7 +69,7 @@ def _show(
     lines = screen.heading(puzzle.name) if puzzle and puzzle.name else []
     for fact in (*about, *_facts(board), *(_goal_facts(puzzle) if puzzle else ())):
         lines += screen.paragraph(fact)
-    sketch = Sketch(board, puzzle and puzzle.goal, screen, compact=screen.width is None)
+    sketch = TextBoard(board, puzzle and puzzle.goal, screen, compact=screen.width is None)
     *drawing, _ = sketch.overview()
     lines += ["", *drawing]
     if file:

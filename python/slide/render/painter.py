@@ -1,4 +1,4 @@
-"""One puzzle's board and pieces in the look, at one size."""
+"""One puzzle's board and pieces as the parts of a scene, at one size."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from functools import cache
 
 from slide.model.board import Board
 from slide.model.pieces import Piece, Shape
-from slide.render import look
+from slide.render import style
 from slide.render.emblems import EMBLEMS
-from slide.render.look import PROPORTIONS, RED, Exit, Hue, Palette
 from slide.render.paths import box, line, outline
-from slide.render.scene import Body, Figure, Mark, Paint, Placed, Stamp, Text
+from slide.render.scene import Body, Mark, Paint, PlacedEmblem, PlacedSprite, Sprite, Text
+from slide.render.style import PROPORTIONS, RED, Exit, Hue, Palette
 from slide.support.text import columns, printable, shortened
 
 # In pixels. On smaller cells, a piece without room for a name is a plain block of colour.
@@ -24,34 +24,34 @@ _MOST_GOALS_MARKED = 16
 _OUTWARDS = {"top": -1j, "bottom": 1j, "left": -1 + 0j, "right": 1 + 0j}
 
 
-class Stage:
+class Painter:
     """Draws boards of `size` pixels, frame included, wherever their `corner` is put."""
 
     def __init__(self, start: Board, goal: Board | None, palette: Palette, cell: int) -> None:
         self.start, self.goal, self.palette, self.cell = start, goal, palette, cell
-        self.exit = look.exit_of(goal) if goal else None
+        self.exit = style.exit_of(goal) if goal else None
         self._detailed = cell >= _SMALLEST_DETAILED_CELL
-        self._costumes = look.costumes(start, goal)
+        self._styles = style.piece_styles(start, goal)
         self._frame = max(_THINNEST_FRAME, round(PROPORTIONS.frame * cell))
         self._rim = self._frame + max(1, round(PROPORTIONS.padding * cell))
         self._depth = round(PROPORTIONS.depth * cell) if self._detailed else 0
         self.size = complex(start.width, start.height) * cell + self._rim * (2 + 2j)
-        self._figure = cache(self._dress)
+        self._sprite = cache(self._make_sprite)
         self._walls = self._build_walls()
 
     def point(self, corner: complex, row: float, col: float) -> complex:
         return corner + complex(self._rim + col * self.cell, self._rim + row * self.cell)
 
-    def pieces(self, corner: complex, pieces: Iterable[Piece]) -> list[Placed]:
+    def pieces(self, corner: complex, pieces: Iterable[Piece]) -> list[PlacedSprite]:
         return [
-            Placed(self._figure(shape, name, distinct), self.point(corner, row, col))
+            PlacedSprite(self._sprite(shape, name, distinct), self.point(corner, row, col))
             for row, col, shape, name, distinct in pieces
         ]
 
-    def walls(self, corner: complex) -> list[Placed]:
-        return [Placed(figure, corner + at) for figure, at in self._walls]
+    def walls(self, corner: complex) -> list[PlacedSprite]:
+        return [PlacedSprite(sprite, corner + at) for sprite, at in self._walls]
 
-    def tray(self, corner: complex) -> Iterator[Mark]:
+    def background(self, corner: complex) -> Iterator[Mark]:
         """The frame and the floor, with the exit and the places of a partial goal."""
         palette, frame = self.palette, self._frame * (1 + 1j)
         radius = max(PROPORTIONS.frame_radius * self.cell, self._frame)
@@ -59,7 +59,7 @@ class Stage:
         yield Paint(box(corner, self.size, radius), palette.frame)
         yield Paint(box(corner + frame, self.size - 2 * frame, radius - self._frame), palette.floor)
         if self.exit:
-            yield from self._gate(corner, self.exit)
+            yield from self._exit_gap(corner, self.exit)
         if self._detailed:
             rows, cols = range(self.start.height), range(self.start.width)
             centres = (self.point(0, row + 0.5, col + 0.5) for row in rows for col in cols)
@@ -68,27 +68,28 @@ class Stage:
         wanted = self.goal.pieces if self.goal else ()
         if len(wanted) == 1 or len(wanted) < min(len(self.start.pieces), _MOST_GOALS_MARKED + 1):
             for piece in wanted:
-                hue = self._costumes[self.start._kind_of(piece)].hue
-                yield self.ghost(
+                hue = self._styles[self.start._kind_of(piece)].hue
+                yield self.dashed_outline(
                     corner, piece, palette.goal if hue == RED else palette.hues[hue].face
                 )
 
-    def ghost(self, corner: complex, piece: Piece, color: str) -> Paint:
+    def dashed_outline(self, corner: complex, piece: Piece, color: str) -> Paint:
         """A dashed outline, which a piece that stands there hides."""
         stroke = max(1, PROPORTIONS.line * self.cell)
         gap = PROPORTIONS.gap * self.cell + stroke
         path = outline(piece.shape, self.cell, gap, PROPORTIONS.radius * self.cell)
         return Paint(path, color, stroke, True, self.point(corner, piece.row, piece.col))
 
-    def _gate(self, corner: complex, gate: Exit) -> Iterator[Paint]:
-        out, frame = _OUTWARDS[gate.side], self._frame
+    def _exit_gap(self, corner: complex, opening: Exit) -> Iterator[Paint]:
+        out, frame = _OUTWARDS[opening.side], self._frame
         along = 1 if out.imag else 1j
         far = complex(self.size.real * (out == 1), self.size.imag * (out == 1j))
-        # The frame keeps its corners.
+        # The gap stays clear of the frame's corners.
         post = self._rim + 0.2 * self.cell
-        first = max(post, self._rim + gate.first * self.cell)
+        first = max(post, self._rim + opening.first * self.cell)
         last = min(
-            (self.size / along).real - post, self._rim + (gate.first + gate.length) * self.cell
+            (self.size / along).real - post,
+            self._rim + (opening.first + opening.length) * self.cell,
         )
         centre = far - out * frame / 2 + along * (first + last) / 2
         half = along * max(last - first, frame) / 2
@@ -102,26 +103,26 @@ class Stage:
         chevrons = "".join(_chevron(tip, out, wing) for tip in tips)
         yield Paint(chevrons, self.palette.goal, max(1.5, frame * 0.18), at=corner)
 
-    def _build_walls(self) -> list[Placed]:
+    def _build_walls(self) -> list[PlacedSprite]:
         if not (walls := self.start.walls):
             return []
         radius = PROPORTIONS.gap * self.cell * self._detailed
         colors = self.palette.wall, self.palette.frame_edge
         body = Body(Shape.of(walls), self.cell, *colors, 0, radius, self._depth)
-        return [Placed(Figure(body), self.point(0, *min(walls)))]
+        return [PlacedSprite(Sprite(body), self.point(0, *min(walls)))]
 
-    def _dress(self, shape: Shape, name: str | None, distinct: bool) -> Figure:
+    def _make_sprite(self, shape: Shape, name: str | None, distinct: bool) -> Sprite:
         kind = self.start._kind_of(Piece(0, 0, shape, name, distinct))
-        costume = self._costumes[kind]
-        hue, cell = self.palette.hues[costume.hue], self.cell
+        piece_style = self._styles[kind]
+        hue, cell = self.palette.hues[piece_style.hue], self.cell
         body = Body(shape, cell, hue.face, hue.edge, 0.5, 0, 0)
         if self._detailed:
             gap, radius = max(1, PROPORTIONS.gap * cell), PROPORTIONS.radius * cell
             body = body._replace(gap=gap, radius=radius, depth=self._depth)
-        patch = look.emblem_patch(shape)
+        patch = style.emblem_patch(shape)
         roomy = min(patch.height, patch.width) * cell >= _SMALLEST_NAMED_PATCH
         if not (self._detailed or roomy):
-            return Figure(body)
+            return Sprite(body)
 
         corner = complex(patch.col, patch.row) * cell
         size = complex(patch.width, patch.height) * cell - self._depth * 1j
@@ -134,21 +135,21 @@ class Stage:
             marks.append(Paint("".join(arrows), hue.light, 0.05 * cell))
             size -= along * 0.3 * cell
         text = printable(shortened(name or "", _LONGEST_NAME))
-        # A label is what sets a piece apart, so only a lion with room to spare outranks it.
-        if kind.label and not (costume.hue == RED and roomy and patch[2:] != (1, 1)):
-            return Figure(body, patch, (*marks, *_badge(text, hue, centre, size)))
-        marks.append(_stamp(costume.emblem, hue, centre, size))
+        # A label takes the emblem's place, except on a large red piece, which has room for both.
+        if kind.label and not (piece_style.hue == RED and roomy and patch[2:] != (1, 1)):
+            return Sprite(body, patch, (*marks, *_badge(text, hue, centre, size)))
+        marks.append(_placed_emblem(piece_style.emblem, hue, centre, size))
         if text and roomy:
             letter, inset = max(PROPORTIONS.letter * cell, _SMALLEST_LETTER), max(0.11 * cell, 3)
             at = corner + complex(inset, inset + 0.35 * letter)
             marks.append(Text(text, at, letter, hue.dark, patch.width * cell - 2 * inset))
-        return Figure(body, patch, tuple(marks))
+        return Sprite(body, patch, tuple(marks))
 
 
-def _stamp(name: str, hue: Hue, centre: complex, room: complex) -> Stamp:
+def _placed_emblem(name: str, hue: Hue, centre: complex, room: complex) -> PlacedEmblem:
     emblem = EMBLEMS[name]
     scale = PROPORTIONS.emblem * min(room.real / emblem.width, room.imag / emblem.height)
-    return Stamp(name, hue, centre - complex(emblem.width, emblem.height) * scale / 2, scale)
+    return PlacedEmblem(name, hue, centre - complex(emblem.width, emblem.height) * scale / 2, scale)
 
 
 def _badge(text: str, hue: Hue, centre: complex, room: complex) -> tuple[Paint, Text]:

@@ -12,7 +12,7 @@ from slide.model.plain import EMPTY, WALL, lettering
 from slide.model.walk import counterparts
 from slide.render.terminal.colors import WALL_COLOR, Color, piece_colors
 from slide.render.terminal.screen import BOLD, FAINT, REVERSED, Panel, Screen
-from slide.support.text import columns, filled, padded, shortened
+from slide.support.text import columns, padded, shortened, wrapped
 
 _WIDEST_NAME = 4
 # What stands before and after a cell's letter, for each number of spare columns.
@@ -20,7 +20,7 @@ _AROUND = (("", ""), ("", " "), (" ", " "))
 _AROUND_MARKED = (("", ""), ("", "*"), ("[", "]"))
 
 
-class Sketch:
+class TextBoard:
     """Draws a board with cells as roomy as the screen allows; `compact` wastes no column."""
 
     def __init__(
@@ -68,14 +68,14 @@ class Sketch:
         ]
         if stand_ins:
             stand_ins[-1] = stand_ins[-1][:-1] + "."
-            yield from (*filled(["Here", *stand_ins], self.screen.width), "")
+            yield from (*wrapped(["Here", *stand_ins], self.screen.width), "")
 
     def panel(
         self, caption: list[str], pieces: Sequence[Piece], marked: int | None = None
     ) -> Panel:
         """The start's pieces, wherever they now stand. `marked` is the index of one to stress."""
-        looks = enumerate(zip(self.marks, self._colors, strict=True))
-        cells = [self._cell(mark, color, index == marked) for index, (mark, color) in looks]
+        faces = enumerate(zip(self.marks, self._colors, strict=True))
+        cells = [self._cell(mark, color, index == marked) for index, (mark, color) in faces]
         return self._panel(caption, pieces, cells)
 
     def goal_panel(self, goal: Board, pieces: Sequence[Piece]) -> Panel:
@@ -89,7 +89,7 @@ class Sketch:
         ]
         marks = lettering(named, self._fits, self.marks if all(names) else ())
         colors = [None if owner is None else self._colors[owner] for owner in owners]
-        cells = [self._cell(*look, False) for look in zip(marks, colors, strict=True)]
+        cells = [self._cell(*face, False) for face in zip(marks, colors, strict=True)]
         return self._panel(["Goal"], goal.pieces, cells)
 
     def _panel(self, caption: list[str], pieces: Sequence[Piece], cells: list[str]) -> Panel:

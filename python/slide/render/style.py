@@ -1,4 +1,4 @@
-"""The one look of the web page and of the pictures: palettes, proportions, and who wears what.
+"""The style of the web page and of the pictures: palettes, proportions, and each kind's colour.
 
 A board is a frame around a floor of cells. A piece is its outline, drawn in its hue's `edge`, and
 then again, `depth` higher, in its `face`; its emblem is in the middle of its largest rectangle.
@@ -103,8 +103,8 @@ PALETTES: dict[Theme, Palette] = {
 }
 
 
-class Costume(NamedTuple):
-    """What the pieces of one kind wear: an index of `Palette.hues`, and a key of `EMBLEMS`."""
+class PieceStyle(NamedTuple):
+    """How the pieces of one kind look: an index of `Palette.hues`, and a key of `EMBLEMS`."""
 
     hue: int
     emblem: str
@@ -131,16 +131,16 @@ class Exit(NamedTuple):
 _USUAL_HUES = {(2, 1): 1, (1, 2): 2, (1, 1): 3}
 
 
-def hero(start: Board, goal: Board | None) -> Kind | None:
-    """The red kind: the largest that the goal shows, or with no goal, the largest of all."""
+def red_kind(start: Board, goal: Board | None) -> Kind | None:
+    """The largest that the goal shows, or with no goal, the largest of all."""
     return min(map(start._kind_of, (goal or start).pieces), key=largest_first, default=None)
 
 
-def costumes(start: Board, goal: Board | None = None) -> dict[Kind, Costume]:
-    """A costume for each kind on either board. Only the `hero` is red."""
+def piece_styles(start: Board, goal: Board | None = None) -> dict[Kind, PieceStyle]:
+    """A style for each kind on either board."""
     pieces = start.pieces + (goal.pieces if goal else ())
     kinds = sorted(set(map(start._kind_of, pieces)), key=largest_first)
-    red = hero(start, goal)
+    red = red_kind(start, goal)
     hues: dict[Kind, int] = {
         kind: _USUAL_HUES[kind.shape.height, kind.shape.width]
         for kind in kinds
@@ -151,7 +151,9 @@ def costumes(start: Board, goal: Board | None = None) -> dict[Kind, Costume]:
         if kind != red and kind not in hues:
             hues[kind] = min(range(RED + 1, len(_HUES)), key=uses.__getitem__)
             uses[hues[kind]] += 1
-    return {kind: Costume(hues.get(kind, RED), _emblem(kind.shape, kind == red)) for kind in kinds}
+    return {
+        kind: PieceStyle(hues.get(kind, RED), _emblem(kind.shape, kind == red)) for kind in kinds
+    }
 
 
 def emblem_patch(shape: Shape) -> Patch:

@@ -8,27 +8,27 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from slide.model.board import Board
-from slide.model.walk import leaps, move_ends, walk
-from slide.render.look import Palette
-from slide.render.pages import Page, Subject, spread
+from slide.model.walk import move_ends, moved_between, walk
+from slide.render.pages import Page, Subject, evenly_spaced
 from slide.render.paths import line
 from slide.render.scene import Paint, Text
+from slide.render.style import Palette
 
-# A crowd of more pieces is too much for a browser to animate one by one.
-_MOST_ACTORS = 600
+# A browser cannot animate more pieces one by one.
+_MOST_ANIMATED_PIECES = 600
 _MOST_GLIDES = 400
 _MOST_SLIDES_IN_GLIDES = 2000
-_MOST_CUTS = 100
-_FEWEST_CUTS = 25
-# Each cut may have to draw every piece again.
+_MOST_JUMPS = 100
+_FEWEST_JUMPS = 25
+# Each jump may have to draw every piece again.
 _MOST_REDRAWN = 300_000
 
 # In hundredths of a second, which is how a GIF counts.
 OPENING = 100
 CLOSING = 250
-_SHORTEST_CUT = 20
-_LONGEST_CUT = 70
-_ALL_CUTS = 1500
+_SHORTEST_JUMP = 20
+_LONGEST_JUMP = 70
+_ALL_JUMPS = 1500
 _ONE_CELL = 32
 _SHORTEST_GLIDE = 12
 _ALL_GLIDES = 6000
@@ -36,10 +36,10 @@ _ALL_GLIDES = 6000
 _BAR = 5
 
 
-class Beat(NamedTuple):
-    """From `start` to `end`, each actor passes through its points, the last being its new place.
+class Transition(NamedTuple):
+    """From `start` to `end`, each piece that has a route passes through its points.
 
-    A glide begins where the actor stands. A route of one point is a cut, made at `start`.
+    A glide begins where the piece stands. A route of one point is a jump, made at `start`.
     """
 
     start: int
@@ -49,8 +49,8 @@ class Beat(NamedTuple):
     progress: Paint
 
 
-class Film:
-    """A scene, and `actors` that move on it. A long solution is cut to some of its positions."""
+class Animation:
+    """A scene, and `pieces` that move on it. A long solution jumps between some positions."""
 
     def __init__(self, subject: Subject, palette: Palette) -> None:
         self._start, self._slides = subject.start, subject.slides or b""
@@ -61,12 +61,12 @@ class Film:
             and self._moves <= _MOST_GLIDES
             and len(self._slides) // 4 <= _MOST_SLIDES_IN_GLIDES
         )
-        self._shown = spread(self._moves, self._most_beats() + 1)
-        stage = subject.stage(palette)
-        # An exit says all there is to say about the goal.
-        goal = None if stage.exit else subject.goal
-        subject = subject.thinned(len(self._shown), self._moves)
-        page = self._page = Page(subject, stage, 2 if goal else 1, foot=20)
+        self._shown = evenly_spaced(self._moves, self._most_transitions() + 1)
+        painter = subject.painter(palette)
+        # The exit already shows the goal.
+        goal = None if painter.exit else subject.goal
+        subject = subject.with_sampling_note(len(self._shown), self._moves)
+        page = self._page = Page(subject, painter, 2 if goal else 1, foot=20)
         page.fill(0, ())
         if goal:
             page.fill(1, goal.pieces, "Goal")
@@ -74,45 +74,49 @@ class Film:
         self.scene = page.scene
         middle = int(page.foot.imag)
         self.progress_box = 0, middle - _BAR, page.scene.width, middle + _BAR
-        self.actors = stage.pieces(page.corner(0), subject.start.pieces)
+        self.pieces = painter.pieces(page.corner(0), subject.start.pieces)
         self._times = list(accumulate(self._durations(), initial=OPENING))
         self.duration = self._times[-1] + CLOSING
 
-    def beats(self) -> Iterator[Beat]:
+    def transitions(self) -> Iterator[Transition]:
         """The opening, in which nothing moves, and then the moves. They are made as they go."""
         page = self._page
-        yield Beat(0, OPENING, {}, page.caption(0, "Start"), self._bar(0, page.stage.palette.goal))
+        yield Transition(
+            0, OPENING, {}, page.caption(0, "Start"), self._bar(0, page.painter.palette.goal)
+        )
         for turn, routes in enumerate(self._routes()):
             move = self._shown[turn + 1]
             caption = page.caption(0, f"Move {move:,} of {self._moves:,}")
-            bar = self._bar(move / self._moves, page.stage.palette.goal)
-            yield Beat(self._times[turn], self._times[turn + 1], routes, caption, bar)
+            bar = self._bar(move / self._moves, page.painter.palette.goal)
+            yield Transition(self._times[turn], self._times[turn + 1], routes, caption, bar)
 
-    def _most_beats(self) -> int:
+    def _most_transitions(self) -> int:
         if self.glides:
             return _MOST_GLIDES
         if self._moves <= _MOST_REDRAWN:
-            return _MOST_CUTS
-        return max(_FEWEST_CUTS, min(_MOST_CUTS, _MOST_REDRAWN // len(self._start.pieces)))
+            return _MOST_JUMPS
+        return max(_FEWEST_JUMPS, min(_MOST_JUMPS, _MOST_REDRAWN // len(self._start.pieces)))
 
     def _routes(self) -> Iterator[dict[int, list[complex]]]:
-        point, corner = self._page.stage.point, self._page.corner(0)
+        point, corner = self._page.painter.point, self._page.corner(0)
         if self.glides:
             for piece, slides in walk(list(self._start.pieces), self._slides):
                 places = [slides[0][:2], *(slide[2:] for slide in slides)]
                 yield {piece: [point(corner, *place) for place in places]}
         else:
-            for moved in leaps(self._start, self._slides, (self._ends[m] for m in self._shown)):
+            for moved in moved_between(
+                self._start, self._slides, (self._ends[m] for m in self._shown)
+            ):
                 yield {piece: [point(corner, *place)] for piece, place in moved.items()}
 
     def _durations(self) -> list[int]:
         if not self.glides:
-            cuts = len(self._shown) - 1
-            return [max(_SHORTEST_CUT, min(_ALL_CUTS // cuts, _LONGEST_CUT))] * cuts
+            jumps = len(self._shown) - 1
+            return [max(_SHORTEST_JUMP, min(_ALL_JUMPS // jumps, _LONGEST_JUMP))] * jumps
         moves = walk(list(self._start.pieces), self._slides)
         natural = [_ONE_CELL * math.sqrt(sum(s.distance for s in move.slides)) for move in moves]
-        haste = max(1, sum(natural) / _ALL_GLIDES)
-        return [max(_SHORTEST_GLIDE, round(time / haste)) for time in natural]
+        speedup = max(1, sum(natural) / _ALL_GLIDES)
+        return [max(_SHORTEST_GLIDE, round(time / speedup)) for time in natural]
 
     def _bar(self, share: float, color: str) -> Paint:
         left = self._page.foot + _BAR / 2
@@ -120,10 +124,10 @@ class Film:
 
 
 def is_crowded(board: Board) -> bool:
-    return len(board.pieces) > _MOST_ACTORS
+    return len(board.pieces) > _MOST_ANIMATED_PIECES
 
 
-def milestones(route: list[complex]) -> list[float]:
+def route_shares(route: list[complex]) -> list[float]:
     """The share of the route's length that lies behind each of its points."""
     covered = list(accumulate((abs(b - a) for a, b in pairwise(route)), initial=0.0))
     return [length / covered[-1] for length in covered]
