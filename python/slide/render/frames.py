@@ -7,9 +7,7 @@ solution. So the GIF is streamed here, from frames that Pillow encodes.
 from __future__ import annotations
 
 import bisect
-from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from PIL import GifImagePlugin, Image, ImageChops
@@ -114,23 +112,12 @@ def _along(route: list[complex], share: float) -> complex:
     return route[leg] + (route[leg + 1] - route[leg]) * part
 
 
-def _colors(*images: Image.Image) -> Image.Image:
-    """A palette of the commonest colours, kept exact, without those that are nearly the same."""
-    counts: Counter[tuple[int, ...]] = Counter()
-    for image in images:
-        counts.update(
-            {
-                rgb: n
-                for n, rgb in image.getcolors(image.width * image.height) or ()
-                if isinstance(rgb, tuple)
-            }
-        )
-    distinct: dict[tuple[int, ...], tuple[int, ...]] = {}
-    for rgb, _ in counts.most_common():
-        distinct.setdefault(tuple(level // 8 for level in rgb), rgb)
-    palette = Image.new("P", (1, 1))
-    palette.putpalette(bytes(chain.from_iterable(list(distinct.values())[:_TRANSPARENT])))
-    return palette
+def _colors(first: Image.Image, backdrop: Image.Image) -> Image.Image:
+    """One palette for all frames. The backdrop has the colours that the pieces hide at first."""
+    both = Image.new("RGB", (first.width, 2 * first.height))
+    both.paste(first)
+    both.paste(backdrop, (0, first.height))
+    return both.quantize(_TRANSPARENT)
 
 
 def _indexed(image: Image.Image, colors: Image.Image) -> Image.Image:
