@@ -68,7 +68,7 @@ def read_numbered_goal(source: Source, reading: Reading, format: str | None) -> 
         goal = table.board(size, BY_NAME.get(format or "", SLIDE))
     else:
         boards = {dialect: _board_if_valid(table, size, dialect) for dialect in DIALECTS}
-        likely = [d for d, board in boards.items() if board and kinds(board) <= kinds(start)]
+        likely = [d for d, board in boards.items() if board and kinds(board, start) <= kinds(start)]
         dialect, (goal,) = _detect([table], size, likely or DIALECTS)
         reading.notes.append(_note(dialect))
     try:

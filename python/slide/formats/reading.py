@@ -10,7 +10,8 @@ from slide.errors import FormatError
 from slide.formats.sheet import Sheet
 from slide.formats.source import Source
 from slide.model.board import Board
-from slide.model.pieces import Kind, Piece, Shape, kind_of, shape_in_words
+from slide.model.kinds import Kind
+from slide.model.pieces import Piece, Shape, shape_in_words
 from slide.model.plain import EMPTY, WALL
 from slide.model.puzzle import Puzzle
 from slide.support.text import shortened
@@ -44,12 +45,13 @@ def whole_puzzle_note(name: str) -> str:
     return f"{name} is a whole puzzle; took its goal, not its starting layout."
 
 
-def kinds(board: Board) -> Counter[Kind]:
-    return Counter(map(kind_of, board.pieces))
+def kinds(board: Board, rules: Board | None = None) -> Counter[Kind]:
+    """A goal that is not yet part of a puzzle needs its start, as `rules`."""
+    return Counter(map((rules or board)._kind_of, board.pieces))
 
 
 def has_all_pieces(start: Board, goal: Board) -> bool:
-    return len(start.pieces) == len(goal.pieces) and kinds(start) == kinds(goal)
+    return len(start.pieces) == len(goal.pieces) and kinds(start) == kinds(goal, start)
 
 
 def board_of(sheet: Sheet, pieces: Iterable[Piece], axis_locked: bool) -> Board:
@@ -63,7 +65,7 @@ def goal_of(sheet: Sheet, pieces: list[Piece], start: Board) -> Board:
     for row, col in sorted(start.walls):
         if (mark := sheet.rows[row][col]) not in (EMPTY, WALL):
             raise sheet.error(f"in the goal, {mark} covers a wall", [(row, col)])
-    return Board(*sheet.size, pieces, walls=start.walls, axis_locked=start.axis_locked)
+    return start._with_pieces(pieces)
 
 
 def reshaped(start: Board, goal: Board) -> tuple[Piece, str] | None:
@@ -109,7 +111,7 @@ def klotski_goal(start: Board, notes: list[str]) -> Board | None:
     if not start.walls.isdisjoint(at_exit.cells):
         return None
     notes.append(KLOTSKI_NOTE)
-    return Board(5, 4, [at_exit], walls=start.walls, axis_locked=start.axis_locked)
+    return start._with_pieces([at_exit])
 
 
 def _twin_notes(start: Board, goal: Board) -> list[str]:

@@ -63,10 +63,10 @@ def _unlabelled(boards: list[Board]) -> list[Board]:
     if not any(piece.distinct for board in boards for piece in board.pieces):
         return boards
     all_kinds = {kind for board in boards for kind in kinds(board)}
-    kinds_of_shape = Counter(shape for shape, _ in all_kinds)
-    if needed := sorted(label for shape, label in all_kinds if label and kinds_of_shape[shape] > 1):
+    kinds_of_shape = Counter(kind.shape for kind in all_kinds)
+    if needed := sorted(k.label for k in all_kinds if k.label and kinds_of_shape[k.shape] > 1):
         raise InvalidPuzzle(f"it has distinct pieces ({shortened(', '.join(needed))})")
-    return [b._with_pieces(tuple(p._replace(distinct=False) for p in b.pieces)) for b in boards]
+    return [b._with_pieces(p._replace(distinct=False) for p in b.pieces) for b in boards]
 
 
 def _numbers(subject: Puzzle | Board, dialect: Dialect) -> tuple[str, str | None]:
@@ -164,7 +164,7 @@ def _rush_hour(subject: Puzzle | Board) -> str:
         for car in start.pieces
     ]
     (cars,) = lettered(
-        [start._with_pieces(tuple(cars))], ascii_uppercase, set(ascii_uppercase).__contains__
+        [start._with_pieces(cars)], ascii_uppercase, set(ascii_uppercase).__contains__
     )
     return "".join(drawn(start, cars, empty="o", wall="x")) + "\n"
 

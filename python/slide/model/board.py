@@ -109,12 +109,10 @@ class Board(Drawn, BoardProducer):
         """The rules that the piece would follow on this board. Nothing else works them out."""
         _, _, shape, name, distinct = piece
         free = not self.axis_locked
-        return Kind(
-            shape,
-            name if distinct else None,
-            free or shape.width >= shape.height,
-            free or shape.height >= shape.width,
-        )
+        horizontal = free or shape.width >= shape.height
+        vertical = free or shape.height >= shape.width
+        # Quicker than Kind(...), and this runs for every piece of every puzzle.
+        return tuple.__new__(Kind, (shape, name if distinct else None, horizontal, vertical))
 
     def _with_pieces(self, pieces: Iterable[Piece], *, known_to_fit: bool = False) -> Board:
         """This board, under all of its rules, with other pieces."""

@@ -164,14 +164,6 @@ class Piece(NamedTuple):
         return tuple((self.row + row, self.col + col) for row, col in self.shape.cells)
 
 
-Kind = tuple[Shape, str | None]
-
-
-def kind_of(piece: Piece) -> Kind:
-    """A shape and a label. Pieces of one kind are interchangeable."""
-    return piece.shape, piece.label
-
-
 def shape_in_words(shape: Shape) -> str:
     box = f"{shape.height}x{shape.width}"
     return box if shape.is_rectangle else f"{len(shape.cells)} cells within {box}"

@@ -56,5 +56,6 @@ def boards(
         places = atlas.places(chunk)
         # `map` ends with the indices, so each board takes just its own share of these.
         rows, cols = iter(places[::2]), iter(places[1::2])
-        made += [like._with_pieces(tuple(map(moved, indices, rows, cols))) for _ in chunk]
+        layouts = (map(moved, indices, rows, cols) for _ in chunk)
+        made += [like._with_pieces(layout, known_to_fit=True) for layout in layouts]
     return made

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, final
 from slide import _core
 from slide.formats.lettering import alphabet, drawn, lettered
 from slide.model.board import Board
+from slide.model.kinds import Kind
 from slide.model.moves import Metric, SolutionMove, unpack
-from slide.model.pieces import Kind, kind_of
 from slide.model.plain import EMPTY, WALL
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
@@ -83,7 +83,7 @@ class Exploration(Frozen):
             max_distance=len(histogram) - 1 if histogram else None,
             seconds=seconds,
             _atlas=atlas,
-            _examples={kind_of(p): index for index, p in enumerate(puzzle.start.pieces)},
+            _examples={puzzle.start._kind_of(p): i for i, p in enumerate(puzzle.start.pieces)},
         )
         self.__dict__["hardest"] = self.board(self.states - 1) if histogram else None
 
@@ -177,7 +177,7 @@ class Exploration(Frozen):
     def _drawings(self, numbers: range) -> list[list[str]]:
         start = self.puzzle.start
         # Labels too long to draw get letters like any other name.
-        plain = start._with_pieces(tuple(p._replace(distinct=False) for p in start.pieces))
+        plain = start._with_pieces(p._replace(distinct=False) for p in start.pieces)
         at = {p[:2]: p for p in lettered([plain], alphabet(), _is_one_character)[0]}
         found = boards(self._atlas, numbers, start, [at[p[:2]] for p in start.pieces])
         return [drawn(board, board.pieces) for board in found]
@@ -187,7 +187,7 @@ class Exploration(Frozen):
         if (board.height, board.width, board.walls) != (start.height, start.width, start.walls):
             return None
         try:
-            pieces = [(examples[kind_of(piece)], piece.row, piece.col) for piece in board.pieces]
+            pieces = [(examples[start._kind_of(p)], p.row, p.col) for p in board.pieces]
         except KeyError:
             return None
         return self._atlas.find(pieces)

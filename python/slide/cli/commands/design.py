@@ -169,9 +169,9 @@ def _as_json(designs: Designs) -> Iterator[bytes]:
 
 def _drawn(designs: Designs, screen: Screen) -> Iterator[str]:
     first = designs[0]
-    sketch = TextBoard(first.start, first.goal, screen)
+    text_board = TextBoard(first.start, first.goal, screen)
     if len(designs) == 1:
-        return sketch.overview()
-    starts = (sketch.panel([f"{n}."], it.start.pieces) for n, it in enumerate(designs, 1))
-    goal = sketch.goal_panel(first.goal, first.start.pieces)
-    return screen.side_by_side(chain(starts, [goal]), sketch.width)
+        return text_board.overview()
+    starts = (text_board.panel([f"{n}."], it.start.pieces) for n, it in enumerate(designs, 1))
+    goal = text_board.goal_panel(first.goal, first.start.pieces)
+    return screen.side_by_side(chain(starts, [goal]), text_board.width)

@@ -143,8 +143,10 @@ def _report(found: Exploration, screen: Screen) -> Iterator[str]:
     else:
         yield from (*histogram(found.histogram, (metric, "states"), screen), "")
         if is_small(puzzle.start):
-            sketch = TextBoard(puzzle.start, puzzle.goal, screen)
-            yield from sketch.overview(first=sketch.panel(["Hardest start"], found.hardest.pieces))
+            text_board = TextBoard(puzzle.start, puzzle.goal, screen)
+            yield from text_board.overview(
+                first=text_board.panel(["Hardest start"], found.hardest.pieces)
+            )
         summary += (
             f" The start takes {in_units(distance, metric)}, and the hardest start "
             f"{len(found.histogram) - 1:,}."

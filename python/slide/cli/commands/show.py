@@ -12,8 +12,9 @@ from slide.cli import options, paths, pictures, streams, terminal
 from slide.cli.running import Status
 from slide.formats import LoadOptions, read_board
 from slide.model.board import Board
+from slide.model.kinds import Kind
 from slide.model.moves import in_units
-from slide.model.pieces import Shape, kind_of, shape_in_words
+from slide.model.pieces import shape_in_words
 from slide.model.puzzle import Puzzle
 from slide.render.terminal.boards import TextBoard
 from slide.support.text import counted, shortened
@@ -69,8 +70,8 @@ def _show(
     lines = screen.heading(puzzle.name) if puzzle and puzzle.name else []
     for fact in (*about, *_facts(board), *(_goal_facts(puzzle) if puzzle else ())):
         lines += screen.paragraph(fact)
-    sketch = TextBoard(board, puzzle and puzzle.goal, screen, compact=screen.width is None)
-    *drawing, _ = sketch.overview()
+    text_board = TextBoard(board, puzzle and puzzle.goal, screen, compact=screen.width is None)
+    *drawing, _ = text_board.overview()
     lines += ["", *drawing]
     if file:
         paths.write(file, (f"{line}\n" for line in lines))
@@ -94,15 +95,16 @@ def _goal_facts(puzzle: Puzzle) -> list[str]:
     pieces, wanted = puzzle.start.pieces, puzzle.goal.pieces
     extent = "partial" if puzzle.partial else "full"
     facts = [f"Goal: {extent}, with {counted(len(wanted), 'piece')}"]
-    kinds = Counter(map(kind_of, pieces))
-    if any(kinds[kind_of(piece)] > 1 for piece in wanted):
+    kinds = Counter(map(puzzle.start._kind_of, pieces))
+    if any(kinds[puzzle.start._kind_of(piece)] > 1 for piece in wanted):
         facts.append("Any piece of the same kind may fill a place of the goal.")
     return facts
 
 
 def _facts(board: Board) -> list[str]:
+    kind_of = board._kind_of
     kinds = Counter(map(kind_of, board.pieces))
-    covered = sum(len(shape.cells) * count for (shape, _), count in kinds.items())
+    covered = sum(len(kind.shape.cells) * count for kind, count in kinds.items())
     facts = [
         f"Size: {counted(board.height, 'row')} by {counted(board.width, 'column')}",
         f"Open cells: {board.height * board.width - covered - len(board.walls):,}",
@@ -113,10 +115,10 @@ def _facts(board: Board) -> list[str]:
         facts.append("Wide pieces slide only sideways, and tall ones only up and down.")
     facts.append(f"Pieces: {len(board.pieces):,}, of {counted(len(kinds), 'kind')}")
     commonest = kinds.most_common(_MOST_KINDS_LISTED)
-    commonest.sort(key=lambda entry: (entry[0][0].height, entry[0][0].width))
+    commonest.sort(key=lambda entry: (entry[0].shape.height, entry[0].shape.width))
     for kind, count in commonest:
-        facts.append(f"{count:8,} of {_kind_name(*kind)}")
-        if count <= _MOST_NAMES_LISTED and kind[1] is None:
+        facts.append(f"{count:8,} of {_kind_name(kind)}")
+        if count <= _MOST_NAMES_LISTED and kind.label is None:
             names = [shortened(p.name) for p in board.pieces if p.name and kind_of(p) == kind]
             facts[-1] += f": {' '.join(names)}" if names else ""
     if len(kinds) > len(commonest):
@@ -124,6 +126,6 @@ def _facts(board: Board) -> list[str]:
     return facts
 
 
-def _kind_name(shape: Shape, label: str | None) -> str:
-    name = shape_in_words(shape)
-    return name if label is None else f"{name}, labelled {label}"
+def _kind_name(kind: Kind) -> str:
+    name = shape_in_words(kind.shape)
+    return name if kind.label is None else f"{name}, labelled {kind.label}"
