@@ -52,7 +52,7 @@ def solve_chunk(
     max_delay: float,
     check_cancelled: Callable[[], None] = lambda: None,
 ) -> Answers:
-    """Answer jobs in order, but return early rather than delay answers much over `max_delay` s.
+    """Answer jobs in order. Return early, so that no answer waits much over `max_delay` seconds.
 
     `check_cancelled` is called now and then, and may raise to end the work.
     """

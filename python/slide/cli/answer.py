@@ -35,15 +35,15 @@ class Answer(NamedTuple):
 
     def print(self, in_words: bool) -> None:
         if in_words:
-            streams.say_all(self._lines(sys.stdout))
+            streams.out(self._lines(sys.stdout))
         else:
-            streams.send(self._machine_readable())
+            streams.out_bytes(self._machine_readable())
             self.print_summary()
 
     def file_content(self) -> Iterable[str | bytes]:
-        return (
-            (f"{line}\n" for line in self._lines(None)) if self.words else self._machine_readable()
-        )
+        if self.words:
+            return (f"{line}\n" for line in self._lines(None))
+        return self._machine_readable()
 
     def print_beside_picture(self) -> None:
         """A picture holds no words or JSON, so they go to standard output."""
@@ -55,9 +55,9 @@ class Answer(NamedTuple):
     def print_summary(self) -> None:
         """Put on standard error what a pipe or a file did not get."""
         if self.boards and not self.words:
-            streams.tell_all(self._lines(sys.stderr))
+            streams.err(self._lines(sys.stderr))
         else:
-            streams.tell(*results.summary(self.result))
+            streams.err(results.summary(self.result))
 
     def _machine_readable(self) -> Iterator[bytes]:
         result = self.result

@@ -28,17 +28,17 @@ class ProgressDisplay:
 
     def __exit__(self, *_: object) -> None:
         if self._live is not None:
-            with streams.messages():
+            with streams.guard_stderr():
                 self._live.stop()
 
     def __call__(self, progress: Progress) -> None:
         if progress.seconds < self._due:
             return
         if terminal.is_smart(sys.stderr):
-            with streams.messages():
+            with streams.guard_stderr():
                 self._draw(describe(progress))
         else:
-            streams.tell(describe(progress))
+            streams.err(describe(progress))
             self._due = progress.seconds + _SECONDS_BETWEEN_LOG_LINES
 
     def _draw(self, line: str) -> None:

@@ -61,33 +61,31 @@ def _status_of(command: click.Command, name: str) -> int:
     except click.exceptions.Exit as ending:
         return ending.exit_code
     except click.ClickException as error:
-        with streams.messages():
+        with streams.guard_stderr():
             error.show()
         return Status.BAD_INPUT
     except KeyboardInterrupt:
-        streams.tell("Interrupted.")
+        streams.err("Interrupted.")
         return Status.INTERRUPTED
     except BrokenPipeError:
         return Status.SUCCESS
     except Failure as failure:
-        streams.tell(f"Error: {printable(str(failure))}")
+        streams.err(f"Error: {printable(str(failure))}")
         return failure.status
     except (InvalidPuzzle, MissingExtra) as error:
-        streams.tell(f"Error: {error}")
+        streams.err(f"Error: {error}")
         return Status.BAD_INPUT
     except WorkDirError as error:
-        streams.tell(f"Error: {printable(str(error))}")
+        streams.err(f"Error: {printable(str(error))}")
         return Status.BAD_INPUT
     except MemoryError:
-        streams.tell("Error: the system ran out of memory")
+        streams.err("Error: the system ran out of memory")
     except OSError as error:
         where = "" if error.filename is None else f"{error.filename}: "
-        streams.tell(printable(f"Error: {where}{error.strerror or error}"))
+        streams.err(printable(f"Error: {where}{error.strerror or error}"))
     except BaseException as error:  # A panic in the engine is not an Exception.
         if os.environ.get("SLIDE_TRACEBACK"):
             sys.excepthook(type(error), error, error.__traceback__)
-        streams.tell(
-            printable(f"Internal error: {type(error).__name__}: {error}"),
-            "This is a fault in Slide. Set SLIDE_TRACEBACK=1 to see where it happened.",
-        )
+        streams.err(printable(f"Internal error: {type(error).__name__}: {error}"))
+        streams.err("This is a fault in Slide. Set SLIDE_TRACEBACK=1 to see where it happened.")
     return Status.FAULT

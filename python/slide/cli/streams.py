@@ -39,20 +39,15 @@ def is_standard_output(path: str) -> bool:
         return False
 
 
-def say(*lines: str) -> None:
-    """Print lines on standard output."""
-    say_all(lines)
-
-
-def say_all(lines: Iterable[str]) -> None:
-    """Print lines as they come, and stop asking for more if the reader goes away."""
-    with _output():
+def out(lines: str | Iterable[str]) -> None:
+    """Print on standard output. Lines are taken one by one, until the reader goes away."""
+    with _guard_stdout():
         _print(lines, sys.stdout)
 
 
-def send(chunks: Iterable[bytes]) -> bool:
+def out_bytes(chunks: Iterable[bytes]) -> bool:
     """Stream bytes to standard output. Returns False if the reader has gone away."""
-    with _output():
+    with _guard_stdout():
         for chunk in chunks:
             # Under `python -u` the stream is raw, and may take only part of a chunk.
             unsent = memoryview(chunk)
@@ -63,23 +58,19 @@ def send(chunks: Iterable[bytes]) -> bool:
     return False
 
 
-def tell(*lines: str) -> None:
-    """Print lines on standard error."""
-    tell_all(lines)
-
-
-def tell_all(lines: Iterable[str]) -> None:
-    with messages():
+def err(lines: str | Iterable[str]) -> None:
+    """Print on standard error."""
+    with guard_stderr():
         _print(lines, sys.stderr)
 
 
 def note(*texts: str) -> None:
-    tell_all(f"Note: {printable(text)}" for text in texts)
+    err(f"Note: {printable(text)}" for text in texts)
 
 
 @contextlib.contextmanager
-def messages() -> Iterator[None]:
-    """A message that cannot be shown is no reason to lose a result."""
+def guard_stderr() -> Iterator[None]:
+    """Ignores a failure to write: a message that cannot be shown is no reason to lose a result."""
     try:
         yield
     except OSError:
@@ -87,7 +78,7 @@ def messages() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _output() -> Iterator[None]:
+def _guard_stdout() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -97,8 +88,8 @@ def _output() -> Iterator[None]:
             raise OSError(error.errno, error.strerror, "standard output") from None
 
 
-def _print(lines: Iterable[str], stream: TextIO) -> None:
-    stream.writelines(f"{line}\n" for line in lines)
+def _print(lines: str | Iterable[str], stream: TextIO) -> None:
+    stream.writelines(f"{line}\n" for line in ([lines] if isinstance(lines, str) else lines))
     stream.flush()
 
 

@@ -60,12 +60,12 @@ def command(
     puzzle = options.load_puzzle(source, goal, reading)
     if solution == STANDARD_INPUT and sys.stdin.isatty():
         end = "Ctrl-Z" if sys.platform == "win32" else "Ctrl-D"
-        streams.tell(f"Type one `row col to_row to_col` line for each slide, then {end}.")
+        streams.err(f"Type one `row col to_row to_col` line for each slide, then {end}.")
     slides = None if solution is None else read_solution(solution)
     if unsolvable and not slides and not check(puzzle, b""):
         slides = None  # `slide solve` prints no lines for a puzzle that has no solution.
     if slides is None and not (unsolvable or optimal):
-        streams.say("Valid: the input claims that there is no solution.")
+        streams.out("Valid: the input claims that there is no solution.")
         streams.note("that claim was not tested; --unsolvable tests it.")
         return Status.SUCCESS
 
@@ -74,25 +74,25 @@ def command(
             verdict = grade(puzzle, slides, optimal=optimal, progress=display, **limits)
     except SearchStopped as stop:
         known = "the claim" if slides is None else "the solution is legal, but its length"
-        streams.say(printable(f"Undecided: {known} could not be tested: {stop}."))
+        streams.out(printable(f"Undecided: {known} could not be tested: {stop}."))
         return Status.STOPPED
     if verdict.valid:
         proof = "" if optimal is None else f" No solution has fewer {UNIT[optimal]}s."
         reached = f"reaches the goal in {length_in_words(verdict.length)}.{proof}"
-        streams.say("Valid: " + ("there is no solution." if slides is None else reached))
+        streams.out("Valid: " + ("there is no solution." if slides is None else reached))
         return Status.SUCCESS
     if slides is None or (optimal and check(puzzle, slides)):
-        streams.say(f"Invalid: {verdict.reason}.")
+        streams.out(f"Invalid: {verdict.reason}.")
     elif verdict.index is not None:
         numbers = shortened(" ".join(map(str, _numbers_at(slides, verdict.index))))
         slide = f"slide {verdict.index + 1} ({numbers})"
-        streams.say(printable(f"Invalid: {slide} is illegal: {verdict.reason}."))
+        streams.out(printable(f"Invalid: {slide} is illegal: {verdict.reason}."))
         _draw(puzzle, slides, verdict.index)
     elif slides:
-        streams.say("Invalid: every slide is legal, but the board does not end at the goal.")
+        streams.out("Invalid: every slide is legal, but the board does not end at the goal.")
         _draw(puzzle, slides, None)
     else:
-        streams.say("Invalid: the input holds no slides, and the start is not the goal.")
+        streams.out("Invalid: the input holds no slides, and the start is not the goal.")
         streams.note("`slide solve` prints no slides if it stops, fails or finds no solution.")
     return Status.REFUTED
 
@@ -108,7 +108,7 @@ def _draw(puzzle: Puzzle, slides: Slides, illegal: int | None) -> None:
     else:
         legal = bytes(chain.from_iterable(slides[:illegal]))
     place = None if illegal is None else _numbers_at(slides, illegal)[:2]
-    streams.say_all(where_it_fails(puzzle, legal, place, terminal.screen(sys.stdout)))
+    streams.out(where_it_fails(puzzle, legal, place, terminal.screen(sys.stdout)))
 
 
 def _numbers_at(slides: Slides, index: int) -> tuple[int, ...]:

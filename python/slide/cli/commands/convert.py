@@ -56,7 +56,7 @@ def command(
         raise Failure(Status.BAD_INPUT, f"{error}; try {hint}" if hint else str(error)) from None
 
     if output is None or streams.is_standard_output(output):
-        streams.send([(text if goal_text is None else to_text(subject, to)).encode()])
+        streams.out_bytes([(text if goal_text is None else to_text(subject, to)).encode()])
     else:
         files = {output: text} if goal_text is None else {output: text, f"{output}.goal": goal_text}
         _write(files, force)
@@ -81,7 +81,7 @@ def _write(files: dict[str, str], force: bool) -> None:
             raise Failure(Status.BAD_INPUT, f"{path} exists already; --force replaces it")
     with paths.writing(next(iter(files))):
         write_together({path: [text] for path, text in files.items()})
-    streams.tell(printable(f"Wrote {' and '.join(files)}."))
+    streams.err(printable(f"Wrote {' and '.join(files)}."))
 
 
 def _is_detected(text: str, goal: str | None, format: str) -> bool:

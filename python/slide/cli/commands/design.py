@@ -122,19 +122,19 @@ def command(
                 progress=display,
             )
     except SearchStopped as stopped:
-        streams.tell(f"{results.stopped_after(stopped.result)} There may still be such a puzzle.")
+        streams.err(f"{results.stopped_after(stopped.result)} There may still be such a puzzle.")
         return Status.STOPPED
     if designs.length is None or not designs:
-        streams.tell(f"There is no such puzzle: {designs.reason}.")
+        streams.err(f"There is no such puzzle: {designs.reason}.")
         return Status.REFUTED
 
     if file is not None:
         paths.write(file, _as_json(designs))
     elif sys.stdout.isatty() and not as_json and output is None:
-        streams.say_all(_drawn(designs, terminal.screen(sys.stdout)))
+        streams.out(_drawn(designs, terminal.screen(sys.stdout)))
     else:
-        streams.send(_as_json(designs))
-    streams.tell(
+        streams.out_bytes(_as_json(designs))
+    streams.err(
         f"{len(designs):,} of {counted(designs.total, 'start')} of "
         f"{in_units(designs.length, metric)}{', the hardest there is' if length is None else ''}. "
         f"Seed: {designs.seed}"

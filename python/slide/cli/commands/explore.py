@@ -84,14 +84,14 @@ def command(
             )
     except SearchStopped as stopped:
         if as_json:
-            streams.say(json.dumps(_unfinished(stopped, metric)))
-        streams.tell(results.stopped_after(stopped.result))
+            streams.out(json.dumps(_unfinished(stopped, metric)))
+        streams.err(results.stopped_after(stopped.result))
         return Status.STOPPED
 
     if as_json:
-        streams.say(json.dumps(found.to_dict()))
+        streams.out(json.dumps(found.to_dict()))
     else:
-        streams.say_all(_report(found, terminal.screen(sys.stdout)))
+        streams.out(_report(found, terminal.screen(sys.stdout)))
     for path, export in exports:
         paths.write(path, [export.content(found)])
     return Status.SUCCESS

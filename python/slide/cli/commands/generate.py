@@ -72,9 +72,9 @@ def command(
     ]
     if moved and not solvable:
         lines.append("There may be no solution; --solvable makes a pair that has one.")
-    streams.say(*map(printable, lines))
+    streams.out(map(printable, lines))
     for warning in caught:
-        streams.tell(f"Warning: {warning.message}")
+        streams.err(f"Warning: {warning.message}")
     return Status.SUCCESS
 
 

@@ -35,11 +35,11 @@ def command(as_json: bool) -> Status:
     entries = library.entries()
     screen = terminal.screen(sys.stdout)
     if as_json:
-        streams.say(json.dumps(list(map(_as_object, entries))))
+        streams.out(json.dumps(list(map(_as_object, entries))))
     elif screen.width is None:
-        streams.say_all("\t".join(_fields(entry)) for entry in entries)
+        streams.out("\t".join(_fields(entry)) for entry in entries)
     else:
-        streams.say_all(_table(entries, screen))
+        streams.out(_table(entries, screen))
     return Status.SUCCESS
 
 

@@ -67,8 +67,8 @@ def command(
     address = address_of(listener)
     # Ctrl-C is how this command is meant to end.
     with listener, contextlib.suppress(KeyboardInterrupt):
-        streams.say(f"Playing at {address}")
-        streams.tell("Press Ctrl-C to stop.")
+        streams.out(f"Playing at {address}")
+        streams.err("Press Ctrl-C to stop.")
         if not no_browser:
             # A browser in the terminal would not return until it is closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

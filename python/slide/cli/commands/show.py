@@ -76,7 +76,7 @@ def _show(
     if file:
         paths.write(file, (f"{line}\n" for line in lines))
     else:
-        streams.say(*lines)
+        streams.out(lines)
     return Status.SUCCESS
 
 

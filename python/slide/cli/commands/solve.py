@@ -101,7 +101,7 @@ def command(
         if picture:
             answer.print_beside_picture()
         else:
-            streams.tell(*results.summary(result))
+            streams.err(results.summary(result))
         streams.note(f"{file} was not written, as there is no solution to put in it.")
     else:
         try:

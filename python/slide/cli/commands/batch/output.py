@@ -48,12 +48,8 @@ class LineFormat(NamedTuple):
         else:
             body = b"".join(as_json(answer.result)).rstrip()
         name, other_keys = _json(answer.name), _json(answer.input)
-        line = b'%s"name": %s, %s, "input": %s}\n' % (
-            self.prefix(job),
-            name,
-            body[1:-1],
-            other_keys,
-        )
+        start = self.prefix(job)
+        line = b'%s"name": %s, %s, "input": %s}\n' % (start, name, body[1:-1], other_keys)
         return answer.status, line
 
     def prefix(self, job: Job) -> bytes:
@@ -109,10 +105,8 @@ class OutputFile:
                 if job is None:
                     raise self._cannot_resume(number, "answers more puzzles than the input has")
                 if not line.startswith(line_format.prefix(job)):
-                    asked = f"{job.file}, line {job.line}"
-                    raise self._cannot_resume(
-                        number, f"answers another puzzle or options than {asked}"
-                    )
+                    fault = f"answers another puzzle or options than {job.file}, line {job.line}"
+                    raise self._cannot_resume(number, fault)
                 complete_bytes += len(line)
                 yield status[1].decode()
 

@@ -57,7 +57,7 @@ class BatchDisplay:
         self._thread.join()
 
     def _show(self) -> None:
-        with streams.messages():
+        with streams.guard_stderr():
             if terminal.is_smart(sys.stderr):
                 self._draw()
             else:
@@ -66,7 +66,7 @@ class BatchDisplay:
     def _log(self) -> None:
         began = time.monotonic()
         while not self._finished.wait(_SECONDS_BETWEEN_LOG_LINES):
-            streams.tell(f"After {time.monotonic() - began:,.0f} s: {self._tally.copy().summary()}")
+            streams.err(f"After {time.monotonic() - began:,.0f} s: {self._tally.copy().summary()}")
 
     def _draw(self) -> None:
         if self._finished.wait(_QUIET_SECONDS):
