@@ -11,8 +11,6 @@ import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import filelock
-
 from slide.batch.jobs import Job
 from slide.batch.results import BatchResult
 from slide.batch.sources import Jobs
@@ -141,6 +139,8 @@ class OutputFile:
         self._next_sync_time = time.monotonic() + _SECONDS_BETWEEN_SYNCS
 
     def _lock(self) -> None:
+        import filelock
+
         # A file system without locks is no reason to refuse the batch.
         with contextlib.suppress(OSError):
             if not filelock.lock_descriptor(self._stream.fileno(), blocking=False):
