@@ -11,7 +11,7 @@ import pytest
 
 import slide
 from slide.cli.progress import ProgressDisplay
-from slide.formats import results
+from slide.formats.notations import results
 
 SLIDE = [sys.executable, "-m", "slide"]
 STOPPED = "klotski --memory-limit 1"

@@ -13,8 +13,8 @@ import atheris
 
 with atheris.instrument_imports(include=["slide"]):
     import slide
-    from slide.formats import drawing, json_puzzle, writing  # noqa: F401
-    from slide.formats.solutions import read_solution
+    from slide.formats import writing  # noqa: F401
+    from slide.formats.notations.slides import read_solution
 
 # The formats in which each reader is tried. None detects the format.
 READERS = {

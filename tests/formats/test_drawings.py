@@ -215,7 +215,7 @@ def test_spaces_stay_empty_in_a_legacy_encoding(encoding, empty, between, last_r
         ("aa.\nb.\n\n.aa\n...", "aa./b..", ".aa/...", "Line 2"),
         ("a_.\n\n._a", "ab.", ".ba", "Read _ as a piece"),
         ("aa.\n\n.zz", "aa.", ".aa", "no z"),
-        ("12\n3.\n\n.1\n..", "12/3.", ".1/..", "--distinct 1"),
+        ("12\n3.\n\n.1\n..", "12/3.", ".1/..", "distinct='1'"),
         ("1 2 3\n4 5 .\n\n. 1 2\n4 5 3", "123/45.", ".12/453", "gaps"),
         ('{"start": ["a.a."], "goal": [".a.a"]}', "a.a.", ".a.a", "separate patches"),
         ('{"start": ["a."], "goal": [".a"], "axisLocked": true}', "a.", ".a", "axis_locked"),
@@ -378,7 +378,7 @@ AS_TYPED_ERRORS = {
     "no-size-line": "line 1: .* height and width",
     "too-large": "at most 256",
     "empty": "the file is empty",
-    "ambiguous": "valid as slide .* and as size-first .* --format",
+    "ambiguous": "valid as slide .* and as size-first .* format=",
     "digits-misprint": "line 4: the marked 4s are only half of a 2x2 piece",
     "letter-used-twice": "i marks two separate patches",
 }

@@ -63,7 +63,7 @@ def test_a_dialect_is_read_right_or_refused_as_ambiguous(save, board, dialect):
     if len(meanings) == 1:
         assert slide.load(*files) == expected
     else:
-        with pytest.raises(FormatError, match="--format"):
+        with pytest.raises(FormatError, match="format="):
             slide.load(*files)
 
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from slide import FormatError
-from slide.formats.solutions import read_solution
+from slide.formats.notations.slides import read_solution
 
 
 @pytest.fixture

@@ -57,7 +57,7 @@ def solve_many(
     plan = Plan(reading, asked, _unchanged)
     workers = workers_for(plan, options.size(memory_limit), options.threads(threads), client)
     if isinstance(puzzles, str | os.PathLike):
-        jobs = jobs_in_file(os.fsdecode(puzzles))
+        jobs = jobs_in_file(os.fsdecode(puzzles), reading["encoding"])
     else:
         jobs = jobs_in(puzzles, reading["partial"])
     return _flattened(Stream(jobs, workers, plan))

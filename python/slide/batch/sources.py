@@ -5,41 +5,41 @@ from __future__ import annotations
 import io
 import os
 import queue
-import re
 import sys
 import threading
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
-from slide.batch.jobs import Entry, Job, Table, cells
+from slide.batch.jobs import Entry, Job
 from slide.errors import FormatError, InvalidPuzzle
+from slide.formats.lines import SKIPPED, Index
 from slide.formats.source import (
     MAX_PUZZLE_BYTES,
     NOT_TEXT,
     STANDARD_INPUT,
     reading_file,
-    wide_encoding,
+    undecodable,
 )
+from slide.formats.unwrap.decoding import encoding_of
 from slide.model.puzzle import Puzzle, as_puzzle
 
 # None stands for "nothing yet": the source is a pipe, and its writer is taking its time.
 Jobs = Generator[Job | None, None, None]
 
 _ITERABLE = "<puzzles>"
-_IGNORED = re.compile(r"\s*(?:$|;|//|#+(?:\s|$))")
 _LINES_READ_AHEAD = 256
 _PATIENCE = 0.01
 
 
-def jobs_in_file(path: str) -> Jobs:
+def jobs_in_file(path: str, encoding: str | None = None) -> Jobs:
     """Opens the file at once, so that a missing one fails before any work starts."""
     name = "standard input" if path == STANDARD_INPUT else path
     with reading_file(name):
         stream = _standard_input() if path == STANDARD_INPUT else open(path, "rb")  # noqa: SIM115
     if path != STANDARD_INPUT and os.path.isfile(path):
-        return _jobs(name, stream, os.path.dirname(path) or os.curdir)
-    return _without_blocking(_jobs(name, stream, os.curdir))
+        return _jobs(name, stream, os.path.dirname(path) or os.curdir, encoding)
+    return _without_blocking(_jobs(name, stream, os.curdir, encoding))
 
 
 def jobs_in(items: Iterable[Any], partial: bool) -> Jobs:
@@ -75,47 +75,39 @@ def _standard_input() -> io.BufferedReader:
         return io.BufferedReader(io.BytesIO(sys.stdin.read().encode()))
 
 
-def _jobs(name: str, stream: io.BufferedReader, folder: str) -> Jobs:
+def _jobs(name: str, stream: io.BufferedReader, folder: str, encoding: str | None) -> Jobs:
     table = None
     is_first = True
     with stream, reading_file(name):
-        for number, line in enumerate(_lines(name, stream), 1):
+        for number, line in enumerate(_lines(name, stream, encoding), 1):
             if line is None:
                 cause = f"the line is longer than the limit of {MAX_PUZZLE_BYTES >> 20} MiB"
                 yield Job(name, number, given=Entry(None, {}, FormatError(name, number, cause)))
-            elif not _IGNORED.match(line):
-                if not (is_first and (table := _table(line, folder))):
+            elif not SKIPPED.match(line):
+                if not (is_first and (table := Index.of(line, folder))):
                     yield Job(name, number, line, table)
                 is_first = False
 
 
-def _lines(name: str, stream: io.BufferedReader) -> Iterator[str | None]:
-    """The lines without their ends, and None for one that is too long."""
+def _lines(name: str, stream: io.BufferedReader, given: str | None) -> Iterator[str | None]:
+    """The lines without their ends, and None for one that is too long.
+
+    No legacy encoding is guessed: a stream's first lines say nothing of those to come.
+    """
     head = stream.peek()
-    wide = wide_encoding(head)
+    encoding = encoding_of(head, given)
+    wide = encoding.startswith(("utf-16", "utf-32"))
     if b"\0" * 8 in head or (b"\0" in head.partition(b"\n")[0] and not wide):
         raise FormatError(name, None, NOT_TEXT)
-    errors = "replace" if wide else "surrogateescape"
-    with io.TextIOWrapper(stream, wide or "utf-8", errors) as text:
-        while line := text.readline(MAX_PUZZLE_BYTES + 1):
-            if len(line) <= MAX_PUZZLE_BYTES:
-                yield line.removesuffix("\n").removeprefix("\ufeff")
-                continue
-            yield None
-            while line and not line.endswith("\n"):
-                line = text.readline(MAX_PUZZLE_BYTES)
-
-
-def _table(line: str, folder: str) -> Table | None:
-    """The layout that this line gives, if it is the heading of a table of file pairs."""
-    for delimiter in "\t,;" if len(line) < 10_000 and "{" not in line else "":
-        columns = tuple(
-            column.lower() if column.lower() in ("board", "puzzle", "goal", "name") else column
-            for column in cells(line.replace("\0", ""), delimiter)
-        )
-        if "goal" in columns and ("board" in columns or "puzzle" in columns):
-            return Table(folder, columns, delimiter)
-    return None
+    try:
+        with io.TextIOWrapper(stream, encoding, "replace" if wide else "surrogateescape") as text:
+            while line := text.readline(MAX_PUZZLE_BYTES + 1):
+                is_whole = len(line) <= MAX_PUZZLE_BYTES
+                yield line.removesuffix("\n").removeprefix("\ufeff") if is_whole else None
+                while line and not (is_whole or line.endswith("\n")):
+                    line = text.readline(MAX_PUZZLE_BYTES)
+    except UnicodeError:
+        raise FormatError(name, None, undecodable("file", encoding)) from None
 
 
 def _without_blocking(jobs: Jobs) -> Jobs:

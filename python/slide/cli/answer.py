@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TextIO
 from slide.cli import results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Status
-from slide.formats.results import as_json, as_lines
+from slide.formats.notations.results import as_json, as_lines
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.solving.solver import search

@@ -98,7 +98,7 @@ def output(help: str) -> Callable[[_Function], _Function]:
 
 def load_puzzle(source: str, goal: str | None, reading: LoadOptions) -> Puzzle:
     loaded = load(source, goal, **reading)
-    streams.note(*loaded.notes)
+    streams.note(*loaded._notes)
     return loaded
 
 

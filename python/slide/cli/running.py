@@ -72,7 +72,10 @@ def _status_of(command: click.Command, name: str) -> int:
     except Failure as failure:
         streams.err(f"Error: {printable(str(failure))}")
         return failure.status
-    except (InvalidPuzzle, MissingExtra) as error:
+    except InvalidPuzzle as error:
+        streams.err(f"Error: {error._words('command')}")
+        return Status.BAD_INPUT
+    except MissingExtra as error:
         streams.err(f"Error: {error}")
         return Status.BAD_INPUT
     except WorkDirError as error:

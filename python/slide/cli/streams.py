@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TextIO
 
+from slide.messages import Text, worded
 from slide.support.text import printable
 
 
@@ -64,8 +65,8 @@ def err(lines: str | Iterable[str]) -> None:
         _print(lines, sys.stderr)
 
 
-def note(*texts: str) -> None:
-    err(f"Note: {printable(text)}" for text in texts)
+def note(*texts: Text) -> None:
+    err(f"Note: {printable(worded(text, 'command'))}" for text in texts)
 
 
 @contextlib.contextmanager

@@ -1,19 +1,18 @@
 """The options for loading a puzzle, as Python and the command both take them."""
 
-from collections.abc import Iterable
+import codecs
 from typing import Annotated, TypedDict
 
-from slide.formats.readers import FORMATS, check_format
+from slide.formats.registry import FORMATS, named
 from slide.support.keywords import Option
 
 
-def _format(_: str, name: str) -> str:
-    check_format(name)
-    return name
-
-
-def _letters(_: str, letters: Iterable[str]) -> str:
-    return "".join(letters)
+def _encoding(_: str, name: str) -> str:
+    try:
+        b"a".decode(name, "ignore")
+    except (LookupError, ValueError):
+        raise ValueError(f"{name!r} is not a text encoding, such as utf-8 or gbk") from None
+    return codecs.lookup(name).name
 
 
 class LoadOptions(TypedDict, total=False):
@@ -21,7 +20,7 @@ class LoadOptions(TypedDict, total=False):
         str | None,
         Option(
             f"Read this format instead of detecting it: {', '.join(FORMATS)}.",
-            _format,
+            lambda _, name: named(name).name,
             metavar="FORMAT",
             choices=FORMATS,
         ),
@@ -30,7 +29,7 @@ class LoadOptions(TypedDict, total=False):
         str,
         Option(
             "These pieces are not interchangeable with others of their shape.",
-            _letters,
+            lambda _, letters: "".join(letters),
             default="",
             metavar="LETTERS",
         ),
@@ -40,3 +39,7 @@ class LoadOptions(TypedDict, total=False):
         Option("Wide pieces slide only sideways, and tall ones only up and down.", default=False),
     ]
     partial: Annotated[bool, Option("The goal shows only the pieces that matter.", default=False)]
+    encoding: Annotated[
+        str | None,
+        Option("Read files in this encoding instead of guessing it.", _encoding, metavar="NAME"),
+    ]

@@ -1,128 +1,91 @@
-"""What the readers share: the user's options, what a file held, and the puzzle made of that."""
+"""Handing a board and a goal to the readers of their formats, which need not be the same."""
 
-from __future__ import annotations
-
-from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from slide.errors import FormatError
-from slide.formats.sheet import Sheet
+from slide.formats import registry
+from slide.formats.advice import Advice, Within, whole_puzzle_note
+from slide.formats.format import Format, Reading, RecordReader
+from slide.formats.options import LoadOptions
+from slide.formats.puzzles import drawing
+from slide.formats.shared.boards import KLOTSKI_NOTE
 from slide.formats.source import Source
-from slide.model.board import Board
-from slide.model.kinds import Kind
-from slide.model.pieces import Piece, Shape, shape_in_words
-from slide.model.plain import EMPTY, WALL
-from slide.model.puzzle import Puzzle
-from slide.support.text import shortened
-
-KLOTSKI_NOTE = "Took Klotski's goal: the 2x2 piece in the middle of the bottom edge."
+from slide.formats.unwrap.decoding import legacy_encodings
+from slide.formats.unwrap.framing import unwrap_drawing
+from slide.formats.unwrap.records import Records, split_off_goal
 
 
-class Reading(NamedTuple):
-    """A board, and its goal or else the error, `lack`, that says why it has none."""
+def read(start: Source, goal: Source | None, options: LoadOptions) -> Reading:
+    """What the files hold. A legacy encoding is the likeliest one in which they make sense."""
+    legacy = start if start.legacy else goal
+    if legacy is None or legacy.legacy is None:
+        return _read(start, goal, options)
+    errors = []
 
-    start: Board
-    goal: Board | None
-    notes: list[str]
-    name: str | None = None
-    # The goal has a size line, and so is full even if its pieces are not the board's.
-    is_full: bool = False
-    lack: FormatError | None = None
+    def readings(data: bytes) -> Iterator[tuple[str, Reading]]:
+        for name in legacy_encodings(data):
+            try:
+                yield name, _read(start.decoded(name), goal and goal.decoded(name), options)
+            except FormatError as error:
+                errors.append(error)
 
-    def puzzle(self, source: Source, partial: bool, name: str | None) -> Puzzle:
-        start, goal = self.start, self.goal
-        if goal is None:
-            raise self.lack or source.error(
-                None, "this board has no goal; give a goal file as well"
-            )
-        partial = partial or not (self.is_full or has_all_pieces(start, goal))
-        notes = [*self.notes, *(_twin_notes(start, goal) if partial else ())]
-        return Puzzle(start, goal, partial=partial, name=self.name or name, notes=notes)
-
-
-def whole_puzzle_note(name: str) -> str:
-    return f"{name} is a whole puzzle; took its goal, not its starting layout."
-
-
-def kinds(board: Board, rules: Board | None = None) -> Counter[Kind]:
-    """A goal that is not yet part of a puzzle needs its start, as `rules`."""
-    return Counter(map((rules or board)._kind_of, board.pieces))
-
-
-def has_all_pieces(start: Board, goal: Board) -> bool:
-    return len(start.pieces) == len(goal.pieces) and kinds(start) == kinds(goal, start)
+    others = readings(legacy.legacy)
+    for encoding, reading in others:
+        pieces = [*reading.start.pieces, *(reading.goal.pieces if reading.goal else ())]
+        is_ascii = all((piece.name or "").isascii() for piece in pieces)
+        if not is_ascii or any(other[:2] != reading[:2] for _, other in others):
+            fact = f"{legacy.name} is not UTF-8; read it as {encoding}"
+            reading.notes.append(Advice(fact, ". Use {} to choose another.", "encoding", None, "."))
+        return reading
+    first = errors[0]
+    if first.excerpt and first.excerpt.isascii():
+        raise first
+    doubt = " (the file is not UTF-8, so its letters may have been misread"
+    cause = Advice(Within("", first._cause(), doubt), "; use {})", "encoding", on_page=")")
+    raise FormatError(first.file, first.line, cause, first.excerpt)
 
 
-def board_of(sheet: Sheet, pieces: Iterable[Piece], axis_locked: bool) -> Board:
-    return Board(*sheet.size, pieces, walls=sheet.cells_of(WALL), axis_locked=axis_locked)
+def _read(start: Source, goal: Source | None, options: LoadOptions) -> Reading:
+    named = registry.REGISTRY.get(options["format"] or "")
+    reader = _record_reader(start, named, has_goal=goal is not None)
+    if reader and reader.read_pair:
+        start, own_goal = split_off_goal(start)
+        goal = goal or own_goal
+    if goal is None:
+        return reader.read(Records(start), options) if reader else _read_grid(start, None, options)
+
+    goal_reader = registry.detect_records(Records(goal))
+    if goal_reader and goal_reader.read_pair and (goal_alone := split_off_goal(goal)[1]):
+        reading = _read(start, goal_alone, options)
+        return reading._replace(notes=[*reading.notes, whole_puzzle_note(goal.name)])
+    if named and named.grid and named.grid.claims_goal:
+        goal_reader = None
+    if reader is None and goal_reader is None:
+        return _read_grid(start, goal, options)
+    if reader and reader is goal_reader and reader.read_pair:
+        return reader.read_pair(Records(start), options, Records(goal))
+
+    reading = reader.read(Records(start), options) if reader else _read_grid(start, None, options)
+    reading = reading._replace(notes=[note for note in reading.notes if note != KLOTSKI_NOTE])
+    read_goal = goal_reader.read_goal if goal_reader else drawing.read_goal
+    if read_goal is None:
+        raise goal.error(None, "a file in this format cannot be the goal of another")
+    return read_goal(Records(goal), reading, options)
 
 
-def goal_of(sheet: Sheet, pieces: list[Piece], start: Board) -> Board:
-    """The goal's board. It may repeat the walls or leave them out, but not move or cover them."""
-    if stray := [cell for cell in sheet.cells_of(WALL) if cell not in start.walls]:
-        raise sheet.error("the goal has a wall where the board has none", stray)
-    for row, col in sorted(start.walls):
-        if (mark := sheet.rows[row][col]) not in (EMPTY, WALL):
-            raise sheet.error(f"in the goal, {mark} covers a wall", [(row, col)])
-    return start._with_pieces(pieces)
-
-
-def reshaped(start: Board, goal: Board) -> tuple[Piece, str] | None:
-    """A piece of the goal that has another shape than its namesake, and a sentence on it.
-
-    A goal that has all the board's shapes is only lettered afresh.
-    """
-    shapes = {piece.name: piece.shape for piece in start.pieces}
-    for piece in goal.pieces:
-        shape = shapes.get(piece.name, piece.shape)
-        if shape is not piece.shape and shape != piece.shape:
-            if has_all_pieces(start, goal):
-                break
-            before, after = shape_in_words(shape), shape_in_words(piece.shape)
-            after = "another shape" if after == before else after
-            return piece, f"{piece.name} is {before} on the board, but {after} in the goal"
-    return None
-
-
-def labels(source: Source, names: Iterable[str], sheet: Sheet) -> set[str]:
-    """The sheet's characters that are named as distinct. Spaces and commas may part the names."""
-    wanted = list(names)
-    marks = sheet.marks() - {EMPTY, WALL} if wanted else set()
-    found = {name for name in wanted if name in marks}
-    for name in wanted:
-        if name not in marks and name not in " ,":
-            cause = f"{shortened(name)} is named as distinct, but no piece has that character"
-            raise source.error(None, cause)
-    return found
-
-
-def refuse_labels(source: Source) -> FormatError:
-    return source.error(None, "pieces can be distinct only by their letters, and these have none")
-
-
-def klotski_goal(start: Board, notes: list[str]) -> Board | None:
-    """The goal of a 5x4 board with one 2x2 piece: that piece at the exit."""
-    square = Shape.rectangle(2, 2)
-    squares = [piece for piece in start.pieces if piece.shape == square]
-    if (start.height, start.width, len(squares)) != (5, 4, 1):
+def _record_reader(start: Source, named: Format | None, *, has_goal: bool) -> RecordReader | None:
+    """The reader of the board's records, or None if the board is a grid."""
+    # A format with goal files of its own may have been named for the goal alone.
+    if named is None or (has_goal and named.records and named.records.read_pair):
+        return registry.detect_records(Records(start))
+    if named.records and named.grid and registry.detect_records(Records(start)) != named.records:
         return None
-    at_exit = squares[0]._replace(row=3, col=1)
-    if not start.walls.isdisjoint(at_exit.cells):
-        return None
-    notes.append(KLOTSKI_NOTE)
-    return start._with_pieces([at_exit])
+    return named.records
 
 
-def _twin_notes(start: Board, goal: Board) -> list[str]:
-    shown = {p.shape: p.name for p in reversed(goal.pieces) if p.name and not p.distinct}
-    twins: dict[Shape, list[str]] = {}
-    for piece in start.pieces if shown else ():
-        if piece.shape in shown and piece.name and not piece.distinct:
-            twins.setdefault(piece.shape, []).append(piece.name)
-    groups = [(shown[shape], names) for shape, names in twins.items() if len(names) > 1]
-    return [
-        f"{shortened(', '.join(names))} have the same shape, so any of them may take {name}'s "
-        f"place in the goal; --distinct {name if name in names else names[0]} tells them apart."
-        for name, names in groups[:3]
-    ]
+def _read_grid(start: Source, goal: Source | None, options: LoadOptions) -> Reading:
+    drawn = unwrap_drawing(start, goal)
+    named = registry.REGISTRY.get(options["format"] or "")
+    if named and named.grid:
+        return named.grid.read(drawn, options)
+    return registry.detect_grid(drawn).read(drawn, options | {"format": None})

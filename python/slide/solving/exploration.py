@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, final
 
 from slide import _core
-from slide.formats.lettering import alphabet, drawn, lettered
+from slide.formats.shared.lettering import alphabet, drawn, lettered
 from slide.model.board import Board
 from slide.model.kinds import Kind
 from slide.model.moves import Metric, SolutionMove, unpack

@@ -20,6 +20,7 @@ from starlette.routing import Route
 from slide import library
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import FORMATS
+from slide.messages import worded
 from slide.model.moves import METRICS, Metric
 from slide.model.puzzle import Puzzle
 from slide.web import answers, layouts, page, wire
@@ -28,7 +29,6 @@ from slide.web.guards import Guards
 from slide.web.hints import Hints
 from slide.web.layouts import Layout
 from slide.web.searches import Job, Searches
-from slide.web.wording import for_page
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -84,7 +84,7 @@ def _layout(body: Body) -> Layout:
 
 def _loaded(layout: Layout) -> dict[str, Any]:
     puzzle = layouts.read(layout)
-    notes = [for_page(note) for note in puzzle.notes]
+    notes = [worded(note, "page") for note in puzzle._notes]
     return {**layout._asdict(), "puzzle": wire.to_page(puzzle), "notes": notes}
 
 
@@ -156,5 +156,6 @@ def _refused(_: Request, error: Exception) -> Response:
 def _invalid(_: Request, error: Exception) -> Response:
     if isinstance(error, FormatError):
         where = {"line": error.line, "excerpt": error.excerpt, "inGoal": error.file == "<goal>"}
-        return _json({"error": for_page(error.cause), **where}, 422)
-    return _json({"error": for_page(str(error))}, 422)
+        return _json({"error": worded(error._cause(), "page"), **where}, 422)
+    assert isinstance(error, InvalidPuzzle)
+    return _json({"error": error._words("page")}, 422)

@@ -9,15 +9,7 @@ _REWORDINGS = (
     (r"; with --work-dir \(work_dir=\)[^;]*", ""),
     (r"; any solution may come sooner without --optimal \(optimal=\)", ""),
     (r" \(tried: [^)]*\)", ""),
-    (r"^the file (?=is empty|holds no)", "the text "),
-    (r"give a goal file as well", "add a line “goal” and its pieces, or open two files at once"),
-    (r"give a goal file", "open two files at once"),
-    (r"use --format \(in Python, format=\)", "use the list of formats"),
     (r"use --partial \(partial=True\)", "leave out its size line"),
-    (
-        r"--distinct \S+ tells them apart",
-        "to tell them apart, tick “A twin cannot stand in” under Edit",
-    ),
 )
 
 

@@ -12,7 +12,7 @@ from slide.cli.results import length_in_words
 from slide.cli.running import Status
 from slide.errors import SearchStopped
 from slide.formats import LoadOptions
-from slide.formats.solutions import Slides, read_solution
+from slide.formats.notations.slides import Slides, read_solution
 from slide.formats.source import STANDARD_INPUT
 from slide.model.moves import UNIT, Metric
 from slide.model.puzzle import Puzzle

@@ -7,24 +7,27 @@ import click
 from slide.cli import options, paths, streams
 from slide.cli.running import Failure, Status
 from slide.errors import InvalidPuzzle
-from slide.formats import FORMATS, LoadOptions
-from slide.formats.readers import read
-from slide.formats.source import text_source
-from slide.formats.writing import to_text, to_texts
+from slide.formats import LoadOptions
+from slide.formats.loading import read_text
+from slide.formats.registry import REGISTRY, WRITABLE
+from slide.formats.writing import DEFAULT_FORMAT, to_text, to_texts
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.support.files import write_together
 from slide.support.keywords import checked
 from slide.support.text import printable
 
+_BY_SUFFIX = {format.suffixes: name for name, format in REGISTRY.items() if format.suffixes}
+_USUAL = "".join(f"{name} for a {' or '.join(ends)} FILE, " for ends, name in _BY_SUFFIX.items())
+
 
 @click.command("convert")
 @options.puzzle
 @click.option(
     "--to",
-    type=click.Choice(FORMATS),
+    type=click.Choice(WRITABLE),
     metavar="FORMAT",
-    help="The format to write.  [default: json for a .json or .jsonl FILE, otherwise drawing]",
+    help=f"The format to write.  [default: {_USUAL}otherwise {DEFAULT_FORMAT}]",
 )
 @options.output("Write to FILE.  [default: standard output]")
 @click.option("--force", is_flag=True, help="Replace the files if they exist.")
@@ -48,20 +51,21 @@ def command(
       slide convert level.txt --to slide --output board
     """
     subject = options.load_puzzle_or_board(source, goal, reading)
-    to = to or ("json" if (output or "").lower().endswith((".json", ".jsonl")) else "drawing")
+    implied = (name for ends, name in _BY_SUFFIX.items() if (output or "").lower().endswith(ends))
+    to = to or next(implied, DEFAULT_FORMAT)
     try:
-        text, goal_text = to_texts(subject, to)
+        texts = to_texts(subject, to)
     except InvalidPuzzle as error:
-        hint = ", ".join(other for other in FORMATS if other != to and _can_write(other, subject))
-        raise Failure(Status.BAD_INPUT, f"{error}; try {hint}" if hint else str(error)) from None
+        hint = ", ".join(other for other in WRITABLE if _can_write(other, subject))
+        refusal = error._words("command") + (f"; try {hint}" if hint else "")
+        raise Failure(Status.BAD_INPUT, refusal) from None
 
     if output is None or streams.is_standard_output(output):
-        streams.out_bytes([(text if goal_text is None else to_text(subject, to)).encode()])
+        streams.out_bytes([(texts[0] if len(texts) == 1 else to_text(subject, to)).encode()])
     else:
-        files = {output: text} if goal_text is None else {output: text, f"{output}.goal": goal_text}
-        _write(files, force)
-    if not _is_detected(text, goal_text, to):
-        name = "digits-2-tall" if to == "digits" else to
+        _write(dict(zip((output, f"{output}.goal"), texts, strict=False)), force)
+    if not _is_detected(to, *texts):
+        name = REGISTRY[to].written_as or to
         streams.note(f"this text can be read in another way too, so read it with --format {name}.")
     return Status.SUCCESS
 
@@ -84,11 +88,11 @@ def _write(files: dict[str, str], force: bool) -> None:
     streams.err(printable(f"Wrote {' and '.join(files)}."))
 
 
-def _is_detected(text: str, goal: str | None, format: str) -> bool:
-    files = text_source("", text), None if goal is None else text_source("", goal)
+def _is_detected(format: str, text: str, goal: str | None = None) -> bool:
     try:
         detected, meant = (
-            read(*files, checked(LoadOptions, {"format": given})) for given in (None, format)
+            read_text(text, goal, checked(LoadOptions, {"format": given}))
+            for given in (None, format)
         )
     except InvalidPuzzle:
         return False

@@ -17,7 +17,7 @@ from slide.batch.sources import Jobs
 from slide.cli import paths
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
-from slide.formats.results import as_json
+from slide.formats.notations.results import as_json
 from slide.support.keywords import declared
 
 _ALWAYS_DIGESTED = ("format", "distinct", "axis_locked", "partial")
@@ -42,6 +42,8 @@ class LineFormat(NamedTuple):
         if answer.result is None:
             fields = answer.to_dict()
             del fields["name"], fields["input"]
+            if answer.error is not None:
+                fields["reason"] = answer.error._words("command").partition("\n")[0]
             body = _json(fields)
         else:
             body = b"".join(as_json(answer.result)).rstrip()

@@ -8,7 +8,7 @@ from itertools import chain
 from string import ascii_lowercase, ascii_uppercase
 
 from slide.errors import InvalidPuzzle
-from slide.formats.rows import characters
+from slide.formats.unwrap.rows import characters
 from slide.model.board import Board
 from slide.model.pieces import Piece, Shape
 from slide.model.plain import EMPTY, WALL

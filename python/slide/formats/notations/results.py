@@ -1,4 +1,4 @@
-"""A search's result for a program, as `solutions` reads it back."""
+"""A search's result for a program, as `slides` reads it back."""
 
 from collections.abc import Iterator
 

@@ -1,13 +1,16 @@
-"""Where a drawing's board begins and ends, given that a space may be a cell or a margin."""
+"""From a drawing to its grid: where the board ends, given that a space may be cell or margin."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
-from slide.formats.blocks import ONE_LINE, Block
-from slide.formats.rows import BLANK, Row
-from slide.formats.sheet import Sheet
+from slide.formats.source import Source
+from slide.formats.unwrap.blocks import ONE_LINE, Block, read_blocks, read_goal_block
+from slide.formats.unwrap.grid import Grid
+from slide.formats.unwrap.rows import BLANK, Row
+from slide.messages import Text
 from slide.model.pieces import MAX_SIDE
 from slide.model.plain import EMPTY, WALL
 from slide.support.text import counted
@@ -15,7 +18,32 @@ from slide.support.text import counted
 _USE_DOTS = "draw empty cells as dots to leave no doubt"
 
 
-def frame_start(block: Block, goal: Block | None, notes: list[str]) -> tuple[Sheet, int]:
+class Drawing(NamedTuple):
+    """A board's grid, the rows that it came from and those of any goal, and what was assumed."""
+
+    grid: Grid
+    block: Block
+    goal_block: Block | None
+    indent: int
+    notes: list[Text]
+
+    def goal_grid(self) -> Grid | None:
+        goal = self.goal_block
+        return goal and frame_goal(goal, self.grid.size, self.indent, self.notes)
+
+
+def unwrap_drawing(source: Source, goal_source: Source | None) -> Drawing:
+    """A drawn board, and the goal that is drawn after it or in a file of its own."""
+    notes: list[Text] = []
+    block, goal = read_blocks(source, notes)
+    if goal_source is not None:
+        height = ONE_LINE.get(block.size[1], (1,))[0] if len(block.rows) == 1 else len(block.rows)
+        goal = read_goal_block(goal_source, notes, height)
+    grid, indent = _frame_start(block, goal, notes)
+    return Drawing(grid, block, goal, indent, notes)
+
+
+def _frame_start(block: Block, goal: Block | None, notes: list[Text]) -> tuple[Grid, int]:
     """The board's cells, and how many columns of indentation they had."""
     if folded := _folded(block, ONE_LINE.values(), may_be_cut=goal is None):
         return folded, 0
@@ -41,10 +69,10 @@ def frame_start(block: Block, goal: Block | None, notes: list[str]) -> tuple[She
         cause = f"the drawing is {right - left} cells wide, but a side is at most {MAX_SIDE}"
         raise block.source.error(max(rows, key=lambda row: row.extent).line, cause)
     _note_short_rows(block, left, right - left, notes)
-    return _sheet(block, rows, left, right - left), left
+    return _grid(block, rows, left, right - left), left
 
 
-def frame_goal(block: Block, size: tuple[int, int], indent: int, notes: list[str]) -> Sheet:
+def frame_goal(block: Block, size: tuple[int, int], indent: int, notes: list[Text]) -> Grid:
     """The goal's cells, on a board of this size whose drawing had this indentation."""
     if folded := _folded(block, {size} & set(ONE_LINE.values()), may_be_cut=False):
         return folded
@@ -71,7 +99,7 @@ def frame_goal(block: Block, size: tuple[int, int], indent: int, notes: list[str
         cells = counted(widest.extent - left, "cell")
         raise block.source.error(widest.line, f"the goal is {cells} wide, but the board is {width}")
     _note_short_rows(block, left, width, notes)
-    return _sheet(block, rows, left, width)
+    return _grid(block, rows, left, width)
 
 
 def _has_margins(block: Block, goal: Block | None) -> bool:
@@ -90,7 +118,7 @@ def _blank_rows(rows: list[Row], width: int) -> list[Row]:
     return list(takewhile(lambda row: len(row.cells) >= width, rows))
 
 
-def _folded(block: Block, sizes: Iterable[tuple[int, int]], *, may_be_cut: bool) -> Sheet | None:
+def _folded(block: Block, sizes: Iterable[tuple[int, int]], *, may_be_cut: bool) -> Grid | None:
     """The board of a single line of 20 or 36 characters."""
     if len(block.rows) > 1:
         return None
@@ -109,13 +137,13 @@ def _folded(block: Block, sizes: Iterable[tuple[int, int]], *, may_be_cut: bool)
     return None
 
 
-def fold(block: Block, cells: Sequence[str], width: int) -> Sheet:
+def fold(block: Block, cells: Sequence[str], width: int) -> Grid:
     line = block.rows[0].line
     rows = [Row.of(line, cells[at : at + width]) for at in range(0, len(cells), width)]
-    return _sheet(block, rows, 0, width)
+    return _grid(block, rows, 0, width)
 
 
-def _note_short_rows(block: Block, left: int, width: int, notes: list[str]) -> None:
+def _note_short_rows(block: Block, left: int, width: int, notes: list[Text]) -> None:
     """Where empty cells are dots, a short row is more likely a slip than stripped spaces."""
     short = next((row for row in block.rows if row.extent - left < width), None)
     if short is not None and block.is_explicit:
@@ -125,9 +153,9 @@ def _note_short_rows(block: Block, left: int, width: int, notes: list[str]) -> N
         )
 
 
-def _sheet(block: Block, rows: list[Row], left: int, width: int) -> Sheet:
+def _grid(block: Block, rows: list[Row], left: int, width: int) -> Grid:
     grid = []
     for row in rows:
         cells = [EMPTY if cell == BLANK else cell for cell in row.cells[left : left + width]]
         grid.append(cells + [EMPTY] * (width - len(cells)))
-    return Sheet(block.source, grid, [row.line for row in rows])
+    return Grid(block.source, grid, [row.line for row in rows])

@@ -1,19 +1,55 @@
-"""Lines of numbers, however they are separated."""
+"""A text as a list of records: the fields of each line, however they are separated."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from slide.formats.source import Source
 from slide.model.pieces import MAX_SIDE
 from slide.support.text import shortened
 
 COMMENT = "#"
+GOAL_LINE = "goal"
+_HEAD = 2**16
 _SPREADSHEET_ERRORS = ("DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!")
 _MAX_DIGITS = 9
 _MAX_LINE = 10_000
 _USUAL_NUMBERS = {str(number): number for number in range(MAX_SIDE + 1)}
 _FLOAT = r"[-+]?\d{1,9}(?:\.\d{1,20})?(?:[eE][-+]?\d\d?)?"
+
+
+class Records(NamedTuple):
+    """A file's records, split off as they are needed, since a file may be huge."""
+
+    source: Source
+
+    @property
+    def head(self) -> str:
+        """As much of the text as a detector should look at."""
+        return self.source.text.lstrip()[:_HEAD]
+
+    def opening(self) -> Iterator[list[str]]:
+        """The fields of each line of the head that has any."""
+        return (words for line in self.head.split("\n") if (words := fields(line[:1000])))
+
+    def numbered(self) -> Iterator[tuple[int, list[str]]]:
+        """The number and the fields of each line that has any."""
+        lines = enumerate(self.source.text.split("\n"), 1)
+        return ((number, words) for number, line in lines if (words := fields(line)))
+
+
+def split_off_goal(source: Source) -> tuple[Source, Source | None]:
+    """The board and the goal of a file that has both, with the word `goal` between them."""
+    if "oal" not in source.text and "OAL" not in source.text:
+        return source, None
+    divider = re.search(rf'(?mi)^[ \t"]*{GOAL_LINE}[ \t:,;"]*$', source.text)
+    before = source.text[: divider.start()] if divider else ""
+    if divider is None or not re.search(r"\d", before):
+        return source, None
+    after = "\n" * before.count("\n") + source.text[divider.end() :]
+    return source._replace(text=before), source._replace(text=after)
 
 
 def fields(line: str) -> list[str]:
@@ -61,6 +97,17 @@ def numbers(source: Source, line_number: int, line: str) -> tuple[int, ...]:
             raise source.error(line_number, f"{shortened(word)} is far too large", (start, end))
         values.append(int(plain))
     return tuple(values)
+
+
+def fours(
+    source: Source, lines: Iterable[str], first: int, expected: str
+) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """The number of each line that is not blank, counted from `first`, and its four numbers."""
+    for number, line in enumerate(lines, first):
+        if values := numbers(source, number, line):
+            if len(values) != 4:
+                raise source.error(number, wrong_count(len(values), expected))
+            yield number, values
 
 
 def wrong_count(count: int, expected: str) -> str:

@@ -1,4 +1,4 @@
-"""A rectangle of characters, as drawings, JSON and Rush Hour all have, and the pieces on it."""
+"""A grid of names, whatever it was wrapped in, and the pieces on it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _ROWS_SHOWN = 12
 _COLUMNS_SHOWN = 32
 
 
-class Sheet(NamedTuple):
+class Grid(NamedTuple):
     """Rows of equal length, and the line of the file that each came from."""
 
     source: Source
@@ -38,7 +38,7 @@ class Sheet(NamedTuple):
             if found == mark
         ]
 
-    def replaced(self, meanings: dict[str, str]) -> Sheet:
+    def replaced(self, meanings: dict[str, str]) -> Grid:
         return self._replace(rows=[[meanings.get(mark, mark) for mark in row] for row in self.rows])
 
     def pieces(self, distinct: Collection[str] = ()) -> list[Piece]:
@@ -87,13 +87,13 @@ def split_piece(pieces: Iterable[Piece]) -> tuple[Piece, list[Cell]] | None:
     return None
 
 
-def whole_pieces(sheet: Sheet, distinct: Collection[str] = ()) -> list[Piece]:
+def whole_pieces(grid: Grid, distinct: Collection[str] = ()) -> list[Piece]:
     """The pieces of a format in which each is one patch."""
-    pieces = sheet.pieces(distinct)
+    pieces = grid.pieces(distinct)
     if split := split_piece(pieces):
         piece, apart = split
         cause = f"{piece.name} marks two separate patches; give each piece a character of its own"
-        raise sheet.error(cause, [*apart, *piece.cells])
+        raise grid.error(cause, [*apart, *piece.cells])
     return pieces
 
 

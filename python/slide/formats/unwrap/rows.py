@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from slide.formats.fields import as_integer
 from slide.formats.source import Source
+from slide.formats.unwrap.records import as_integer
 from slide.model.pieces import MAX_SIDE
 from slide.support.text import columns, shortened
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from slide.formats.fields import numbers, wrong_count
-from slide.formats.json_text import decode_json
 from slide.formats.source import MAX_SOLUTION_BYTES, Source, read_source
+from slide.formats.unwrap.json_text import decode_json
+from slide.formats.unwrap.records import fours
 from slide.model.moves import SolutionMove, unpack
 from slide.model.pieces import MAX_SIDE
 from slide.support.files import StrPath
@@ -23,7 +24,7 @@ _BYTE_OF = {b"%d" % number: number for number in range(MAX_SIDE)}
 
 def read_solution(source: StrPath) -> Slides | None:
     """The slides in a file ("-" is standard input), or None for JSON that says unsolvable."""
-    file = read_source(source, MAX_SOLUTION_BYTES)
+    file = read_source(source, limit=MAX_SOLUTION_BYTES)
     return _read_json(file) if re.match(r"\s*[{\[]", file.text) else _read_lines(file)
 
 
@@ -63,13 +64,8 @@ def _pack_plain(block: str) -> bytes | None:
 
 
 def _parse(source: Source, first_line: int, block: str) -> Slides:
-    moves = []
-    for number, line in enumerate(block.split("\n"), first_line):
-        if move := numbers(source, number, line):
-            if len(move) != 4:
-                raise source.error(number, wrong_count(len(move), "row col to_row to_col"))
-            moves.append(move)
-    return _pack(moves)
+    lines = fours(source, block.split("\n"), first_line, "row col to_row to_col")
+    return _pack([move for _, move in lines])
 
 
 def _pack(moves: Sequence[Sequence[int]]) -> Slides:
@@ -80,8 +76,6 @@ def _pack(moves: Sequence[Sequence[int]]) -> Slides:
 
 
 def _read_json(source: Source) -> Slides | None:
-    import json
-
     document = decode_json(source)
     moves = document
     if isinstance(document, dict):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
 from slide.formats.source import Source
 from slide.support.text import shortened
 
 MAX_DEPTH = 100
-TOO_DEEP = f"the JSON is nested too deeply: the limit is {MAX_DEPTH} levels"
+_TOO_DEEP = f"the JSON is nested too deeply: the limit is {MAX_DEPTH} levels"
 
 
 class _RepeatedKey(Exception):
@@ -16,8 +17,6 @@ class _RepeatedKey(Exception):
 
 
 def decode_json(source: Source) -> Any:
-    import json
-
     try:
         return json.loads(source.text, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
@@ -30,7 +29,7 @@ def decode_json(source: Source) -> Any:
         line = source.line_at(source.text.rfind(key)) if key in source.text else None
         raise source.error(line, f"the JSON gives {shortened(key)} twice") from None
     except RecursionError:
-        raise source.error(None, TOO_DEEP) from None
+        raise source.error(None, _TOO_DEEP) from None
     except ValueError:
         raise source.error(None, "the JSON holds a number that is far too large") from None
 
@@ -43,11 +42,13 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
-def is_too_deep(document: object) -> bool:
+def decode_shallow_json(source: Source) -> Any:
+    """As `decode_json`, for a document that may be pickled or written again, which recurse."""
+    document = decode_json(source)
     level = [document]
     for _ in range(MAX_DEPTH + 1):
         nested = [item for item in level if isinstance(item, dict | list)]
         if not nested:
-            return False
+            return document
         level = [x for item in nested for x in (item.values() if isinstance(item, dict) else item)]
-    return True
+    raise source.error(None, _TOO_DEEP)

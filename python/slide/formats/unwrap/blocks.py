@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from slide.formats.reading import whole_puzzle_note
-from slide.formats.rows import BLANK, Row, check_cells, read_rows, unspaced
+from slide.formats.advice import EMPTY_FILE, AboutFiles, whole_puzzle_note
 from slide.formats.source import Source
+from slide.formats.unwrap.rows import BLANK, Row, check_cells, read_rows, unspaced
+from slide.messages import Text
 from slide.model.plain import EMPTY, WALL
 from slide.support.text import shortened
 
@@ -19,6 +20,7 @@ RUSH_HOUR_SIZE = (6, 6)
 ONE_LINE = {height * width: (height, width) for height, width in (KLOTSKI_SIZE, RUSH_HOUR_SIZE)}
 DIGITS = frozenset("01234０１２３４")  # noqa: RUF001
 _MOST_TITLE_LINES = 6
+_NO_DRAWING = AboutFiles("the file holds no drawing", "the text holds no drawing")
 
 
 class Block(NamedTuple):
@@ -47,13 +49,12 @@ class Block(NamedTuple):
 
 
 def read_blocks(
-    source: Source, notes: list[str], height: int | None = None
+    source: Source, notes: list[Text], height: int | None = None
 ) -> tuple[Block, Block | None]:
     """The file's drawing, and the goal after it. A `height` says that the file is a goal."""
     rows = _single_spaced(_without_title(read_rows(source), height, notes))
     if not any(row.extent for row in rows):
-        cause = "the file holds no drawing" if source.text.strip() else "the file is empty"
-        raise source.error(None, cause)
+        raise source.error(None, _NO_DRAWING if source.text.strip() else EMPTY_FILE)
     for row in rows:
         check_cells(source, row)
     if closed := unspaced(rows):
@@ -78,12 +79,12 @@ def read_blocks(
     )
 
 
-def read_goal_block(source: Source, notes: list[str], height: int) -> Block:
+def read_goal_block(source: Source, notes: list[Text], height: int) -> Block:
     """The drawing in a goal's own file, or the second one if the file is a whole puzzle."""
-    remarks: list[str] = []
+    remarks: list[Text] = []
     block, _ = read_blocks(source, remarks, height)
     if len(block.rows) != height:
-        as_puzzle: list[str] = []
+        as_puzzle: list[Text] = []
         start, goal = read_blocks(source, as_puzzle)
         if goal and (len(start.rows) == height or (goal.is_explicit and start.size == goal.size)):
             block, remarks = goal, [*as_puzzle, whole_puzzle_note(source.name)]
@@ -160,7 +161,7 @@ def _split_at_slashes(row: Row) -> list[Row]:
     return [*(Row.of(row.line, part) for part in parts), Row.of(row.line, ())]
 
 
-def _without_title(rows: list[Row], height: int | None, notes: list[str]) -> list[Row]:
+def _without_title(rows: list[Row], height: int | None, notes: list[Text]) -> list[Row]:
     """Drop lines of words from the top. One that might be a row goes only if it is one too many."""
     for _ in range(_MOST_TITLE_LINES):
         spans = _spans(rows)

@@ -1,0 +1,74 @@
+"""What a format declares to the registry, and what its readers give back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from slide.errors import FormatError
+from slide.formats.unwrap.framing import Drawing
+from slide.formats.unwrap.records import Records
+from slide.messages import Text
+from slide.model.board import Board
+from slide.model.puzzle import Puzzle
+
+if TYPE_CHECKING:
+    from slide.formats.options import LoadOptions
+
+# The options list the formats' names, so a format can refer to their type only by name.
+Options: TypeAlias = "LoadOptions"
+
+
+class Reading(NamedTuple):
+    """A board and its goal. `no_goal` is the error to raise if a goal is needed and lacking."""
+
+    start: Board
+    goal: Board | None
+    notes: list[Text]
+    name: str | None = None
+    # The goal has a size line, and so is full even if its pieces are not the board's.
+    is_full: bool = False
+    no_goal: FormatError | None = None
+
+
+class RecordReader(NamedTuple):
+    detect: Callable[[Records], bool]
+    read: Callable[[Records, Options], Reading]
+    # Reads a goal's own file, for a board that has been read.
+    read_goal: Callable[[Records, Reading, Options], Reading] | None = None
+    # Reads a board and a goal together, if the format keeps them in two files.
+    read_pair: Callable[[Records, Options, Records], Reading] | None = None
+
+
+class GridReader(NamedTuple):
+    detect: Callable[[Drawing], bool]
+    read: Callable[[Drawing, Options], Reading]
+    # If the user names the format, the goal's file is a grid too, whatever it looks like.
+    claims_goal: bool = False
+
+
+class Line(NamedTuple):
+    """A line of a batch: its puzzle's name, and its other data. Without `read`, it is a file."""
+
+    name: str | None
+    input: dict[str, Any]
+    read: Callable[[Options], Reading] | None = None
+
+
+class LineReader(NamedTuple):
+    """`label` gives None for a line that is not in the format; `what` describes one that is."""
+
+    what: str
+    label: Callable[[str], Line | None]
+
+
+class Format(NamedTuple):
+    name: str
+    records: RecordReader | None = None
+    grid: GridReader | None = None
+    line: LineReader | None = None
+    # Gives the text of each file. Raises InvalidPuzzle if the format cannot hold the puzzle.
+    write: Callable[[Puzzle | Board], list[str]] | None = None
+    suffixes: tuple[str, ...] = ()
+    # The variant that `write` gives, if the name covers several.
+    written_as: str | None = None

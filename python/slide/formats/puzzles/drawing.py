@@ -1,0 +1,145 @@
+"""Drawings: one line a row and one character a cell, with a letter for each piece."""
+
+from __future__ import annotations
+
+from slide.errors import InvalidPuzzle
+from slide.formats.format import (
+    Format,
+    GridReader,
+    Line,
+    LineReader,
+    Options,
+    Reading,
+)
+from slide.formats.puzzles import digits
+from slide.formats.shared.boards import (
+    board_of,
+    labels,
+    lettered_goal,
+    no_goal_error,
+    one_width,
+    refuse_labels,
+    with_usual_goal,
+)
+from slide.formats.shared.holding import drawable, drawings, unlabelled
+from slide.formats.shared.lettering import alphabet, drawn, is_plain, lettered
+from slide.formats.unwrap.blocks import (
+    DIGITS,
+    KLOTSKI_SIZE,
+    RUSH_HOUR_SIZE,
+    Block,
+    read_goal_block,
+)
+from slide.formats.unwrap.framing import Drawing, fold, frame_goal
+from slide.formats.unwrap.grid import Grid, split_piece, whole_pieces
+from slide.formats.unwrap.records import Records
+from slide.formats.unwrap.rows import characters
+from slide.messages import Text
+from slide.model.board import Board
+from slide.model.plain import EMPTY, WALL
+from slide.model.puzzle import Puzzle
+
+# What Rush Hour has for empty cells and walls.
+TRAFFIC_MARKS = {"o": EMPTY, "x": WALL}
+_LOOK_EMPTY = frozenset("_-,'`~:\u25a1\u2b1c")
+
+
+def _read(drawing: Drawing, options: Options) -> Reading:
+    notes = drawing.notes
+    if drawing.goal_block is None:
+        drawing = drawing._replace(grid=_refolded(drawing.block, drawing.grid, notes))
+        if drawing.grid.size[0] == 1 and split_piece(drawing.grid.pieces()):
+            raise no_goal_error(drawing)  # More likely a folded board of the wrong length.
+    start = _lettered_board(drawing.grid, options, notes)
+    goal = drawing.goal_grid()
+    return with_usual_goal(drawing, start, goal and _goal(goal, start, notes))
+
+
+def read_goal(records: Records, reading: Reading, _: Options) -> Reading:
+    """A drawn goal for a board in another format."""
+    return with_goal(reading, read_goal_block(records.source, reading.notes, reading.start.height))
+
+
+def with_goal(reading: Reading, block: Block) -> Reading:
+    start = reading.start
+    grid = frame_goal(block, (start.height, start.width), 0, reading.notes)
+    names = {piece.name for piece in start.pieces}
+    if start.axis_locked and grid.size == RUSH_HOUR_SIZE and names.isdisjoint(TRAFFIC_MARKS):
+        grid = grid.replaced(TRAFFIC_MARKS)
+    return reading._replace(goal=_goal(grid, start, reading.notes))
+
+
+def _goal(grid: Grid, start: Board, notes: list[Text]) -> Board:
+    """A goal in letters, or in digits that name none of the board's pieces."""
+    if grid.marks() <= DIGITS and not start.walls:
+        names = {piece.name for piece in start.pieces if piece.name}
+        if one_width(grid, names).marks().isdisjoint(names):
+            if any(piece.name and piece.distinct for piece in start.pieces):
+                raise refuse_labels(grid.source)
+            return digits.boards([grid], None, start.axis_locked, notes)[0]
+    return lettered_goal(grid, start, notes)
+
+
+def _refolded(block: Block, grid: Grid, notes: list[Text]) -> Grid:
+    """Klotski's 20 characters may be broken into lines anywhere, if they are no board otherwise."""
+    height, width = KLOTSKI_SIZE
+    if grid.size == KLOTSKI_SIZE or sum(len(row.content) for row in block.rows) != height * width:
+        return grid
+    folded = fold(block, [cell for row in block.rows for cell in row.content], width)
+    if split_piece(folded.pieces()) or not split_piece(grid.pieces()):
+        return grid
+    notes.append("Ignored the line breaks, and read the 20 characters as a 5x4 board.")
+    return folded
+
+
+def _lettered_board(grid: Grid, options: Options, notes: list[Text]) -> Board:
+    grid = one_width(grid)
+    marks = grid.marks()
+    if EMPTY not in marks and WALL in marks:
+        grid = grid.replaced({WALL: EMPTY})
+        notes.append("Read # as empty, not as a wall, since the drawing has no other empty cell.")
+    elif EMPTY not in marks:
+        notes.append("The board has no empty cell; an empty cell is a dot or a space.")
+    elif doubtful := marks & _LOOK_EMPTY:
+        notes.append(f"Read {min(doubtful)} as a piece; an empty cell is a dot or a space.")
+    distinct = labels(grid.source, characters(options["distinct"]), grid)
+    return board_of(grid, whole_pieces(grid, distinct), options["axis_locked"])
+
+
+def _label(text: str) -> Line | None:
+    is_board = "\n" not in text and [len(word) for word in text.split()] == [20]
+    return Line(text.strip(), {}) if is_board else None
+
+
+def _write(subject: Puzzle | Board) -> list[str]:
+    boards = drawable(subject)
+    if boards[0].axis_locked:
+        raise InvalidPuzzle("it has axis locks")
+    boards = unlabelled(boards)
+    if any(split_piece(board.pieces) for board in boards):
+        raise InvalidPuzzle("a piece is in separate patches")
+    names = {piece.name for board in boards for piece in board.pieces}
+
+    def can_keep(name: str) -> bool:
+        """A reader takes a full-width letter for its narrow form, if both occur."""
+        return is_plain(name) and not ("\uff01" <= name <= "\uff5e" and _narrow(name) in names)
+
+    letters = (letter for letter in alphabet() if chr(ord(letter) + 0xFEE0) not in names)
+    pictures = list(map(drawn, boards, lettered(boards, letters, can_keep)))
+    if boards[0].walls and not any(EMPTY in row for row in pictures[0]):
+        raise InvalidPuzzle(f"it has walls and no empty cell, so {WALL} would be read as empty")
+    return drawings(subject, pictures)
+
+
+def _narrow(name: str) -> str:
+    return chr(ord(name[0]) - 0xFEE0)
+
+
+FORMATS = [
+    Format(
+        "drawing",
+        grid=GridReader(lambda _: True, _read),
+        line=LineReader("a 5x4 board on one line", _label),
+        write=_write,
+    )
+]

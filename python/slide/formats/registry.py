@@ -1,0 +1,47 @@
+"""Every format, and which of them a text is in."""
+
+from importlib import import_module
+
+from slide.formats.format import Format, GridReader, Line, RecordReader
+from slide.formats.unwrap.framing import Drawing
+from slide.formats.unwrap.records import Records
+
+# In `puzzles`, from the general to the particular. Detection starts at the end.
+_MODULES = (
+    "numbers",
+    "drawing",
+    "digits",
+    "json",
+    "rush_hour",
+)
+REGISTRY: dict[str, Format] = {
+    format.name: format
+    for module in _MODULES
+    for format in import_module(f"slide.formats.puzzles.{module}").FORMATS
+}
+FORMATS = tuple(REGISTRY)
+WRITABLE = tuple(name for name in FORMATS if REGISTRY[name].write)
+
+# Variants of a format share their readers, which need asking only once.
+_RECORD_READERS = dict.fromkeys(f.records for f in reversed(REGISTRY.values()) if f.records)
+_GRID_READERS = dict.fromkeys(f.grid for f in reversed(REGISTRY.values()) if f.grid)
+LINE_READERS = [f.line for f in reversed(REGISTRY.values()) if f.line]
+
+
+def named(name: str, among: tuple[str, ...] = FORMATS) -> Format:
+    if name not in among:
+        raise ValueError(f"format must be one of {', '.join(among)}, not {name!r}")
+    return REGISTRY[name]
+
+
+def detect_records(records: Records) -> RecordReader | None:
+    """None means that the text is a grid."""
+    return next((reader for reader in _RECORD_READERS if reader.detect(records)), None)
+
+
+def detect_grid(drawing: Drawing) -> GridReader:
+    return next(reader for reader in _GRID_READERS if reader.detect(drawing))
+
+
+def detect_line(text: str) -> Line | None:
+    return next((line for reader in LINE_READERS if (line := reader.label(text))), None)

@@ -1,0 +1,1 @@
+"""What several formats need to make boards of a grid, and a grid of boards."""

@@ -1,0 +1,168 @@
+"""For readers: from grids to a board and its goal, and from those to a puzzle."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from slide.errors import FormatError, InvalidPuzzle
+from slide.formats.advice import GIVE_A_GOAL, Advice, Within
+from slide.formats.format import Reading
+from slide.formats.source import Source
+from slide.formats.unwrap.framing import Drawing
+from slide.formats.unwrap.grid import Grid, whole_pieces
+from slide.messages import Text
+from slide.model.board import Board
+from slide.model.kinds import Kind
+from slide.model.pieces import Piece, Shape, shape_in_words
+from slide.model.plain import EMPTY, WALL
+from slide.model.puzzle import Puzzle
+from slide.support.text import shortened
+
+KLOTSKI_NOTE = "Took Klotski's goal: the 2x2 piece in the middle of the bottom edge."
+
+
+def puzzle_of(reading: Reading, partial: bool) -> Puzzle:
+    start, goal = reading.start, reading.goal
+    if goal is None:
+        raise reading.no_goal or InvalidPuzzle("this board has no goal")
+    partial = partial or not (reading.is_full or has_all_pieces(start, goal))
+    notes = [*reading.notes, *(_twin_notes(start, goal) if partial else ())]
+    return Puzzle(start, goal, partial=partial, name=reading.name, notes=notes)
+
+
+def kinds(board: Board, rules: Board | None = None) -> Counter[Kind]:
+    """A goal that is not yet part of a puzzle needs its start, as `rules`."""
+    return Counter(map((rules or board)._kind_of, board.pieces))
+
+
+def has_all_pieces(start: Board, goal: Board) -> bool:
+    return len(start.pieces) == len(goal.pieces) and kinds(start) == kinds(goal, start)
+
+
+def board_of(grid: Grid, pieces: Iterable[Piece], axis_locked: bool) -> Board:
+    return Board(*grid.size, pieces, walls=grid.cells_of(WALL), axis_locked=axis_locked)
+
+
+def goal_of(grid: Grid, pieces: list[Piece], start: Board) -> Board:
+    """The goal's board. It may repeat the walls or leave them out, but not move or cover them."""
+    if stray := [cell for cell in grid.cells_of(WALL) if cell not in start.walls]:
+        raise grid.error("the goal has a wall where the board has none", stray)
+    for row, col in sorted(start.walls):
+        if (mark := grid.rows[row][col]) not in (EMPTY, WALL):
+            raise grid.error(f"in the goal, {mark} covers a wall", [(row, col)])
+    return start._with_pieces(pieces)
+
+
+def one_width(grid: Grid, names: set[str] | None = None) -> Grid:
+    """Make a letter's narrow and full-width forms one: that in `names`, or else the narrow."""
+    marks = grid.marks()
+    forms = {}
+    for narrow in filter(str.isalnum, map(chr, range(128))):
+        wide = chr(ord(narrow) + 0xFEE0)
+        if wide in marks and narrow in (names or marks) and wide not in (names or ()):
+            forms[wide] = narrow
+        elif narrow in marks and names and wide in names and narrow not in names:
+            forms[narrow] = wide
+    return grid.replaced(forms) if forms else grid
+
+
+def lettered_goal(grid: Grid, start: Board, notes: list[Text]) -> Board:
+    names = {piece.name for piece in start.pieces if piece.name}
+    distinct = {piece.name for piece in start.pieces if piece.name and piece.distinct}
+    grid = one_width(grid, names)
+    if EMPTY not in grid.marks() and not start.walls:
+        grid = grid.replaced({WALL: EMPTY})
+    goal = goal_of(grid, whole_pieces(grid, distinct), start)
+    if fault := reshaped(start, goal):
+        raise grid.error(fault[1], fault[0].cells)
+    if names and (new := next((p for p in goal.pieces if p.name not in names), None)):
+        notes.append(
+            f"The board has no {new.name}, so the goal asks only for a piece of its shape."
+        )
+    return goal
+
+
+def reshaped(start: Board, goal: Board) -> tuple[Piece, str] | None:
+    """A piece of the goal that has another shape than its namesake, and a sentence on it.
+
+    A goal that has all the board's shapes is only lettered afresh.
+    """
+    shapes = {piece.name: piece.shape for piece in start.pieces}
+    for piece in goal.pieces:
+        shape = shapes.get(piece.name, piece.shape)
+        if shape is not piece.shape and shape != piece.shape:
+            if has_all_pieces(start, goal):
+                break
+            before, after = shape_in_words(shape), shape_in_words(piece.shape)
+            after = "another shape" if after == before else after
+            return piece, f"{piece.name} is {before} on the board, but {after} in the goal"
+    return None
+
+
+def labels(source: Source, names: Iterable[str], grid: Grid) -> set[str]:
+    """The grid's characters that are named as distinct. Spaces and commas may part the names."""
+    wanted = list(names)
+    marks = grid.marks() - {EMPTY, WALL} if wanted else set()
+    found = {name for name in wanted if name in marks}
+    for name in wanted:
+        if name not in marks and name not in " ,":
+            cause = f"{shortened(name)} is named as distinct, but no piece has that character"
+            raise source.error(None, cause)
+    return found
+
+
+def refuse_labels(source: Source) -> FormatError:
+    return source.error(None, "pieces can be distinct only by their letters, and these have none")
+
+
+def klotski_goal(start: Board, notes: list[Text]) -> Board | None:
+    """The goal of a 5x4 board with one 2x2 piece: that piece at the exit."""
+    square = Shape.rectangle(2, 2)
+    squares = [piece for piece in start.pieces if piece.shape == square]
+    if (start.height, start.width, len(squares)) != (5, 4, 1):
+        return None
+    at_exit = squares[0]._replace(row=3, col=1)
+    if not start.walls.isdisjoint(at_exit.cells):
+        return None
+    notes.append(KLOTSKI_NOTE)
+    return start._with_pieces([at_exit])
+
+
+def with_usual_goal(drawing: Drawing, start: Board, goal: Board | None) -> Reading:
+    """What a drawing holds, with Klotski's goal if it has no other."""
+    goal = goal or klotski_goal(start, drawing.notes)
+    return Reading(start, goal, drawing.notes, no_goal=None if goal else no_goal_error(drawing))
+
+
+def no_goal_error(drawing: Drawing) -> FormatError:
+    """Say why no goal is understood, pointing at the slip if the board is nearly Klotski's."""
+    (height, width), rows = drawing.grid.size, drawing.block.rows
+    before = f"this {height}x{width} board has no goal; draw one after an empty line, or "
+    after = ". Only a 5x4 board with one 2x2 piece needs none"
+    if height == 1:
+        after += ", and a single line is a board only if it has 20 or 36 characters"
+    longest, line = max(rows, key=lambda row: row.extent), None
+    if longest.extent > Counter(row.extent for row in rows).most_common(1)[0][0]:
+        line, before = longest.line, f"this row is longer than most, and {before}"
+    return drawing.grid.source.error(line, Within(before, GIVE_A_GOAL, after))
+
+
+def _twin_notes(start: Board, goal: Board) -> list[Advice]:
+    shown = {p.shape: p.name for p in reversed(goal.pieces) if p.name and not p.distinct}
+    twins: dict[Shape, list[str]] = {}
+    for piece in start.pieces if shown else ():
+        if piece.shape in shown and piece.name and not piece.distinct:
+            twins.setdefault(piece.shape, []).append(piece.name)
+    groups = [(shown[shape], names) for shape, names in twins.items() if len(names) > 1]
+    return [
+        Advice(
+            f"{shortened(', '.join(names))} have the same shape, so any of them may take "
+            f"{name}'s place in the goal; ",
+            "{} tells them apart.",
+            "distinct",
+            name if name in names else names[0],
+            on_page="to tell them apart, tick “A twin cannot stand in” under Edit.",
+        )
+        for name, names in groups[:3]
+    ]

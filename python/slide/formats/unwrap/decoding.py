@@ -1,0 +1,73 @@
+"""From bytes to plain text.
+
+chardet is made for prose. On a tiny board it often takes UTF-16 for binary data and Chinese for
+Windows-1252, so it only ranks the legacy encodings here, and only when it is confident.
+"""
+
+import codecs
+import contextlib
+import locale
+import re
+
+# UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+_MARKS = {
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+    "utf-8": (codecs.BOM_UTF8,),
+}
+_LEGACY = ("cp1252", "gb2312", "big5", "cp932", "cp949", "gbk", "latin-1")
+_CONFIDENT = 0.2
+_UNUSUAL = (
+    ("[\ufeff\u200b\u200e\u200f\u2060]", ""),
+    ("[\x85\u2028\u2029]", "\n"),
+    ("[\xa0\u2000-\u200a\u202f\u205f\u3000]", " "),
+)
+_DOS_END_OF_FILE = "\x1a"
+
+
+def encoding_of(data: bytes | bytearray, given: str | None) -> str:
+    """The encoding that a byte-order mark names, else the given one, else UTF-16 or UTF-8."""
+    head = bytes(data[:4096])
+    if marked := next((name for name, marks in _MARKS.items() if head.startswith(marks)), None):
+        return marked
+    if b"\0" in head and given in (None, "utf-16"):
+        # UTF-16 shows in its line ends and dots, or in the zero half of each ASCII character.
+        units = {head[at : at + 2] for at in range(0, len(head), 2)}
+        for name, high in ("utf-16-le", head[1::2]), ("utf-16-be", head[::2]):
+            if high.count(0) > len(high) // 2 or units & {char.encode(name) for char in "\r\n."}:
+                return name
+    return given or "utf-8"
+
+
+def legacy_encodings(data: bytes) -> list[str]:
+    """The encodings that fit the bytes and give different texts, the likeliest first."""
+    import chardet
+
+    guess = chardet.detect(data, include_encodings=_LEGACY, compat_names=False)
+    sure = guess["confidence"] > _CONFIDENT and guess["encoding"]
+    likely = tidied(data.decode(sure, "replace")) if sure else None
+    names: dict[str, str] = {}
+    local = locale.getpreferredencoding(False)
+    for name in local, *_LEGACY:
+        with contextlib.suppress(UnicodeError, LookupError):
+            names.setdefault(tidied(data.decode(name)), name)
+
+    def doubt(text: str) -> tuple[int, bool, bool]:
+        # The right encoding gives a drawing rows of one length.
+        lengths = set(map(len, text[: 2**20].split("\n"))) - {0}
+        return len(lengths), names[text] != local, text != likely
+
+    return [names[text] for text in sorted(names, key=doubt)]
+
+
+def tidied(text: str) -> str:
+    """The text with plain line ends and spaces, and without Markdown's fence or unseen marks."""
+    text = text.removesuffix(_DOS_END_OF_FILE)
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if "```" in text and (fenced := re.fullmatch(r"(?s)(\s*)```\w*(\n.*\n)```\s*", text)):
+        text = fenced[1] + fenced[2]
+    if not text.isascii():
+        for pattern, plain in _UNUSUAL:
+            text = re.sub(pattern, plain, text)
+    return text
