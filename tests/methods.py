@@ -15,10 +15,14 @@ from strategies import (
     tamed,
 )
 
+# About a millisecond of counted work, for `share`.
+MS = 100_000
+
 
 def run(puzzle, method, **options):
-    """The method's outcome, with any solution replayed."""
+    """The method's outcome, with any solution replayed. Only a limit that was given may end it."""
     outcome = puzzle._engine().search(method=method, **options)
+    assert outcome.stop in (None, "undecided", *options)
     if outcome.status == "solved":
         rules.replay(puzzle, unpack(outcome.slides))
     return outcome

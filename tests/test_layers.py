@@ -27,8 +27,17 @@ LAYERS = [
     ["cli"],
     ["__main__"],
 ]
-# Below these lie the single files, which all of them share.
-ENGINE_LAYERS = [["disk"], ["exact"], ["large", "proof"], ["atlas"], ["solve"]]
+ENGINE_LAYERS = [
+    ["model"],
+    ["runtime"],
+    ["algorithms"],
+    ["space"],
+    ["frontier"],
+    ["heuristic", "invariant"],
+    ["engine"],
+    ["shorten", "explore"],
+    ["portfolio"],
+]
 
 MODULES = {
     ".".join(("slide", *file.relative_to(PACKAGE).with_suffix("").parts)).removesuffix(
@@ -105,13 +114,19 @@ def test_the_reference_solver_takes_only_the_types(imports):
 
 def test_the_engine_imports_downwards():
     height = heights(ENGINE_LAYERS)
-    assert {path.name for path in ENGINE.iterdir() if path.is_dir()} == height.keys()
+    assert {path.name for path in ENGINE.iterdir()} == {"lib.rs", *height}
     upwards = []
-    for file in ENGINE.rglob("*.rs"):
+    for file in ENGINE.glob("*/**/*.rs"):
         if file.name == "tests.rs":
             continue
         code = re.split(r"#\[cfg\(test\)\]\s+mod \w+ \{", file.read_text(encoding="utf-8"))[0]
-        own = height.get(file.relative_to(ENGINE).parts[0], -1)
-        used = re.findall(r"\bcrate::(\w+)", code)
-        upwards += [f"{file} uses {part}" for part in used if height.get(part, -1) > own]
+        own = file.relative_to(ENGINE).parts[0]
+        used = set(re.findall(r"\bcrate::(\w+|\{)", code)) - {own}
+        upwards += [f"{file} uses {part}" for part in used if height[part] >= height[own]]
     assert not upwards
+
+
+def test_the_engine_names_no_flag():
+    files = list(ENGINE.parent.parent.glob("*/src/**/*.rs"))
+    assert files
+    assert not [file for file in files if re.search(r"--[a-z]|[a-z]=\)", file.read_text("utf-8"))]

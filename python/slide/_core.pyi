@@ -3,15 +3,18 @@
 Slides cross the boundary packed, four bytes each: row, col, to_row, to_col.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Literal, TypeAlias, final
 
+from slide.model.endings import Advice, Cause
+
 __all__ = [
-    "Atlas",
+    "DistanceTable",
     "Outcome",
     "Puzzle",
     "Replay",
     "default_limits",
+    "engines",
     "format_slides",
     "legal_slides",
 ]
@@ -24,8 +27,6 @@ _Kind: TypeAlias = tuple[Sequence[_Cell], bool, bool, str | None]
 _Placed: TypeAlias = tuple[int, int, int]
 # Steps, straight slides, moves.
 _Length: TypeAlias = tuple[int, int, int]
-# Method, depth (None where the method has none), states, seconds, bytes of memory.
-_Progress: TypeAlias = Callable[[str, int | None, int, float, int], object]
 
 @final
 class Outcome:
@@ -39,11 +40,18 @@ class Outcome:
     @property
     def optimal(self) -> _Metric | None: ...
     @property
-    def reason(self) -> str | None: ...
+    def reason(self) -> str | None:
+        """The proof, why the folder is refused, or how its disk failed."""
+    @property
+    def stop(self) -> Cause | None: ...
+    @property
+    def limit(self) -> float | None: ...
+    @property
+    def tried(self) -> list[str]: ...
     @property
     def lower_bound(self) -> int | None: ...
     @property
-    def at_memory_limit(self) -> bool: ...
+    def advice(self) -> list[Advice]: ...
     @property
     def engine(self) -> str: ...
     @property
@@ -76,27 +84,11 @@ class Puzzle:
         goal: Sequence[_Placed],
         partial: bool,
     ) -> Puzzle: ...
-    def search(
-        self,
-        *,
-        optimal: _Metric | None = None,
-        time_limit: float | None = None,
-        memory_limit: int | None = None,
-        threads: int | None = None,
-        progress: _Progress | None = None,
-        work_dir: str | None = None,
-        disk_limit: int | None = None,
-        method: str | None = None,
-        strategy: Literal["plain", "bounded", "two-ended"] | None = None,
-        portable: bool = False,
-        eager: bool = False,
-    ) -> Outcome:
-        """Search with the interpreter released.
+    def search(self, **options: object) -> Outcome:
+        """Search with the interpreter released, under `slide.solving.options.SearchOptions`.
 
         KeyboardInterrupt, and whatever `progress` raises, end the search and propagate.
-        The last four options are for tests: `method` runs one method or proof alone, `strategy`
-        picks the kind of exact search, `portable` avoids CPU-specific code, and `eager` treats
-        even tiny layers as large.
+        docs/contributing.md lists the further switches that tests use.
         """
     def replay(self, slides: bytes) -> Replay: ...
     def scramble(self, attempts: int, seed: int) -> list[_Cell]:
@@ -105,6 +97,9 @@ class Puzzle:
 def default_limits() -> tuple[int, int]:
     """The bytes and the threads that a search may use if it is given no limits."""
 
+def engines() -> list[str]:
+    """The names of the registered engines."""
+
 def format_slides(slides: bytes) -> bytes:
     """One `row col to_row to_col` line for each slide."""
 
@@ -112,21 +107,14 @@ def legal_slides(puzzle: Puzzle) -> bytes:
     """Every straight slide that the puzzle's start allows."""
 
 @final
-class Atlas:
+class DistanceTable:
     """Positions, numbered from 0, nearest to the goal first.
 
-    At a limit, `explore` and `design` give the reason, the states and the seconds instead.
+    At a limit, `explore` and `design` give a stopped `Outcome` instead.
     """
 
     @staticmethod
-    def explore(
-        puzzle: Puzzle,
-        metric: _Metric,
-        *,
-        time_limit: float | None,
-        memory_limit: int | None,
-        progress: _Progress | None,
-    ) -> Atlas | tuple[str, int, float]: ...
+    def explore(puzzle: Puzzle, metric: _Metric, **options: object) -> DistanceTable | Outcome: ...
     @staticmethod
     def design(
         puzzle: Puzzle,
@@ -135,13 +123,11 @@ class Atlas:
         spare: Sequence[int],
         keep_lanes: bool,
         depth: int | None,
-        time_limit: float | None,
-        memory_limit: int | None,
-        progress: _Progress | None,
-    ) -> Atlas | tuple[str, int, float]:
+        **options: object,
+    ) -> DistanceTable | Outcome:
         """`spare` are the kinds of further pieces, which must fit the start's holes by area."""
     @staticmethod
-    def from_bytes(puzzle: Puzzle, metric: _Metric, bytes: bytes) -> Atlas: ...
+    def from_bytes(puzzle: Puzzle, metric: _Metric, bytes: bytes) -> DistanceTable: ...
     def to_bytes(self) -> bytes: ...
     @property
     def states(self) -> int: ...

@@ -89,4 +89,7 @@ class SearchStopped(SlideError):
         self.result = result
 
     def __str__(self) -> str:
-        return self.result.reason or "The search stopped."
+        return self._words("python")
+
+    def _words(self, audience: Audience) -> str:
+        return self.result._reason(audience) or "The search stopped."

@@ -248,7 +248,7 @@ def test_hints_lead_towards_the_goal(game):
 
 
 def test_unsolvable_and_stopped_read_differently(visit, site_with):
-    game = visit(at=site_with(seconds=0.5), library="zou-tou-wu-lu")
+    game = visit(at=site_with(time_limit=0.5), library="zou-tou-wu-lu")
     game.press("Solve")
     game.shows("status", re.compile(r"^No solution\. .*goal"))
     game.reload(ENDLESS)

@@ -114,8 +114,8 @@ def test_advice_names_the_pages_controls_and_not_options(site):
 
 def test_the_help_gives_the_games_own_limits(run):
     words = " ".join(run("play --help")[1].split())
-    assert f"[default: {Limits().seconds}]" in words
-    assert f"[default: {Limits().memory >> 30}G]" in words
+    assert f"By default, {Limits().time_limit}." in words
+    assert f"By default, {Limits().memory_limit >> 30}G." in words
 
 
 def test_a_solution_starts_from_the_position_given(site):
@@ -148,7 +148,7 @@ def test_searches_are_few_and_end_when_nobody_waits(site_with):
 
 
 def test_the_best_lengths_are_given_only_where_proved(site_with):
-    site = site_with(seconds=0.3)
+    site = site_with(time_limit=0.3)
     assert site.ask("best", text="A..\n\n..A")["answer"]["shortest"] == {"moves": 1, "steps": 2}
     assert site.ask("best", text=ENDLESS)["answer"] == {"solvable": True, "shortest": {}}
     assert site.ask("best", text="A#.\n\n..A")["answer"] == {"solvable": False, "shortest": {}}
@@ -170,7 +170,7 @@ def test_a_hint_is_the_start_of_a_shortest_solution(monkeypatch, memory, metric,
 
 
 def test_a_hint_claims_no_distance_that_is_not_proved(site_with):
-    site = site_with(seconds=0.2)
+    site = site_with(time_limit=0.2)
     assert site.ask("hint", **site.question(ENDLESS))["answer"]["distance"] is None
     assert site.ask("hint", **site.question("A#.\n\n..A"))["answer"]["status"] == "unsolvable"
 

@@ -10,7 +10,8 @@ from slide.batch.jobs import Job
 from slide.batch.results import BatchResult
 from slide.errors import InvalidPuzzle
 from slide.formats import LoadOptions
-from slide.model.result import Progress
+from slide.model.endings import Stop
+from slide.solving.options import BatchOptions
 from slide.solving.solver import search
 
 # Roughly the size of an answer without its solution.
@@ -21,7 +22,7 @@ class Plan(NamedTuple):
     """What is the same for all jobs. `encode` runs in the worker, and makes what is sent back."""
 
     reading: LoadOptions
-    search_options: dict[str, Any]
+    searching: BatchOptions
     encode: Callable[[Job, BatchResult], Any]
 
 
@@ -41,8 +42,10 @@ class Answers(NamedTuple):
     size: int
 
 
-class _DelayingAnswers(Exception):
-    """A long search is holding back the answers before it."""
+class _Cancel(NamedTuple):
+    """A condition, as the event that cancels a search."""
+
+    is_set: Callable[[], bool]
 
 
 def solve_chunk(
@@ -50,32 +53,28 @@ def solve_chunk(
     plan: Plan,
     share: Share,
     max_delay: float,
-    check_cancelled: Callable[[], None] = lambda: None,
+    is_unwanted: Callable[[], bool] = lambda: False,
 ) -> Answers:
     """Answer jobs in order. Return early, so that no answer waits much over `max_delay` seconds.
 
-    `check_cancelled` is called now and then, and may raise to end the work.
+    `is_unwanted` is asked now and then, and ends the work if it says so.
     """
     items: list[Any] = []
     size = 0
     began = ended = time.perf_counter()
 
-    def on_progress(progress: Progress) -> None:
-        check_cancelled()
-        if items and progress.seconds > max_delay:
-            raise _DelayingAnswers
+    def should_stop() -> bool:
+        return is_unwanted() or (bool(items) and time.perf_counter() - ended > max_delay)
 
+    options = plan.searching | {"memory_limit": share.memory, "threads": share.threads}
     for job in jobs:
         name, other_keys, puzzle = job.read(plan.reading)
         if isinstance(puzzle, InvalidPuzzle):
             answer = BatchResult(name, other_keys, error=puzzle)
         else:
-            limits: dict[str, Any] = {"memory_limit": share.memory, "threads": share.threads}
-            try:
-                result = search(puzzle, **plan.search_options, **limits, progress=on_progress)
-            except _DelayingAnswers:
-                break
-            if result._at_memory_limit and not share.exclusive:
+            result = search(puzzle, **options, cancel=_Cancel(should_stop))
+            cause = result._message.cause if isinstance(result._message, Stop) else None
+            if cause == "cancelled" or (cause == "memory_limit" and not share.exclusive):
                 break
             answer = BatchResult(name, other_keys, result)
             size += len(result._slides or b"")

@@ -104,12 +104,11 @@ def solve_on_worker(request: bytes) -> bytes:
         memory = _core.default_limits()[0]
         memory = min(memory, (worker.memory_manager.memory_limit or 2 * memory) // 2)
 
-    def check_cancelled() -> None:
+    def solve(jobs: Sequence[Job], share: Share) -> Answers:
         # Dask cannot end a running task, and a search that nobody wants might never end.
+        answers = solve_chunk(jobs, plan, share, _CHUNK_SECONDS, lambda: task.state == "cancelled")
         if task.state == "cancelled":
             raise CancelledError
-
-    def solve(jobs: Sequence[Job], share: Share) -> Answers:
-        return solve_chunk(jobs, plan, share, _CHUNK_SECONDS, check_cancelled)
+        return answers
 
     return pickle.dumps(shares.run(solve, jobs, memory, threads=1, all_threads=threads))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from slide.batch.chunks import Plan
 from slide.batch.jobs import Job
@@ -14,9 +14,8 @@ from slide.batch.results import BatchResult
 from slide.batch.sources import jobs_in, jobs_in_file
 from slide.batch.stream import Stream, Workers
 from slide.formats import LoadOptions
-from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
-from slide.solving import options
+from slide.solving.options import BatchOptions
 from slide.support.files import StrPath
 from slide.support.keywords import checked, takes
 
@@ -24,46 +23,43 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-@takes(LoadOptions)
+class _Options(BatchOptions, LoadOptions):
+    pass
+
+
+@takes(_Options)
 def solve_many(
     puzzles: StrPath | Iterable[Any],
     *,
-    optimal: Metric | None = None,
-    time_limit: float | None = None,
-    memory_limit: int | str | None = None,
-    threads: int | None = None,
     client: Any = None,
-    **reading: Unpack[LoadOptions],
+    **options: Unpack[_Options],
 ) -> Generator[BatchResult, None, None]:
     """Solve puzzles in parallel, and yield a `BatchResult` for each, in order, as they come.
 
     A puzzle that cannot be read has the status "error", and the rest go on. Closing or dropping
-    the generator ends the work. The options not listed here are those of `search`.
+    the generator ends the work. The time limit is for each puzzle. The memory limit is for all
+    searches together or, on a cluster, for each worker's. `threads` is how many run at once.
 
     Args:
         puzzles: The path of a file that `slide batch` takes; or an iterable, even an endless one,
             of `Puzzle`s, pairs of boards, JSON objects and lines of text.
-        time_limit: Seconds for each puzzle.
-        memory_limit: For all searches together; on a cluster, for each worker's.
-        threads: How many puzzles to solve at once. By default, one for each core.
         client: A `distributed.Client`, to solve on its cluster.
     """
     if isinstance(puzzles, Puzzle | Mapping | bytes) or not isinstance(
         puzzles, os.PathLike | Iterable
     ):
         raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
-    reading = checked(LoadOptions, reading)
-    asked = {"optimal": options.optimal(optimal), "time_limit": options.seconds(time_limit)}
-    plan = Plan(reading, asked, _unchanged)
-    workers = workers_for(plan, options.size(memory_limit), options.threads(threads), client)
+    plan = Plan(checked(LoadOptions, options), checked(BatchOptions, options), _unchanged)
+    workers = workers_for(plan, client)
     if isinstance(puzzles, str | os.PathLike):
         jobs = jobs_in_file(os.fsdecode(puzzles), reading["encoding"])
     else:
-        jobs = jobs_in(puzzles, reading["partial"])
+        jobs = jobs_in(puzzles, plan.reading["partial"])
     return _flattened(Stream(jobs, workers, plan))
 
 
-def workers_for(plan: Plan, memory: int | None, threads: int | None, client: Any) -> Workers:
+def workers_for(plan: Plan, client: Any) -> Workers:
+    memory, threads = cast("int | None", plan.searching["memory_limit"]), plan.searching["threads"]
     if client is None:
         return Processes(plan, memory, threads)
     if threads is not None:

@@ -1,23 +1,16 @@
-"""The search of `slide solve`, and the forms in which its result is printed."""
+"""The forms in which `slide solve` prints its result."""
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TextIO
+from typing import NamedTuple, TextIO
 
 from slide.cli import results, streams, terminal
-from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Status
 from slide.formats.notations.results import as_json, as_lines
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
-from slide.solving.solver import search
 
 _STATUSES = {"solved": Status.SUCCESS, "unsolvable": Status.REFUTED, "stopped": Status.STOPPED}
-
-
-def search_with_progress(puzzle: Puzzle, **options: Any) -> Result:
-    with ProgressDisplay() as display:
-        return search(puzzle, progress=display, **options)
 
 
 class Answer(NamedTuple):

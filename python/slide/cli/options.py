@@ -15,9 +15,7 @@ from slide.messages import option
 from slide.model.board import Board
 from slide.model.moves import METRICS
 from slide.model.puzzle import Puzzle
-from slide.solving.options import MAX_THREADS
 from slide.support.keywords import Option, declared
-from slide.support.sizes import parse_size
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -47,17 +45,25 @@ metric = click.option(
 
 
 def flags(
-    options: type, parameter: str
+    options: type, parameter: str, **helps: str | None
 ) -> Callable[[Callable[..., object]], Callable[..., object]]:
-    """Adds a flag for each option of a declared set, and passes them all as one `parameter`."""
+    """Adds a flag for each option of a declared set, and passes them all as one `parameter`.
+
+    `helps` gives an option another help text, or with None leaves it out.
+    """
+    chosen = {
+        name: it._replace(help=text)
+        for name, it in declared(options).items()
+        if not it.python_only and (text := helps.get(name, it.help))
+    }
 
     def decorate(function: Callable[..., object]) -> Callable[..., object]:
         @wraps(function)
         def gathered(**given: object) -> object:
-            values = {name: given.pop(name) for name in declared(options)}
+            values = {name: given.pop(name) for name in chosen}
             return function(**given, **{parameter: values})
 
-        return _decorated(gathered, *(_flag(name, it) for name, it in declared(options).items()))
+        return _decorated(gathered, *(_flag(name, it) for name, it in chosen.items()))
 
     return decorate
 
@@ -66,7 +72,7 @@ def _flag(name: str, it: Option) -> Callable[[_Function], _Function]:
     def value(_context: click.Context, _flag: click.Parameter, text: str | None) -> object:
         try:
             return it.default if text is None else it.check(name, it.parse(text))
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise click.BadParameter(str(error)) from None
 
     flag = option(name, "command")
@@ -107,52 +113,6 @@ def load_puzzle_or_board(source: str, goal: str | None, reading: LoadOptions) ->
     loaded, notes = load_either(source, goal, **reading)
     streams.note(*notes)
     return loaded
-
-
-threads = click.option(
-    "--threads",
-    type=click.IntRange(1, MAX_THREADS),
-    metavar="N",
-    help="How many threads to use. The solution does not depend on it.",
-)
-
-
-def limits(function: _Function) -> _Function:
-    """Adds `time_limit`, `memory_limit` and `threads`."""
-    return time_and_memory_limits(threads(function))
-
-
-def time_and_memory_limits(function: _Function) -> _Function:
-    return _decorated(function, time_limit("no limit"), memory_limit("half of what is free"))
-
-
-def time_limit(default_text: str) -> Callable[[_Function], _Function]:
-    """`default_text` is what the help shows as the default."""
-    return click.option(
-        "--time-limit",
-        type=_seconds,
-        metavar="SECONDS",
-        help=f"Stop after this long.  [default: {default_text}]",
-    )
-
-
-def memory_limit(default_text: str) -> Callable[[_Function], _Function]:
-    """`default_text` is as for `time_limit`."""
-    return click.option(
-        "--memory-limit",
-        type=parse_size,
-        metavar="SIZE",
-        help=f"Stop before using more, such as 512M or 2G.  [default: {default_text}]",
-    )
-
-
-def _seconds(text: str) -> float:
-    try:
-        if (seconds := float(text)) >= 0:
-            return seconds
-    except ValueError:
-        pass
-    raise click.BadParameter(f"{text!r} is not a number of seconds, such as 30 or 0.5")
 
 
 def _decorated(function: _Function, *decorators: Callable[[_Function], _Function]) -> _Function:

@@ -31,15 +31,15 @@ def summary(result: Result) -> list[str]:
             proof = f"No solution has fewer {UNIT[result.optimal]}s."
         verdict = f"Solved in {length_in_words(result.length)}. {proof}"
     elif result.status == "unsolvable":
-        verdict = f"No solution. {_sentence(result.reason)}"
+        verdict = f"No solution. {_reason(result)}"
     else:
-        verdict = f"Stopped. {_sentence(result.reason)} The puzzle may still have a solution."
+        verdict = f"Stopped. {_reason(result)} The puzzle may still have a solution."
     time = duration(result.seconds)
     return [printable(verdict), f"{result.engine}: {counted(result.states, 'state')} in {time}."]
 
 
 def stopped_after(result: Result) -> str:
-    return f"Stopped after {counted(result.states, 'state')}. {_sentence(result.reason)}"
+    return f"Stopped after {counted(result.states, 'state')}. {_reason(result)}"
 
 
 def duration(seconds: float) -> str:
@@ -67,5 +67,6 @@ def solution_lines(
     yield from screen.paragraph(effort, FAINT)
 
 
-def _sentence(reason: str | None) -> str:
+def _reason(result: Result) -> str:
+    reason = result._reason("command")
     return reason[0].upper() + reason[1:].rstrip(".") + "." if reason else ""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import struct
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, final
 
+from slide.messages import Audience, Message, Text, worded
 from slide.model.moves import Length, Metric, SolutionMove, unpack
 from slide.model.notebook import Drawn
 from slide.model.puzzle import Puzzle
-from slide.support.frozen import Frozen
 
 Status = Literal["solved", "unsolvable", "stopped"]
 
@@ -25,7 +26,8 @@ class Progress(NamedTuple):
 
 
 @final
-class Result(Frozen, Drawn):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Result(Drawn):
     """How a search ended. `optimal` names the metric in which the solution is proved shortest.
 
     If a search for a shortest solution stopped, none is shorter than `lower_bound`.
@@ -40,8 +42,8 @@ class Result(Frozen, Drawn):
     states: int
     seconds: float
     _slides: bytes | None
-    # A higher memory limit would let the search go on.
-    _at_memory_limit: bool
+    # The data behind `reason`, where that reads differently to each audience.
+    _message: Message | None = None
     # Only for pictures. It is not pickled, so that results cross between processes cheaply.
     _puzzle: Puzzle | None = None
 
@@ -52,26 +54,25 @@ class Result(Frozen, Drawn):
         slides: bytes | None,
         length: Length | None,
         optimal: Metric | None,
-        reason: str | None,
+        reason: Text | None,
         engine: str,
         states: int,
         seconds: float,
         lower_bound: int | None = None,
         puzzle: Puzzle | None = None,
-        at_memory_limit: bool = False,
     ) -> None:
         self.__dict__.update(
             status=status,
             _slides=slides,
             length=length,
             optimal=optimal,
-            reason=reason,
+            reason=reason and str(reason),
             lower_bound=lower_bound,
             engine=engine,
             states=states,
             seconds=seconds,
             _puzzle=puzzle,
-            _at_memory_limit=at_memory_limit,
+            _message=reason if isinstance(reason, Message) else None,
         )
 
     @cached_property
@@ -83,16 +84,19 @@ class Result(Frozen, Drawn):
         """The object that `slide solve --json` prints."""
         slides = self._slides
         return self._as_dict(
-            None if slides is None else list(map(list, struct.iter_unpack("4B", slides)))
+            None if slides is None else list(map(list, struct.iter_unpack("4B", slides))), "python"
         )
 
-    def _as_dict(self, solution: list[list[int]] | None) -> dict[str, Any]:
+    def _reason(self, audience: Audience) -> str | None:
+        return self.reason and worded(self._message or self.reason, audience)
+
+    def _as_dict(self, solution: list[list[int]] | None, audience: Audience) -> dict[str, Any]:
         return {
             "status": self.status,
             "solution": solution,
             "length": None if self.length is None else self.length._asdict(),
             "optimal": self.optimal,
-            "reason": self.reason,
+            "reason": self._reason(audience),
             "engine": self.engine,
             "states": self.states,
             "seconds": self.seconds,

@@ -6,9 +6,10 @@ import functools
 import random
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, final, overload
+from typing import TYPE_CHECKING, Any, final, overload
 
 from slide import _core
 from slide.errors import InvalidPuzzle
@@ -18,12 +19,16 @@ from slide.model.moves import Metric, in_units
 from slide.model.pieces import Piece, Shape, whole_number
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle
-from slide.model.result import Progress
-from slide.solving.atlas import boards, survey
-from slide.support.frozen import Frozen
+from slide.solving.distance_table import boards, built
+from slide.solving.options import ExploreOptions
+from slide.support.keywords import takes
 from slide.support.text import counted, quoted
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
+
+@takes(ExploreOptions)
 def design(
     pattern: Puzzle | Producer,
     pieces: Iterable[Shape | tuple[int, int]] | None = None,
@@ -33,13 +38,11 @@ def design(
     count: int | None = 1,
     seed: int | None = None,
     keep_lanes: bool = False,
-    time_limit: float | None = None,
-    memory_limit: int | str | None = None,
-    progress: Callable[[Progress], object] | None = None,
+    **options: Unpack[ExploreOptions],
 ) -> Designs:
     """Distinct puzzles whose shortest solutions have exactly this length.
 
-    The limits and `progress` are as for `search`. Raises `SearchStopped` at a limit.
+    Raises `SearchStopped` at a limit.
 
     Args:
         pattern: A puzzle, whose pieces are rearranged. With `pieces`, its goal alone will do.
@@ -65,16 +68,16 @@ def design(
 
     start, goal, partial = pattern.start, pattern.goal, pattern.partial
     kinds = {shape: kind for kind, shape in enumerate(dict.fromkeys(spare))}
-    work = functools.partial(
-        _core.Atlas.design,
+    build = functools.partial(
+        _core.DistanceTable.design,
         engine_puzzle(start, goal, partial, first_kinds=kinds),
         spare=[kinds[shape] for shape in spare],
         keep_lanes=bool(keep_lanes),
         depth=None if length is None else min(length, sys.maxsize),
     )
-    atlas = survey(work, metric, time_limit, memory_limit, progress)
+    table = built(build, metric, options)
 
-    ends = [0, *atlas.layer_ends]
+    ends = [0, *table.layer_ends]
     greatest = len(ends) - 2
     if greatest < 0:
         return Designs((), length, metric, 0, seed, "no arrangement of the pieces meets the goal")
@@ -87,37 +90,25 @@ def design(
     layer = range(*ends[-2:])
     chosen = list(islice(_shuffled(layer, seed), min(count or len(layer), len(layer))))
     every_piece = [*start.pieces, *(Piece(0, 0, shape) for shape in spare)]
-    starts = boards(atlas, chosen, start, every_piece)
+    starts = boards(table, chosen, start, every_piece)
     puzzles = tuple(Puzzle(board, goal, partial=partial) for board in starts)
     return Designs(puzzles, greatest, metric, len(layer), seed, None)
 
 
 @final
-class Designs(Frozen, Sequence[Puzzle]):
+@dataclass(frozen=True, repr=False)
+class Designs(Sequence[Puzzle]):
     """A sequence of puzzles, out of the `total` that take `length`. Mirror images count apart.
 
     It is empty only if it is proved that there is no such puzzle, and then `reason` says why.
     """
 
+    _puzzles: tuple[Puzzle, ...]
     length: int | None
     metric: Metric
     total: int
     seed: int
     reason: str | None
-    _puzzles: tuple[Puzzle, ...]
-
-    def __init__(
-        self,
-        puzzles: tuple[Puzzle, ...],
-        length: int | None,
-        metric: Metric,
-        total: int,
-        seed: int,
-        reason: str | None,
-    ) -> None:
-        self.__dict__.update(
-            _puzzles=puzzles, length=length, metric=metric, total=total, seed=seed, reason=reason
-        )
 
     @overload
     def __getitem__(self, index: int) -> Puzzle: ...
@@ -128,12 +119,6 @@ class Designs(Frozen, Sequence[Puzzle]):
 
     def __len__(self) -> int:
         return len(self._puzzles)
-
-    def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if isinstance(other, Designs) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._puzzles)
 
     def __repr__(self) -> str:
         if self.length is None or not self:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import operator
 import time
-from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, final
 
@@ -17,39 +17,40 @@ from slide.model.moves import Metric, SolutionMove, unpack
 from slide.model.plain import EMPTY, WALL
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
-from slide.model.result import Progress
-from slide.solving.atlas import CHUNK, boards, survey
+from slide.solving.distance_table import CHUNK, boards, built
+from slide.solving.options import ExploreOptions
 from slide.support.extras import needs
-from slide.support.frozen import Frozen
+from slide.support.keywords import takes
 from slide.support.text import counted
 
 if TYPE_CHECKING:
     import networkx
     from numpy.typing import NDArray
+    from typing_extensions import Unpack
 
 
+@takes(ExploreOptions)
 def explore(
     initial: Puzzle | Producer,
     final: Producer | None = None,
     *,
     partial: bool = False,
     metric: Metric = "moves",
-    time_limit: float | None = None,
-    memory_limit: int | str | None = None,
-    progress: Callable[[Progress], object] | None = None,
+    **options: Unpack[ExploreOptions],
 ) -> Exploration:
     """Visit every position that the start reaches, and measure its distance to the goal.
 
-    The puzzle, the limits and `progress` are as for `search`. Raises `SearchStopped` at a limit.
+    The puzzle is given as for `search`. Raises `SearchStopped` at a limit.
     """
     puzzle, began = as_puzzle(initial, final, partial), time.perf_counter()
-    work = functools.partial(_core.Atlas.explore, puzzle._engine())
-    atlas = survey(work, metric, time_limit, memory_limit, progress)
-    return Exploration(puzzle, metric, time.perf_counter() - began, atlas)
+    build = functools.partial(_core.DistanceTable.explore, puzzle._engine())
+    table = built(build, metric, options)
+    return Exploration(puzzle, metric, time.perf_counter() - began, table)
 
 
 @final
-class Exploration(Frozen):
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Exploration:
     """The positions that a puzzle's start reaches, numbered from 0, nearest to the goal first.
 
     Mirror images count apart. `histogram[d]` positions are at distance `d`. If the goal cannot be
@@ -64,39 +65,39 @@ class Exploration(Frozen):
     max_distance: int | None
     hardest: Board | None
     seconds: float
-    _atlas: _core.Atlas
+    _table: _core.DistanceTable
     # For each kind, the index of one of the start's pieces.
     _examples: dict[Kind, int]
 
     def __init__(
-        self, puzzle: Puzzle, metric: Metric, seconds: float, atlas: _core.Atlas | bytes
+        self, puzzle: Puzzle, metric: Metric, seconds: float, table: _core.DistanceTable | bytes
     ) -> None:
-        if isinstance(atlas, bytes):
-            atlas = _core.Atlas.from_bytes(puzzle._engine(), metric, atlas)
-        histogram = tuple(end - first for first, end in pairwise([0, *atlas.layer_ends]))
+        if isinstance(table, bytes):
+            table = _core.DistanceTable.from_bytes(puzzle._engine(), metric, table)
+        histogram = tuple(end - first for first, end in pairwise([0, *table.layer_ends]))
         self.__dict__.update(
             puzzle=puzzle,
             metric=metric,
-            states=atlas.states,
+            states=table.states,
             goals=histogram[0] if histogram else 0,
             histogram=histogram,
             max_distance=len(histogram) - 1 if histogram else None,
             seconds=seconds,
-            _atlas=atlas,
+            _table=table,
             _examples={puzzle.start._kind_of(p): i for i, p in enumerate(puzzle.start.pieces)},
         )
         self.__dict__["hardest"] = self.board(self.states - 1) if histogram else None
 
     def distance(self, board: Producer) -> int | None:
         """The length of a shortest solution from this position, or None if there is none."""
-        return self._atlas.distance(self.number(board))
+        return self._table.distance(self.number(board))
 
     def best_moves(self, board: Producer) -> list[tuple[SolutionMove, ...]]:
         """Every first move of a shortest solution, as its slides; those of fewest steps first.
 
         Only in the metric "moves" can a move have more than one slide. `Board.apply` takes it.
         """
-        return [tuple(unpack(slides)) for slides in self._atlas.best_moves(self.number(board))]
+        return [tuple(unpack(slides)) for slides in self._table.best_moves(self.number(board))]
 
     def number(self, board: Producer) -> int:
         """A position's number. Like `distance`, raises ValueError unless the start reaches it."""
@@ -110,7 +111,7 @@ class Exploration(Frozen):
         if not 0 <= operator.index(number) < self.states:
             raise IndexError(f"positions are numbered from 0 to {self.states - 1}, not {number}")
         start = self.puzzle.start
-        return boards(self._atlas, [number], start, start.pieces)[0]
+        return boards(self._table, [number], start, start.pieces)[0]
 
     def to_numpy(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """The positions, of shape (states, height, width), and their distances, or -1 for none.
@@ -128,7 +129,7 @@ class Exploration(Frozen):
             positions[:, row, col] = -1
         for first in range(0, self.states, CHUNK):
             numbers = range(first, min(first + CHUNK, self.states))
-            places = np.frombuffer(self._atlas.places(numbers), np.uint8).astype(np.intp)
+            places = np.frombuffer(self._table.places(numbers), np.uint8).astype(np.intp)
             places = places.reshape(len(numbers), count, 2)
             states = np.arange(numbers.start, numbers.stop)[:, None]
             for index, piece in enumerate(start.pieces):
@@ -152,10 +153,10 @@ class Exploration(Frozen):
         for first in range(0, self.states, CHUNK):
             numbers = range(first, min(first + CHUNK, self.states))
             for number, rows in zip(numbers, self._drawings(numbers), strict=True):
-                distance = self._atlas.distance(number) if self.histogram else -1
+                distance = self._table.distance(number) if self.histogram else -1
                 graph.add_node(number, distance=distance, position=" ".join(rows))
         for first in range(0, self.states, CHUNK):
-            graph.add_edges_from(self._atlas.edges(first, first + CHUNK))
+            graph.add_edges_from(self._table.edges(first, first + CHUNK))
         return graph
 
     def to_dict(self) -> dict[str, Any]:
@@ -179,7 +180,7 @@ class Exploration(Frozen):
         # Labels too long to draw get letters like any other name.
         plain = start._with_pieces(p._replace(distinct=False) for p in start.pieces)
         at = {p[:2]: p for p in lettered([plain], alphabet(), _is_one_character)[0]}
-        found = boards(self._atlas, numbers, start, [at[p[:2]] for p in start.pieces])
+        found = boards(self._table, numbers, start, [at[p[:2]] for p in start.pieces])
         return [drawn(board, board.pieces) for board in found]
 
     def _find(self, board: Board) -> int | None:
@@ -190,13 +191,13 @@ class Exploration(Frozen):
             pieces = [(examples[start._kind_of(p)], p.row, p.col) for p in board.pieces]
         except KeyError:
             return None
-        return self._atlas.find(pieces)
+        return self._table.find(pieces)
 
     def __contains__(self, board: object) -> bool:
         return isinstance(board, Board) and self._find(board) is not None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Exploration, (self.puzzle, self.metric, self.seconds, self._atlas.to_bytes())
+        return Exploration, (self.puzzle, self.metric, self.seconds, self._table.to_bytes())
 
     def __repr__(self) -> str:
         return (

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from slide.errors import SearchStopped
 from slide.model.moves import Length, Metric, in_units
 from slide.model.puzzle import Puzzle
 from slide.model.replay import Verdict, check
-from slide.solving import options
-from slide.solving.solver import search
+from slide.solving.options import SearchOptions
+from slide.solving.solver import decided, search
+from slide.support.keywords import checked, declared
 
 
 def grade(
@@ -24,9 +24,9 @@ def grade(
 
     Takes the limits of `search`, and raises `SearchStopped` if one is reached before the verdict.
     """
-    options.optimal(optimal)
+    checked(SearchOptions, {"optimal": optimal})
     # Many answers need no search, and a mistyped `optimal` would pass them all.
-    if unknown := limits.keys() - set(search.__kwdefaults__ or ()):
+    if unknown := limits.keys() - {"partial", *declared(SearchOptions)}:
         raise TypeError(f"grade() got an unexpected keyword argument {min(unknown)!r}")
     if moves is None:
         # Any solution refutes the claim, and any is far easier to find than the shortest.
@@ -48,7 +48,4 @@ def grade(
 
 
 def _length(puzzle: Puzzle, optimal: Metric | None, limits: dict[str, Any]) -> Length | None:
-    result = search(puzzle, optimal=optimal, **limits)
-    if result.status == "stopped":
-        raise SearchStopped(result)
-    return result.length
+    return decided(search(puzzle, optimal=optimal, **limits)).length

@@ -1,67 +1,48 @@
-"""The options that searches share: checked, and in the form that the engine takes."""
+"""The options of a search. Each is declared here once, for Python and for the command.
+
+`SearchOptions` has them all. Its bases are the parts of it that other functions take.
+"""
 
 from __future__ import annotations
 
+import math
 import operator
 import os
 import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any, Protocol, TypedDict
 
 from slide.errors import WorkDirError
 from slide.model.moves import METRICS, Metric
 from slide.model.result import Progress
 from slide.support.files import StrPath
+from slide.support.keywords import Option, checked
 from slide.support.sizes import parse_size
 
-MAX_THREADS = 1024
+_MAX_THREADS = 1024
 # Some thirty years. A longer limit is none, and would overflow a clock.
 _FOREVER = 1e9
 
 
-def optimal(value: Metric | None) -> Metric | None:
-    if value is not None and value not in METRICS:
-        raise ValueError(f"optimal must be 'steps', 'straight', 'moves' or None, not {value!r}")
-    return value
+class Event(Protocol):
+    def is_set(self) -> bool: ...
 
 
-def metric(value: Metric) -> Metric:
+def check_metric(name: str, value: Any) -> Metric:
     if value not in METRICS:
-        raise ValueError(f"metric must be 'steps', 'straight' or 'moves', not {value!r}")
-    return value
+        raise ValueError(f"{name} must be 'steps', 'straight' or 'moves', not {value!r}")
+    return METRICS[METRICS.index(value)]
 
 
-def progress(callback: Callable[[Progress], object] | None) -> Callable[..., object] | None:
-    if callback is None:
-        return None
-    if not callable(callback):
-        raise TypeError(f"progress must be a function, not {callback!r}")
-    return lambda *fields: callback(Progress(*fields))
-
-
-def seconds(value: Any) -> float | None:
-    if value is None:
-        return None
+def _seconds(name: str, value: Any) -> float:
     if isinstance(value, bool) or not hasattr(value, "__float__"):
-        raise TypeError(f"time_limit must be a number of seconds, not {value!r}")
+        raise TypeError(f"{name} must be a number of seconds, not {value!r}")
     if not value >= 0:
-        raise ValueError(f"time_limit must be 0 or more, not {value!r}")
-    return float(value) if value < _FOREVER else None
+        raise ValueError(f"{name} must be 0 or more, not {value!r}")
+    return float(value) if value < _FOREVER else math.inf
 
 
-def folder(value: StrPath | None) -> str | None:
-    if value is None:
-        return None
-    path = os.fsdecode(value)
-    if not path or "\0" in path:
-        raise WorkDirError(f"{path!r} is not the name of a folder")
-    # The search must not lose its files if another thread changes the current folder.
-    return os.path.abspath(path)
-
-
-def size(value: Any, name: str = "memory_limit") -> int | None:
-    if value is None:
-        return None
+def _size(name: str, value: Any) -> int:
     if isinstance(value, str):
         value = parse_size(value)
     if isinstance(value, bool) or not hasattr(value, "__float__"):
@@ -71,11 +52,131 @@ def size(value: Any, name: str = "memory_limit") -> int | None:
     return int(min(value, sys.maxsize))
 
 
-def threads(value: Any) -> int | None:
-    if value is None:
-        return None
+def _threads(name: str, value: Any) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise TypeError(f"threads must be a whole number, not {value!r}")
-    if not 1 <= value <= MAX_THREADS:
-        raise ValueError(f"threads must be from 1 to {MAX_THREADS}, not {value!r}")
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    if not 1 <= value <= _MAX_THREADS:
+        raise ValueError(f"{name} must be from 1 to {_MAX_THREADS}, not {value!r}")
     return operator.index(value)
+
+
+def _function(name: str, value: Any) -> Any:
+    if not callable(value):
+        raise TypeError(f"{name} must be a function, not {value!r}")
+    return value
+
+
+def _event(name: str, value: Any) -> Any:
+    if not callable(getattr(value, "is_set", None)):
+        raise TypeError(f"{name} must be an event, such as a threading.Event, not {value!r}")
+    return value
+
+
+def _folder(_name: str, value: StrPath) -> str:
+    path = os.fsdecode(value)
+    if not path or "\0" in path:
+        raise WorkDirError(f"{path!r} is not the name of a folder")
+    # The search must not lose its files if another thread changes the current folder.
+    return os.path.abspath(path)
+
+
+def _parse_seconds(text: str) -> float:
+    try:
+        if (seconds := float(text)) >= 0:
+            return seconds
+    except ValueError:
+        pass
+    raise ValueError(f"{text!r} is not a number of seconds, such as 30 or 0.5")
+
+
+class Limits(TypedDict, total=False):
+    time_limit: Annotated[
+        float | None,
+        Option(
+            "Stop after so many seconds. By default there is no limit.",
+            _seconds,
+            metavar="SECONDS",
+            parse=_parse_seconds,
+        ),
+    ]
+    memory_limit: Annotated[
+        int | str | None,
+        Option(
+            "Stop before using more bytes, such as 512M or 2G. By default, half of what is free.",
+            _size,
+            metavar="SIZE",
+        ),
+    ]
+
+
+class _Optimal(TypedDict, total=False):
+    optimal: Annotated[
+        Metric | None,
+        Option(
+            "Find a shortest solution, counted in steps, straight slides or moves.",
+            check_metric,
+            metavar="|".join(METRICS),
+            choices=METRICS,
+        ),
+    ]
+
+
+class BatchOptions(_Optimal, Limits, total=False):
+    threads: Annotated[
+        int | None,
+        Option(
+            "How many threads to use. The solution does not depend on it.",
+            _threads,
+            metavar="N",
+            parse=lambda text: int(text) if text.isdecimal() else text,
+        ),
+    ]
+
+
+class ExploreOptions(Limits, total=False):
+    progress: Annotated[
+        Callable[[Progress], object] | None,
+        Option(
+            "Called now and then on a long search. What it raises ends the search.",
+            _function,
+            python_only=True,
+        ),
+    ]
+    cancel: Annotated[
+        Event | None,
+        Option(
+            "A `threading.Event` or the like. Setting it stops the search.",
+            _event,
+            python_only=True,
+        ),
+    ]
+
+
+class SearchOptions(BatchOptions, ExploreOptions, total=False):
+    work_dir: Annotated[
+        str | os.PathLike[str] | None,
+        Option(
+            "A folder where exact search keeps what does not fit in memory, and saves checkpoints. "
+            "The same search resumes from there.",
+            _folder,
+            metavar="FOLDER",
+        ),
+    ]
+    disk_limit: Annotated[
+        int | str | None,
+        Option(
+            "The most that the work folder may hold. By default, half of the free space.",
+            _size,
+            metavar="SIZE",
+        ),
+    ]
+
+
+def for_core(options: ExploreOptions | SearchOptions) -> dict[str, Any]:
+    """The options, checked, as the binding takes them."""
+    values: dict[str, Any] = checked(SearchOptions, options)
+    if values["disk_limit"] is not None and values["work_dir"] is None:
+        raise ValueError("disk_limit needs a work_dir")
+    if (report := values["progress"]) is not None:
+        values["progress"] = lambda *fields: report(Progress(*fields))
+    return values

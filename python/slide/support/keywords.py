@@ -26,6 +26,7 @@ class Option(NamedTuple):
     metavar: str | None = None
     choices: tuple[str, ...] = ()
     parse: Callable[[str], object] = str
+    python_only: bool = False
 
 
 @functools.cache

@@ -20,3 +20,10 @@ def parse_size(text: str) -> int:
     if size < 1:
         raise ValueError(f"a size must be at least one byte, not {text!r}")
     return size
+
+
+def size_in_words(size: int) -> str:
+    for shift, unit in (30, "GiB"), (20, "MiB"), (10, "KiB"):
+        if size >> shift:
+            return f"{size / 2**shift:.1f} {unit}"
+    return "1 byte" if size == 1 else f"{size} bytes"

@@ -8,7 +8,6 @@ from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.web.searches import Answer, Watch
-from slide.web.wording import for_page
 
 # The page asks for this unbidden, so it must not keep the machine busy.
 _SECONDS_FOR_BEST = 1.5
@@ -38,7 +37,7 @@ def described(result: Result) -> Answer:
         "slides": None if slides is None else packed(slides),
         "length": result.length and result.length._asdict(),
         "optimal": result.optimal,
-        "reason": result.reason and for_page(result.reason),
+        "reason": result._reason("page"),
     }
 
 

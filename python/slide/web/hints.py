@@ -41,7 +41,10 @@ class Hints:
     def _exploration(self, watch: Watch, puzzle: Puzzle, metric: Metric) -> Exploration | None:
         with self._lock:
             if (puzzle, metric) not in self._explored:
-                self._explored[puzzle, metric] = _explored(watch, puzzle, metric)
+                exploration = _explored(watch, puzzle, metric)
+                if watch.cancel.is_set():
+                    return exploration
+                self._explored[puzzle, metric] = exploration
                 if len(self._explored) > _MOST_REMEMBERED:
                     del self._explored[next(iter(self._explored))]
             return self._explored[puzzle, metric]
@@ -52,9 +55,10 @@ def _explored(watch: Watch, puzzle: Puzzle, metric: Metric) -> Exploration | Non
         return explore(
             puzzle,
             metric=metric,
-            time_limit=min(_SECONDS_TO_EXPLORE, watch.limits.seconds),
-            memory_limit=min(_MEMORY_TO_EXPLORE, watch.limits.memory),
+            time_limit=min(_SECONDS_TO_EXPLORE, watch.limits.time_limit),
+            memory_limit=min(_MEMORY_TO_EXPLORE, watch.limits.memory_limit),
             progress=watch.report,
+            cancel=watch.cancel,
         )
     except SearchStopped:
         return None

@@ -27,16 +27,12 @@ _SECONDS_IN_QUEUE = 2.0
 
 
 class Limits(NamedTuple):
-    """`seconds` and `memory` (in bytes) hold for each search, and `searches` run at once."""
+    """The limits, in seconds and bytes, hold for each search, and `searches` run at once."""
 
-    seconds: float = 60
-    memory: int = 2**30
+    time_limit: float = 60
+    memory_limit: int = 2**30
     searches: int = 3
     threads: int | None = None
-
-
-class _Abandoned(Exception):
-    """Raised in a search's thread to end it."""
 
 
 class Watch:
@@ -45,24 +41,21 @@ class Watch:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.latest: Progress | None = None
-        self.abandoned = False
+        self.cancel = threading.Event()
 
     def report(self, progress: Progress) -> None:
         """The progress callback."""
-        if self.abandoned:
-            raise _Abandoned
         self.latest = progress
 
     def search(self, puzzle: Puzzle, optimal: Metric | None, seconds: float = math.inf) -> Result:
-        if self.abandoned:
-            raise _Abandoned
         return search(
             puzzle,
             optimal=optimal,
-            time_limit=min(seconds, self.limits.seconds),
-            memory_limit=self.limits.memory,
+            time_limit=min(seconds, self.limits.time_limit),
+            memory_limit=self.limits.memory_limit,
             threads=self.limits.threads,
             progress=self.report,
+            cancel=self.cancel,
         )
 
 
@@ -96,7 +89,7 @@ class Searches:
             return
         watch = Watch(self.limits)
         self._running.add(watch)
-        limit = self.limits.seconds if math.isfinite(self.limits.seconds) else None
+        limit = self.limits.time_limit if math.isfinite(self.limits.time_limit) else None
         outcome = asyncio.wrap_future(self._threads.submit(self._run, job, watch))
         try:
             while not (await asyncio.wait([outcome], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
@@ -106,7 +99,7 @@ class Searches:
                     yield {"progress": {**watch.latest._asdict(), "limit": limit}}
             yield outcome.result()
         finally:
-            watch.abandoned = True
+            watch.cancel.set()
 
     async def _take_place(self) -> bool:
         for _ in range(round(_SECONDS_IN_QUEUE / _SECONDS_BETWEEN_REPORTS)):
@@ -118,8 +111,6 @@ class Searches:
     def _run(self, job: Job, watch: Watch) -> Answer:
         try:
             return {"answer": job(watch)}
-        except _Abandoned:
-            return {"error": "The search was cancelled."}
         except BaseException as error:  # A panic in the engine is not an Exception.
             logging.getLogger("uvicorn.error").exception("A search failed")
             return {"error": f"Internal error: {type(error).__name__}: {error}"}

@@ -1,42 +1,43 @@
 //! Solves sliding-block puzzles. Knows nothing of Python, and never prints or exits.
 //!
-//! [`solve`] picks a method, and [`replay`] checks what it finds before anyone else sees it.
+//! [`solve`] gives the engines their turns, and replays what they find before anyone else sees it.
+//! Each folder uses only those above it in this table.
 //!
-//! Imports run one way: `solve` and `atlas`, then the methods in `exact`, `large` and `proof`, then
-//! `disk`, then the single files, which hold what the methods share.
+//! | folder | holds |
+//! |---|---|
+//! | `model` | The puzzle and its rules, positions, solutions and replay |
+//! | `runtime` | Limits, memory, counted work, threads and the disk |
+//! | `algorithms` | Minimum-cost flow, key interning and a bucket queue |
+//! | `space` | Positions as keys, and the moves between them |
+//! | `frontier` | The layers of breadth-first search, with duplicate detection |
+//! | `heuristic` | Admissible lower bounds: pattern databases and matching |
+//! | `invariant` | Proofs from what no move can change |
+//! | `engine` | The methods that decide a puzzle, behind one trait |
+//! | `shorten`, `explore` | Shortening a solution; distance tables and random walks |
+//! | `portfolio` | The schedule of turns, and the driver |
 
-mod atlas;
-mod budget;
-mod disk;
-mod effort;
-mod exact;
-mod explain;
-mod geometry;
-mod grid;
-mod large;
-mod outcome;
-mod proof;
-mod puzzle;
-mod reach;
-mod replay;
-mod scramble;
-mod solution;
-mod solve;
-#[cfg(test)]
-mod testing;
-mod tilings;
-mod transport;
+mod algorithms;
+mod engine;
+mod explore;
+mod frontier;
+mod heuristic;
+mod invariant;
+mod model;
+mod portfolio;
+mod runtime;
+mod shorten;
+mod space;
 
-pub use atlas::{Atlas, Brief, Stopped};
-pub use budget::{Budget, Limits, Progress, Watcher};
-pub use disk::{Refusal, WorkDir};
-pub use exact::Strategy;
-pub use geometry::Point;
-pub use outcome::{Method, Outcome, Verdict};
-pub use puzzle::{InvalidPuzzle, KindSpec, Puzzle, PuzzleSpec};
-pub use reach::legal_slides;
-pub use replay::{Fault, Replay, replay};
-pub use scramble::scramble;
-pub use solution::{Length, Metric, Slide};
-pub use solve::{Failure, Options, solve};
-pub use tilings::Lanes;
+pub use engine::breadth_first::Strategy;
+pub use engine::{Engine, Switches};
+pub use explore::{DesignOptions, DistanceTable, Unfinished, scramble};
+pub use model::finding::{Advice, Reason};
+pub use model::geometry::Point;
+pub use model::puzzle::{InvalidPuzzle, KindSpec, Puzzle, PuzzleSpec, Rule};
+pub use model::reach::legal_slides;
+pub use model::replay::{Fault, Replay, replay};
+pub use model::solution::{Length, Metric, Slide};
+pub use portfolio::{Failure, Options, Outcome, Stopped, Verdict, engines, solve};
+pub use runtime::budget::{Budget, Cancel, Limits, Progress, Stop, Watcher};
+pub use runtime::disk::Refusal;
+pub use space::goal_positions::Lanes;

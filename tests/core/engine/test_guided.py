@@ -58,7 +58,7 @@ def test_a_puzzle_of_millions_of_positions_takes_a_small_part_of_them():
 def test_the_memory_limit_stops_it():
     outcome = guided(PANDEMONIUM, memory_limit=1 << 20)
     assert (outcome.status, outcome.slides) == ("stopped", None)
-    assert "memory" in outcome.reason
+    assert outcome.stop == "memory_limit"
 
 
 def test_the_classic_layout():

@@ -115,7 +115,7 @@ def test_a_stopped_search_says_what_it_tried_and_what_to_raise():
         slide.search(undecidable(), progress=watch, time_limit=PATIENCE)
     result = slide.search(undecidable(), time_limit=0.2)
     assert result.status == "stopped"
-    assert "--time-limit" in result.reason
+    assert "raise time_limit=" in result.reason
     assert result.engine in result.reason.partition("tried: ")[2]
 
 
@@ -125,8 +125,8 @@ def test_a_stopped_search_says_what_it_tried_and_what_to_raise():
 def test_a_memory_limit_is_named_in_a_fitting_unit(limit, text):
     reason = slide.search(LONG, optimal="moves", memory_limit=limit).reason
     assert text in reason
-    assert "--memory-limit" in reason
-    assert "--optimal" in reason
+    assert "raise memory_limit=" in reason
+    assert "without optimal=" in reason
 
 
 def test_states_are_counted_within_a_layer():

@@ -59,7 +59,7 @@ def peak_growth(**options):
 def test_the_process_stays_within_the_memory_limit(threads, mebibytes):
     growth, reason = peak_growth(memory_limit=f"{mebibytes}M", threads=threads)
     assert "memory" in reason
-    assert "--work-dir" in reason
+    assert "with work_dir= " in reason
     assert growth <= mebibytes << 20
 
 

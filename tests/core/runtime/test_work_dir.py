@@ -72,7 +72,7 @@ def test_a_search_resumes_each_time_that_the_disk_limit_is_raised(
     while (
         outcome := eager(puzzle, tmp_path, strategy=strategy, disk_limit=limit)
     ).status == "stopped":
-        assert "--disk-limit" in outcome.reason
+        assert outcome.stop == "disk_limit"
         assert sum(map(len, contents(tmp_path).values())) <= limit
         bounds.append(outcome.lower_bound)
         limit = limit * 3 // 2
@@ -138,10 +138,10 @@ def test_a_failed_write_stops_the_search_and_it_resumes(tmp_path):
         outcome = slide.load("klotski")._engine().search(
             optimal="moves", work_dir={str(tmp_path)!r}, eager=True
         )
-        print(outcome.status, outcome.reason)
+        print(outcome.status, outcome.stop, outcome.reason)
     """
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
-    assert printed.startswith("stopped the work folder failed")
+    assert printed.startswith("stopped disk_fault file too large")
     assert "the same command goes on" in printed
     assert slide.search(KLOTSKI, optimal="moves", work_dir=tmp_path).length.moves == 81
 

@@ -2,7 +2,6 @@
 
 import sys
 from itertools import chain
-from typing import Any
 
 import click
 
@@ -14,29 +13,28 @@ from slide.errors import SearchStopped
 from slide.formats import LoadOptions
 from slide.formats.notations.slides import Slides, read_solution
 from slide.formats.source import STANDARD_INPUT
-from slide.model.moves import UNIT, Metric
+from slide.model.moves import UNIT
 from slide.model.puzzle import Puzzle
 from slide.model.replay import check
 from slide.solving.grading import grade
+from slide.solving.options import BatchOptions
 from slide.support.text import printable, shortened
 
 
 @click.command("check")
 @options.puzzle
 @options.file("--solution", help="Read the solution from FILE.  [default: standard input]")
-@click.option(
-    "--optimal", type=options.METRIC, help="Fail a solution that is not shortest in this metric."
-)
 @click.option("--unsolvable", is_flag=True, help="Test the claim that there is no solution.")
-@options.limits
+@options.flags(
+    BatchOptions, "searching", optimal="Fail a solution that is not shortest in this metric."
+)
 def command(
     source: str,
     goal: str | None,
     reading: LoadOptions,
     solution: str | None,
-    optimal: Metric | None,
     unsolvable: bool,
-    **limits: Any,
+    searching: BatchOptions,
 ) -> Status:
     """Replay a solution, and say whether it is valid.
 
@@ -53,6 +51,7 @@ def command(
 
     Exits with 0 if the answer is valid, 1 if it is not, and 3 if a search stopped at a limit.
     """
+    optimal = searching["optimal"]
     if solution is None and (optimal or not unsolvable):
         solution = STANDARD_INPUT
     if solution == STANDARD_INPUT and STANDARD_INPUT in (source, goal):
@@ -71,10 +70,11 @@ def command(
 
     try:
         with ProgressDisplay() as display:
-            verdict = grade(puzzle, slides, optimal=optimal, progress=display, **limits)
+            verdict = grade(puzzle, slides, progress=display, **searching)
     except SearchStopped as stop:
         known = "the claim" if slides is None else "the solution is legal, but its length"
-        streams.out(printable(f"Undecided: {known} could not be tested: {stop}."))
+        cause = stop._words("command")
+        streams.out(printable(f"Undecided: {known} could not be tested: {cause}."))
         return Status.STOPPED
     if verdict.valid:
         proof = "" if optimal is None else f" No solution has fewer {UNIT[optimal]}s."

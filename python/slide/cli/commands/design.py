@@ -22,6 +22,7 @@ from slide.model.puzzle import Puzzle
 from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.screen import Screen
 from slide.solving.designing import Designs, design
+from slide.solving.options import Limits
 from slide.support.text import counted, shortened
 
 
@@ -66,7 +67,7 @@ def _pieces(text: str) -> list[tuple[int, int]]:
     "--keep-lanes", is_flag=True, help="Axis-locked pieces stay in their rows and columns."
 )
 @options.how_to_read
-@options.time_and_memory_limits
+@options.flags(Limits, "limits")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines, even on a terminal.")
 @options.output("Write the JSON lines to FILE.")
 def command(
@@ -81,8 +82,7 @@ def command(
     seed: int | None,
     keep_lanes: bool,
     reading: LoadOptions,
-    time_limit: float | None,
-    memory_limit: int | None,
+    limits: Limits,
     as_json: bool,
     output: str | None,
 ) -> Status:
@@ -117,9 +117,8 @@ def command(
                 count=None if every else count or 1,
                 seed=seed,
                 keep_lanes=keep_lanes,
-                time_limit=time_limit,
-                memory_limit=memory_limit,
                 progress=display,
+                **limits,
             )
     except SearchStopped as stopped:
         streams.err(f"{results.stopped_after(stopped.result)} There may still be such a puzzle.")

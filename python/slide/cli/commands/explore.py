@@ -21,6 +21,7 @@ from slide.render.terminal.histogram import histogram
 from slide.render.terminal.screen import BOLD, FAINT, Screen
 from slide.render.terminal.words import is_small
 from slide.solving.exploration import Exploration, explore
+from slide.solving.options import Limits
 from slide.support.extras import needs
 from slide.support.text import counted
 
@@ -28,7 +29,7 @@ from slide.support.text import counted
 @click.command("explore")
 @options.puzzle
 @options.metric
-@options.time_and_memory_limits
+@options.flags(Limits, "limits")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 @options.file("--numpy", help="Write positions and distances to an .npz file.")
 @options.file("--graphml", help="Write the graph of positions as GraphML.")
@@ -38,8 +39,7 @@ def command(
     goal: str | None,
     reading: LoadOptions,
     metric: Metric,
-    time_limit: float | None,
-    memory_limit: int | None,
+    limits: Limits,
     as_json: bool,
     numpy: str | None,
     graphml: str | None,
@@ -75,13 +75,7 @@ def command(
 
     try:
         with ProgressDisplay() as display:
-            found = explore(
-                puzzle,
-                metric=metric,
-                time_limit=time_limit,
-                memory_limit=memory_limit,
-                progress=display,
-            )
+            found = explore(puzzle, metric=metric, progress=display, **limits)
     except SearchStopped as stopped:
         if as_json:
             streams.out(json.dumps(_unfinished(stopped, metric)))
@@ -128,7 +122,7 @@ def _edge_list(found: Exploration) -> bytes:
 
 def _unfinished(stopped: SearchStopped, metric: Metric) -> dict[str, object]:
     unknown = ("states", "goals", "distance", "max_distance", "hardest", "histogram")
-    ending = {"reason": stopped.result.reason, "seconds": stopped.result.seconds}
+    ending = {"reason": stopped._words("command"), "seconds": stopped.result.seconds}
     return {"status": "stopped", "metric": metric, **dict.fromkeys(unknown), **ending}
 
 

@@ -11,6 +11,7 @@ import click
 from slide.cli import options, streams
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
+from slide.solving.options import BatchOptions
 
 
 @click.command("play")
@@ -24,18 +25,20 @@ from slide.formats import LoadOptions
     help="Listen on this port; 0 is any.  [default: 8765, or another if that is busy]",
 )
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-@options.time_limit("60")
-@options.memory_limit("1G")
-@options.threads
+@options.flags(
+    BatchOptions,
+    "searching",
+    optimal=None,
+    time_limit="Stop a search after so many seconds. By default, 60.",
+    memory_limit="Stop a search before it uses more bytes. By default, 1G.",
+)
 def command(
     source: str,
     goal: str | None,
     reading: LoadOptions,
     port: int | None,
     no_browser: bool,
-    time_limit: float | None,
-    memory_limit: int | None,
-    threads: int | None,
+    searching: dict[str, Any],
 ) -> Status:
     """Play, solve and edit puzzles in the browser.
 
@@ -53,8 +56,7 @@ def command(
     from slide.web.searches import Limits
     from slide.web.server import Server, address_of, listen
 
-    given: dict[str, Any] = {"seconds": time_limit, "memory": memory_limit, "threads": threads}
-    limits = Limits(**{name: limit for name, limit in given.items() if limit is not None})
+    limits = Limits(**{name: limit for name, limit in searching.items() if limit is not None})
     server = Server(layouts.opening(options.load_puzzle(source, goal, reading)), limits)
     try:
         listener = listen(port)

@@ -5,31 +5,17 @@ import sys
 import click
 
 from slide.cli import options, paths, pictures, results, streams
-from slide.cli.answer import Answer, search_with_progress
+from slide.cli.answer import Answer
+from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
-from slide.model.moves import Metric
-from slide.support.sizes import parse_size
+from slide.solving.options import SearchOptions
+from slide.solving.solver import search
 
 
 @click.command("solve")
 @options.puzzle
-@click.option(
-    "--optimal", type=options.METRIC, help="Find a solution that is shortest in this metric."
-)
-@options.limits
-@click.option(
-    "--work-dir",
-    metavar="FOLDER",
-    help="Let exact search go on from disk when memory is short, and save its place there. "
-    "The same command then resumes it.",
-)
-@click.option(
-    "--disk-limit",
-    type=parse_size,
-    metavar="SIZE",
-    help="Stop before the work folder holds more.  [default: half of the free space]",
-)
+@options.flags(SearchOptions, "searching")
 @click.option("--boards", is_flag=True, help="Show the board after each move.")
 @click.option("--words", is_flag=True, help="Give every move in words, even into a pipe or a file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
@@ -41,12 +27,7 @@ def command(
     source: str,
     goal: str | None,
     reading: LoadOptions,
-    optimal: Metric | None,
-    time_limit: float | None,
-    memory_limit: int | None,
-    threads: int | None,
-    work_dir: str | None,
-    disk_limit: int | None,
+    searching: SearchOptions,
     boards: bool,
     words: bool,
     as_json: bool,
@@ -78,20 +59,14 @@ def command(
     """
     if words and as_json:
         raise click.UsageError("Give --words or --json, not both.")
-    if disk_limit is not None and work_dir is None:
+    if searching["disk_limit"] is not None and searching["work_dir"] is None:
         raise click.UsageError("--disk-limit needs --work-dir.")
     puzzle = options.load_puzzle(source, goal, reading)
     file = paths.output_file(output, source, goal)
     picture = pictures.requested(file, theme, puzzle.start)
-    result = search_with_progress(
-        puzzle,
-        optimal=optimal,
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        threads=threads,
-        work_dir=work_dir,
-        disk_limit=disk_limit,
-    )
+    with ProgressDisplay() as display:
+        searching["progress"] = display
+        result = search(puzzle, **searching)
 
     answer = Answer(puzzle, result, boards, words, as_json)
     in_words = words or (sys.stdout.isatty() and not as_json and (output is None or bool(file)))

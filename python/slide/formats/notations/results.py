@@ -19,7 +19,7 @@ def as_json(result: Result) -> Iterator[bytes]:
     import json
 
     slides = result._slides
-    outline = result._as_dict(None if slides is None else [])
+    outline = result._as_dict(None if slides is None else [], "command")
     text = json.dumps(outline).encode() + b"\n"
     if not slides:
         yield text

@@ -1,0 +1,90 @@
+"""Why a search ended without a solution, as data. Pickled results name these classes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from slide.messages import Audience, Message, option
+from slide.model.moves import Metric, in_units
+from slide.support.sizes import size_in_words
+
+Advice: TypeAlias = Literal["partial_goal", "work_dir", "resume", "any_solution"]
+# A cause that is a limit has the name of its option.
+Cause: TypeAlias = Literal[
+    "time_limit",
+    "memory_limit",
+    "disk_limit",
+    "out_of_memory",
+    "disk_full",
+    "disk_fault",
+    "damaged",
+    "cancelled",
+    "undecided",
+]
+
+_CAUSES: dict[Cause, str] = {
+    "time_limit": "the time limit of {seconds} s ran out",
+    "memory_limit": "the memory limit of {size} was reached",
+    "disk_limit": "the disk limit of {size} was reached",
+    "out_of_memory": "the system has no more memory to give",
+    "disk_full": "the work folder's disk is full",
+    "disk_fault": "the work folder failed: {fault}",
+    "damaged": "a file in the work folder is damaged",
+    "cancelled": "the search was cancelled",
+    "undecided": "no method has anything more to try",
+}
+
+
+@dataclass(frozen=True)
+class Unsolvable(Message):
+    """`proof` is the engine's own sentence, which reads the same to everyone."""
+
+    proof: str
+    advice: tuple[Advice, ...] = ()
+
+    def words(self, audience: Audience) -> str:
+        return "; ".join([self.proof, *_advice(self.advice, audience)])
+
+
+@dataclass(frozen=True)
+class Stop(Message):
+    """`limit` is in seconds or bytes. No solution is shorter than `lower_bound` in `metric`."""
+
+    cause: Cause
+    limit: float | None = None
+    fault: str | None = None
+    tried: tuple[str, ...] = ()
+    lower_bound: int | None = None
+    metric: Metric | None = None
+    advice: tuple[Advice, ...] = ()
+
+    def words(self, audience: Audience) -> str:
+        limit = self.limit or 0
+        seconds = f"{limit:.9f}".rstrip("0").rstrip(".")
+        size = size_in_words(int(limit))
+        clauses = [_CAUSES[self.cause].format(seconds=seconds, size=size, fault=self.fault)]
+        if self.tried and audience != "page":
+            clauses[0] += f" (tried: {', '.join(self.tried)})"
+        if self.metric and self.lower_bound and self.lower_bound > 1:
+            clauses.append(f"no solution has fewer than {in_units(self.lower_bound, self.metric)}")
+        if self.limit is not None and audience != "page":
+            clauses.append(f"raise {option(self.cause, audience)}")
+        if self.cause == "disk_full":
+            clauses.append("make room on it")
+        return "; ".join([*clauses, *_advice(self.advice, audience)])
+
+
+def _advice(advice: tuple[Advice, ...], audience: Audience) -> list[str]:
+    for_partial = "for a goal that shows only some of the pieces, "
+    if audience == "page":
+        # The page has no options for a search.
+        return [for_partial + "leave out its size line"] if "partial_goal" in advice else []
+    call = "command" if audience == "command" else "call"
+    sentences: dict[Advice, str] = {
+        "partial_goal": for_partial + f"use {option('partial', audience, True)}",
+        "work_dir": f"with {option('work_dir', audience)} exact search goes on from disk",
+        "resume": f"the same {call} goes on from the checkpoint in the work folder",
+        "any_solution": f"any solution may come sooner without {option('optimal', audience)}",
+    }
+    return [sentences[each] for each in advice]

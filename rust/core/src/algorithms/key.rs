@@ -1,0 +1,127 @@
+//! Keys: positions as runs of machine words. All keys of one search are equally long, and none is
+//! all zeros, so slices of them need no framing and tables need no flags.
+
+use std::ops::Deref;
+
+use hashbrown::HashTable;
+
+use crate::runtime::budget::{Budget, Claim, Stop};
+
+/// The length of a key. Code that is generic over this is compiled apart for the short ones.
+pub trait Width: Copy + Send + Sync {
+    fn words(self) -> usize;
+}
+
+#[derive(Clone, Copy)]
+pub struct Fixed<const WORDS: usize>;
+
+impl<const WORDS: usize> Width for Fixed<WORDS> {
+    #[inline(always)]
+    fn words(self) -> usize {
+        WORDS
+    }
+}
+
+impl Width for usize {
+    #[inline(always)]
+    fn words(self) -> usize {
+        self
+    }
+}
+
+/// Mixes a key. The top bits choose a slot, the middle ones a part, the lowest a fingerprint.
+#[inline(always)]
+pub fn hash(key: &[u64]) -> u64 {
+    key.iter().fold(0x243f_6a88_85a3_08d3, |mixed, word| {
+        let product = u128::from(mixed ^ word) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    })
+}
+
+/// Which of `parts` parts, a power of two, a hash belongs to.
+#[inline(always)]
+pub fn part_of(hash: u64, parts: usize) -> usize {
+    (hash >> 16) as usize & (parts - 1)
+}
+
+/// Keys, numbered in the order of their first arrival.
+pub struct KeyTable {
+    words: usize,
+    keys: Vec<u64>,
+    numbers: HashTable<u32>,
+}
+
+impl KeyTable {
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    pub fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    pub fn key(&self, number: usize) -> &[u64] {
+        &self.keys[number * self.words..][..self.words]
+    }
+
+    #[inline]
+    pub fn find(&self, key: &[u64]) -> Option<usize> {
+        let found = match *key {
+            // Most keys are one word, and need no loop.
+            [word] => self.numbers.find(hash(&[word]), |&it| self.keys[it as usize] == word),
+            _ => self.numbers.find(hash(key), |&it| self.key(it as usize).iter().eq(key)),
+        };
+        found.map(|&number| number as usize)
+    }
+}
+
+/// A table that grows within the memory limit.
+pub struct KeyIndex<'b> {
+    table: KeyTable,
+    claim: Claim<'b>,
+}
+
+impl Deref for KeyIndex<'_> {
+    type Target = KeyTable;
+
+    fn deref(&self) -> &KeyTable {
+        &self.table
+    }
+}
+
+impl<'b> KeyIndex<'b> {
+    pub fn new(words: usize, budget: &'b Budget) -> Self {
+        let table = KeyTable { words, keys: Vec::new(), numbers: HashTable::new() };
+        Self { table, claim: budget.claim() }
+    }
+
+    pub fn into_table(self) -> KeyTable {
+        self.table
+    }
+
+    /// The key's number, which is the old `len()` if the key is new.
+    #[inline]
+    pub fn insert(&mut self, key: &[u64]) -> Result<usize, Stop> {
+        self.find(key).map_or_else(|| self.add(key), Ok)
+    }
+
+    fn add(&mut self, key: &[u64]) -> Result<usize, Stop> {
+        let Self { table: KeyTable { words, keys, numbers }, claim } = self;
+        let number = u32::try_from(numbers.len()).map_err(|_| Stop::OutOfMemory)?;
+        claim.reserve(keys, key.len())?;
+        keys.extend_from_slice(key);
+        let rehash = |&number: &u32| hash(&keys[number as usize * *words..][..*words]);
+        if numbers.len() == numbers.capacity() {
+            // Doubling adds the table's size, and as much again for a moment.
+            claim.add(numbers.allocation_size() * 3 / 2 + 256)?;
+            numbers.try_reserve(numbers.len().max(28), rehash).map_err(|_| Stop::OutOfMemory)?;
+        }
+        numbers.insert_unique(hash(key), number, rehash);
+        Ok(number as usize)
+    }
+
+    pub fn clear(&mut self) {
+        self.table.keys.clear();
+        self.table.numbers.clear();
+    }
+}

@@ -1,0 +1,5 @@
+//! General algorithms and data structures that count their work and claim their memory.
+
+pub mod bucket_queue;
+pub mod flow;
+pub mod key;

@@ -1,0 +1,192 @@
+//! Breadth-first search: a shortest solution, or the proof that there is none.
+
+mod bidirectional;
+mod forward;
+mod positions;
+#[cfg(test)]
+mod tests;
+mod thresholds;
+mod walk_back;
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use self::thresholds::Course;
+use self::walk_back::walk_back;
+use super::{Engine, Switches, Task, Turn};
+use crate::algorithms::key::{Fixed, Width};
+use crate::frontier::{Crew, Pool, SavedWave};
+use crate::model::finding::{Finding, Reason};
+use crate::model::grid::Grid;
+use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::Rule::{self, *};
+use crate::model::solution::Metric;
+use crate::runtime::budget::Stop;
+use crate::runtime::disk::{Folder, Loading, Saving};
+use crate::runtime::work::{Halt, Work};
+use crate::space::{self, Features, Space};
+
+pub struct BreadthFirst;
+
+impl Engine for BreadthFirst {
+    fn name(&self) -> &'static str {
+        "breadth-first"
+    }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
+    }
+
+    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+        Box::new(move |work| search(task, work))
+    }
+}
+
+/// For tests: how to search from the outset, wherever that is possible. All find the same solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strategy {
+    Plain,
+    Bounded,
+    TwoEnded,
+}
+
+impl Strategy {
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Bounded, Self::TwoEnded];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Bounded => "bounded",
+            Self::TwoEnded => "two-ended",
+        }
+    }
+}
+
+/// What a checkpoint holds.
+#[derive(Serialize, Deserialize)]
+pub enum Stage {
+    OneEnded(Course, SavedWave),
+    TwoEnded([SavedWave; 2]),
+}
+
+/// Only a search with no bound on its share saves checkpoints, or resumes one.
+fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
+    let Task { puzzle, metric, budget, folder, lower_bound, switches } = task;
+    let Switches { strategy, portable, eager } = switches;
+    if Grid::new(puzzle, puzzle.start()).meets_goal() {
+        budget.count_states(1);
+        return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });
+    }
+    let features = Features { fold: true, portable };
+    let space = &*space::for_puzzle(puzzle, features);
+    let saved = folder.filter(|_| work.is_unbounded()).map_or(Ok(None), Folder::resume)?;
+    let pool = Pool::new(space.key_words(), budget);
+    let crew = Crew { pool: &pool, budget, work, folder, eager };
+    macro_rules! search {
+        ($width:expr) => {
+            Search { puzzle, space, features, metric, strategy, crew, lower_bound, width: $width }
+                .decide(saved)
+        };
+    }
+    match space.key_words() {
+        1 => search!(Fixed::<1>),
+        2 => search!(Fixed::<2>),
+        words => search!(words),
+    }
+}
+
+pub struct Search<'a, W> {
+    pub puzzle: &'a Puzzle,
+    pub space: &'a dyn Space,
+    pub features: Features,
+    pub metric: Metric,
+    pub strategy: Option<Strategy>,
+    pub crew: Crew<'a>,
+    pub lower_bound: &'a Cell<usize>,
+    pub width: W,
+}
+
+impl<W: Width> Search<'_, W> {
+    fn decide(&self, saved: Option<(Stage, Loading)>) -> Result<Finding, Halt> {
+        let Some((stage, loading)) = saved else {
+            return match self.puzzle.has_full_goal() && self.strategy.is_none() {
+                true => self.search_two_ended(&self.space.folded_key(self.puzzle.goal())),
+                false => self.search_one_ended(),
+            };
+        };
+        match stage {
+            Stage::OneEnded(course, wave) => self.resume_one_ended(course, &wave, loading),
+            Stage::TwoEnded(waves) => self.resume_two_ended(&waves, loading),
+        }
+    }
+
+    /// Notes that no solution is shorter than this.
+    pub fn raise_lower_bound(&self, length: usize) {
+        self.lower_bound.set(self.lower_bound.get().max(length));
+        self.crew.budget.set_depth(self.lower_bound.get().saturating_sub(1));
+    }
+
+    /// To be called between layers.
+    pub fn save_if_due(
+        &self,
+        stage: impl FnOnce(&Folder, &mut Saving) -> Result<Stage, Stop>,
+    ) -> Result<(), Stop> {
+        let Crew { work, folder, eager, .. } = self.crew;
+        match folder {
+            Some(folder) if work.is_unbounded() && (eager || folder.is_save_due()) => {
+                folder.save(self.lower_bound.get(), |saving| stage(folder, saving))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The best solution, given the arguments that `walk_back` describes.
+    pub fn solution<F: FnMut(&[u64]) -> Result<bool, Stop>>(
+        &self,
+        goals: &[u64],
+        length: usize,
+        filter: impl Fn(usize) -> F,
+    ) -> Result<Finding, Halt> {
+        let Self { puzzle, space, metric, crew, .. } = *self;
+        let steps = walk_back(puzzle, space, metric, goals, length, filter, crew.budget)?;
+        Ok(Finding::Solution { steps, optimal: Some(metric) })
+    }
+
+    /// The proof, once one side has run out after `seen` positions.
+    pub fn exhausted(&self, from_goal: bool, seen: u64) -> Finding {
+        Exhausted { from_goal, seen, is_mirrored: self.space.mirror().is_some() }.into()
+    }
+}
+
+#[derive(Debug)]
+struct Exhausted {
+    from_goal: bool,
+    seen: u64,
+    is_mirrored: bool,
+}
+
+impl Reason for Exhausted {}
+
+impl fmt::Display for Exhausted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { from_goal, seen, is_mirrored } = *self;
+        let count = format!("({seen} searched, mirror images counted once)");
+        match (from_goal, seen, is_mirrored) {
+            (false, 1, false) => write!(f, "no piece can move"),
+            (false, _, false) => {
+                write!(f, "none of the {seen} positions that can be reached meets the goal")
+            }
+            (false, _, true) => write!(f, "no position that can be reached meets the goal {count}"),
+            (true, 0, _) => write!(f, "the other pieces do not fit around the goal"),
+            (true, 1, false) => write!(f, "at the goal no piece can move"),
+            (true, _, false) => {
+                write!(f, "the start is not among the {seen} positions that lead to the goal")
+            }
+            (true, _, true) => {
+                write!(f, "the start is not among the positions that lead to the goal {count}")
+            }
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! A puzzle's positions as a graph for waves, with mirror images folded together.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::frontier::{Graph, Sink, Walker};
+use crate::heuristic::pattern_database::Estimates;
+use crate::model::solution::Metric;
+use crate::runtime::work::Halt;
+use crate::space::{Expander, Space};
+
+pub struct Positions<'a> {
+    pub space: &'a dyn Space,
+    pub metric: Metric,
+    /// Whether a wave ends at the goals.
+    pub seeks_goals: bool,
+    pub bound: Option<Bound<'a>>,
+}
+
+/// Leaves out the positions that cannot be on a solution of up to `length`.
+pub struct Bound<'a> {
+    pub estimates: &'a Estimates<'a>,
+    pub length: usize,
+    /// Until this is set, a wave has seen every position.
+    pub has_pruned: AtomicBool,
+}
+
+impl Graph for Positions<'_> {
+    fn walker(&self) -> Box<dyn Walker + '_> {
+        let expander = self.space.expander(self.metric);
+        Box::new(Folded { expander, seeks_goals: self.seeks_goals })
+    }
+
+    fn walker_bytes(&self) -> usize {
+        self.space.expander_bytes()
+    }
+
+    /// A step changes the parity of the sum of all rows and columns. But a reflection may do so too,
+    /// and goal positions need not agree in it.
+    fn alternates(&self) -> bool {
+        self.metric == Metric::Steps && self.space.mirror().is_none() && self.seeks_goals
+    }
+
+    fn select<'k>(&self, keys: &'k [u64], depth: usize, buffer: &'k mut Vec<u64>) -> &'k [u64] {
+        let Some(Bound { estimates, length, has_pruned }) = &self.bound else { return keys };
+        buffer.resize(keys.len().max(buffer.len()), 0);
+        let mut kept = 0;
+        estimates.each(keys, |key, estimate| {
+            match key {
+                &[word] => buffer[kept] = word,
+                _ => buffer[kept..][..key.len()].copy_from_slice(key),
+            }
+            // A goal would have ended the wave, so at least one move is left.
+            kept += key.len() * usize::from(depth + estimate.max(1) <= *length);
+        });
+        if kept < keys.len() && !has_pruned.load(Relaxed) {
+            has_pruned.store(true, Relaxed);
+        }
+        &buffer[..kept]
+    }
+}
+
+struct Folded<'a> {
+    expander: Box<dyn Expander + 'a>,
+    seeks_goals: bool,
+}
+
+impl Walker for Folded<'_> {
+    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
+        self.expander.expand(keys, &mut |batch| {
+            sink(batch.folded_keys(), if self.seeks_goals { batch.goals() } else { &[] })
+        })
+    }
+}

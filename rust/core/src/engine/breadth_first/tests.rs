@@ -1,0 +1,106 @@
+//! The number of positions at each distance, however the layers are made and wherever they lie.
+
+use super::positions::Positions;
+use crate::algorithms::key::Fixed;
+use crate::frontier::{Crew, Pool, Wave};
+use crate::model::puzzle::Puzzle;
+use crate::model::solution::Metric;
+use crate::model::testing::{CLASSIC, drawn};
+use crate::runtime::budget::{Budget, Limits};
+use crate::runtime::disk::Folder;
+use crate::runtime::work::{UNBOUNDED, Work};
+use crate::space::{self, Features};
+use crate::{Options, Switches, Verdict, solve};
+
+/// Counted by a plain search over sets of cells, which shares nothing with the engine.
+const CLASSIC_LAYERS: &[usize] = &[
+    1, 8, 10, 15, 18, 18, 23, 28, 42, 42, 50, 44, 50, 46, 52, 43, 59, 62, 70, 64, 74, 48, 64, 81,
+    91, 113, 156, 197, 187, 240, 295, 373, 456, 487, 551, 650, 717, 774, 906, 946, 1038, 1084,
+    1042, 890, 804, 739, 667, 595, 517, 420, 340, 258, 178, 153, 151, 170, 174, 162, 140, 164, 160,
+    172, 196, 240, 278, 274, 298, 329, 348, 381, 408, 383, 412, 371, 305, 277, 261, 260, 242, 201,
+    159, 130, 103, 94, 96, 86, 75, 58, 49, 56, 68, 78, 72, 66, 52, 68, 60, 42, 30, 26, 26, 24, 28,
+    34, 26, 22, 28, 36, 44, 64, 58, 50, 58, 82, 84, 56, 28, 14, 12, 12, 16, 20, 16, 8, 8, 0,
+];
+const PANDEMONIUM_LAYERS: &[usize] = &[
+    1, 1, 1, 6, 21, 39, 51, 67, 80, 106, 149, 218, 303, 406, 580, 757, 988, 1295, 1676, 2195, 2783,
+    3503, 4477, 5607, 7007, 8609, 10749, 13542, 16766, 20477, 24325, 28549, 33517, 38985, 45404,
+    52073, 60240, 69283, 79605, 90506, 101169, 113235,
+];
+
+/// The sizes of the first layers in moves, with mirror images counted apart.
+fn layers(puzzle: &Puzzle, count: usize, limits: Limits, on_disk: bool, eager: bool) -> Vec<usize> {
+    let (budget, metric) = (Budget::new(limits, None), Metric::Moves);
+    let space = &*space::for_puzzle(puzzle, Features { fold: true, portable: false });
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = on_disk.then(|| Folder::open(scratch.path(), None, puzzle, metric).unwrap().0);
+    let (pool, work, folder) =
+        (Pool::new(1, &budget), Work::new(&budget, UNBOUNDED), folder.as_ref());
+    let crew = Crew { pool: &pool, budget: &budget, work: &work, folder, eager };
+    let graph = Positions { space, metric, seeks_goals: false, bound: None };
+    let mut wave = Wave::new(crew, &graph, Fixed::<1>, &space.folded_key(puzzle.start())).unwrap();
+    let unfolded = |&key: &u64| {
+        let image = space.mirror().and_then(|_| space.mirrored_key(&space.pieces(&[key])));
+        if image.is_some_and(|image| image != [key]) { 2 } else { 1 }
+    };
+    let mut sizes = vec![0; count];
+    for size in &mut sizes {
+        wave.visit(|keys| {
+            *size += keys.iter().map(unfolded).sum::<usize>();
+            Ok(())
+        })
+        .unwrap();
+        wave.advance().unwrap();
+    }
+    assert_eq!(scratch.path().read_dir().unwrap().count() > 1, on_disk);
+    sizes
+}
+
+#[test]
+fn folded_layers_of_the_classic_layout() {
+    let puzzle = drawn(CLASSIC.0, CLASSIC.1);
+    assert_eq!(CLASSIC_LAYERS.iter().sum::<usize>(), 25_955);
+    for threads in [1, 2, 8] {
+        let limits = Limits { threads: Some(threads), ..Limits::default() };
+        for (on_disk, eager) in [(false, false), (false, true), (true, true)] {
+            let sizes = layers(&puzzle, CLASSIC_LAYERS.len(), limits.clone(), on_disk, eager);
+            assert_eq!(sizes, CLASSIC_LAYERS);
+        }
+    }
+}
+
+#[test]
+fn wide_layers_of_pandemonium() {
+    let start = "AABBCD/AAEECD/FGHIJK/LMMMNN/OOPQRR/SSPQ..";
+    let puzzle = drawn(start, "....../....../....../....../....AA/....AA");
+    for threads in [1, 2, 8] {
+        for memory in [None, Some(3 << 20)] {
+            let limits = Limits { threads: Some(threads), memory, ..Limits::default() };
+            let sizes = layers(&puzzle, PANDEMONIUM_LAYERS.len(), limits, memory.is_some(), false);
+            assert_eq!(sizes, PANDEMONIUM_LAYERS);
+        }
+    }
+}
+
+#[test]
+fn the_classic_layout_has_one_best_solution_however_it_is_searched() {
+    let puzzle = drawn(CLASSIC.0, CLASSIC.1);
+    for (metric, expected) in [(Metric::Moves, (118, 81)), (Metric::Steps, (116, 88))] {
+        let run = |portable, eager, threads| {
+            let limits = Limits { threads: Some(threads), ..Limits::default() };
+            let options = Options {
+                optimal: Some(metric),
+                limits,
+                switches: Switches { portable, eager, strategy: None },
+                ..Options::default()
+            };
+            match solve(&puzzle, &options, None).unwrap().verdict {
+                Verdict::Solved { slides, length, .. } => (slides, length),
+                other => panic!("{other:?}"),
+            }
+        };
+        let plain = run(false, false, 1);
+        assert_eq!((plain.1.steps, plain.1.moves), expected);
+        assert_eq!(plain, run(true, false, 1));
+        assert_eq!(plain, run(false, true, 3));
+    }
+}

@@ -1,0 +1,313 @@
+//! Carries one solid through the others: it routes the piece, evicts what is in the way, which may
+//! evict more, and fetches holes for each step.
+
+use std::collections::BinaryHeap;
+
+use super::route::surcharge;
+use super::trail::Trail;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::{Cell, Direction, Frame};
+use crate::model::puzzle::Puzzle;
+use crate::runtime::work::{Halt, Work};
+
+/// How deeply evictions nest, and how many one task may try.
+const DEEPEST: usize = 4;
+const EVICTIONS: usize = 30;
+
+/// What the moves under way ask of a cell. They nest, so each is a count.
+#[derive(Clone, Copy, Default)]
+pub struct Demand {
+    /// No solid may be left here.
+    pub clear: u8,
+    /// No solid should be left here, as it would have to move again.
+    pub way: u8,
+    /// The hole here is spoken for.
+    pub hole: u8,
+}
+
+pub struct Mover<'e, 'b> {
+    pub work: &'e mut Work<'b>,
+    pub random: fastrand::Rng,
+    /// How far costs are blurred, so that another try goes another way.
+    pub noise: u32,
+    /// How many cells a search for a hole may visit.
+    pub reach: usize,
+    /// The same, once a piece is under way.
+    pub close_reach: usize,
+    /// How much more than a clear way a route may cost.
+    pub toll: u32,
+    /// Where the holes are known to be, and the longest detour that a search for them makes.
+    pub tether: Option<(Cell, usize)>,
+    /// What a step's evictions typically cost beyond those among small pieces.
+    pub surcharge: u32,
+
+    pub(super) frame: Frame,
+    pub(super) holes: usize,
+    pub(super) demands: Vec<Demand>,
+    /// For each solid, whether it is under way, and so may not be evicted.
+    pub(super) pinned: Vec<bool>,
+    pub(super) trail: Trail,
+    pub(super) heap: BinaryHeap<u64>,
+    pub(super) queue: Vec<(Cell, u8)>,
+    points: Vec<[u8; 2]>,
+    evictions_left: usize,
+}
+
+impl<'e, 'b> Mover<'e, 'b> {
+    pub fn new(puzzle: &Puzzle, seed: u64, work: &'e mut Work<'b>) -> Self {
+        let frame = puzzle.frame();
+        let point = |cell| <[i32; 2]>::from(frame.point(cell)).map(|number| number as u8);
+        Self {
+            work,
+            random: fastrand::Rng::with_seed(seed),
+            noise: 0,
+            reach: usize::MAX,
+            close_reach: usize::MAX,
+            toll: u32::MAX,
+            tether: None,
+            surcharge: surcharge(puzzle),
+            frame,
+            holes: puzzle.hole_count(),
+            demands: vec![Demand::default(); frame.padded_area()],
+            pinned: vec![false; puzzle.start().len()],
+            trail: Trail::new(frame),
+            heap: BinaryHeap::new(),
+            queue: Vec::new(),
+            points: (0..frame.padded_area()).map(point).collect(),
+            evictions_left: 0,
+        }
+    }
+
+    /// How many rows and how many columns lie between two cells.
+    pub fn gaps(&self, a: Cell, b: Cell) -> [u32; 2] {
+        let (a, b) = (self.points[a], self.points[b]);
+        [a[0].abs_diff(b[0]).into(), a[1].abs_diff(b[1]).into()]
+    }
+
+    pub fn distance(&self, a: Cell, b: Cell) -> usize {
+        self.gaps(a, b).iter().sum::<u32>() as usize
+    }
+
+    /// Keeps evicted solids off a cell from now on, where they have a choice.
+    pub fn discourage(&mut self, cell: Cell) {
+        self.demands[cell].way = self.demands[cell].way.wrapping_add(1);
+    }
+
+    /// Runs `work` while one kind of demand lies on the cells.
+    pub fn demanding<T>(
+        &mut self,
+        cells: impl Iterator<Item = Cell> + Clone,
+        count: impl Fn(&mut Demand) -> &mut u8,
+        action: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        cells.clone().for_each(|cell| *count(&mut self.demands[cell]) += 1);
+        let result = action(self);
+        cells.for_each(|cell| *count(&mut self.demands[cell]) -= 1);
+        result
+    }
+
+    /// Brings a solid to a place. On failure the board is as it was.
+    pub fn carry(
+        &mut self,
+        board: &mut Board,
+        id: usize,
+        to: Cell,
+        tries: usize,
+    ) -> Result<bool, Halt> {
+        let (mark, noise) = (board.log().len(), self.noise);
+        for attempt in 0..tries {
+            if self.press_on(board, id, to, attempt % 2 == 1)? {
+                self.noise = noise;
+                return Ok(true);
+            }
+            board.undo_to(mark);
+        }
+        self.noise = noise;
+        Ok(false)
+    }
+
+    /// Takes a solid as far toward a place as it gets, routing anew where it is held up.
+    pub fn press_on(
+        &mut self,
+        board: &mut Board,
+        id: usize,
+        to: Cell,
+        clear_first: bool,
+    ) -> Result<bool, Halt> {
+        self.evictions_left = EVICTIONS;
+        if clear_first {
+            self.pinned[id] = true;
+            let cells: Vec<Cell> = board.grid().kind(id).shape.cells(to).collect();
+            self.evict_from(board, &cells, Some(id), 1)?;
+            self.pinned[id] = false;
+        }
+        let mut setbacks = 0;
+        while board.solids()[id].place != to && setbacks < 2 {
+            let before = self.distance(board.solids()[id].place, to);
+            let Some(way) = self.route(board, id, Some(to))? else { break };
+            if !self.follow(board, id, &way, 0)? {
+                setbacks += usize::from(self.distance(board.solids()[id].place, to) + 2 >= before);
+                self.noise = 8;
+                self.evictions_left = self.evictions_left.max(EVICTIONS / 2);
+            }
+        }
+        Ok(board.solids()[id].place == to)
+    }
+
+    /// Moves every solid off the cells, as far as it can.
+    pub fn vacate(&mut self, board: &mut Board, cells: &[Cell]) -> Result<bool, Halt> {
+        self.evictions_left = EVICTIONS;
+        self.evict_from(board, cells, None, 1)
+    }
+
+    fn evict_from(
+        &mut self,
+        board: &mut Board,
+        cells: &[Cell],
+        but: Option<usize>,
+        depth: usize,
+    ) -> Result<bool, Halt> {
+        self.demanding(
+            cells.iter().copied(),
+            |it| &mut it.clear,
+            |this| {
+                for &cell in cells {
+                    if let Content::Solid(id) = board.content(cell)
+                        && Some(id) != but
+                        && !this.evict(board, id, depth)?
+                    {
+                        return Ok(false);
+                    }
+                }
+                Ok(true)
+            },
+        )
+    }
+
+    /// Moves a solid off the cells that must be clear. On failure the board is as it was.
+    fn evict(&mut self, board: &mut Board, id: usize, depth: usize) -> Result<bool, Halt> {
+        if depth > DEEPEST || self.pinned[id] {
+            return Ok(false);
+        }
+        let (mark, noise) = (board.log().len(), self.noise);
+        let (mut failed, mut done) = (Vec::new(), false);
+        for _ in 0..3 {
+            let Some(left) = self.evictions_left.checked_sub(1) else { break };
+            self.evictions_left = left;
+            let Some(way) = self.route(board, id, None)? else { break };
+            done = way != failed && self.follow(board, id, &way, depth)?;
+            if done {
+                break;
+            }
+            board.undo_to(mark);
+            (failed, self.noise) = (way, 12);
+        }
+        self.noise = noise;
+        Ok(done)
+    }
+
+    /// Steps a solid along a way, until it is held up.
+    fn follow(
+        &mut self,
+        board: &mut Board,
+        id: usize,
+        way: &[Direction],
+        depth: usize,
+    ) -> Result<bool, Halt> {
+        let shape = &board.grid().kind(id).shape;
+        let (mut ahead, mut place) = (Vec::new(), board.solids()[id].place);
+        for &direction in way {
+            ahead.extend(shape.leading(place, direction));
+            place = self.frame.next(place, direction);
+        }
+        ahead
+            .iter()
+            .for_each(|&cell| self.demands[cell].way = self.demands[cell].way.wrapping_add(1));
+        self.pinned[id] = true;
+        // The last straight run may plug a dead end, which must be emptied while it is still open.
+        let last_run = way.iter().rev().take_while(|&it| Some(it) == way.last()).count();
+        let length =
+            if way.last().is_some_and(|it| it.is_sideways()) { shape.width } else { shape.height };
+        let plugging = (depth == 0).then(|| way.len() - last_run.min(length));
+        let (mut rest, mut arrived, reach) = (&ahead[..], true, self.reach);
+        for (index, &direction) in way.iter().enumerate() {
+            let (next, later) = rest.split_at(shape.leading(place, direction).len());
+            if plugging == Some(index) && !later.is_empty() && self.is_dead_end(board, rest) {
+                let deepest_first: Vec<Cell> = rest.iter().rev().copied().collect();
+                self.open(board, &deepest_first, Some(id), depth)?;
+            }
+            self.evictions_left += if depth == 0 { 3 } else { 0 };
+            arrived = self.open(board, next, None, depth)? && board.grid().can_step(id, direction);
+            if !arrived {
+                break;
+            }
+            board.step(board.solids()[id].place, direction);
+            next.iter()
+                .for_each(|&cell| self.demands[cell].way = self.demands[cell].way.wrapping_sub(1));
+            rest = later;
+            // The holes have caught up with the piece.
+            self.reach = reach.min(self.close_reach);
+        }
+        self.reach = reach;
+        rest.iter()
+            .for_each(|&cell| self.demands[cell].way = self.demands[cell].way.wrapping_sub(1));
+        self.pinned[id] = false;
+        Ok(arrived)
+    }
+
+    /// Whether the cells are walled in enough that what they hold might find no other way out.
+    fn is_dead_end(&self, board: &Board, cells: &[Cell]) -> bool {
+        let walled = |direction| {
+            cells
+                .iter()
+                .any(|&cell| board.content(self.frame.next(cell, direction)) == Content::Locked)
+        };
+        Direction::ALL.into_iter().filter(|&direction| walled(direction)).count() >= 2
+    }
+
+    /// Makes holes of the cells.
+    fn open(
+        &mut self,
+        board: &mut Board,
+        cells: &[Cell],
+        but: Option<usize>,
+        depth: usize,
+    ) -> Result<bool, Halt> {
+        self.work.spend(4 * cells.len())?;
+        if cells.iter().all(|&cell| board.content(cell) == Content::Hole) {
+            return Ok(true);
+        }
+        Ok(self.evict_from(board, cells, but, depth + 1)? && self.fetch_holes(board, cells)?)
+    }
+
+    /// Makes random steps with the solids round a cell, to get out of a rut.
+    pub fn shake(
+        &mut self,
+        board: &mut Board,
+        centre: Cell,
+        radius: usize,
+        tries: usize,
+    ) -> Result<(), Halt> {
+        let ((row, col), radius) = (self.frame.point(centre), radius as i32);
+        for _ in 0..tries {
+            self.work.spend(2)?;
+            let point =
+                (row + self.random.i32(-radius..=radius), col + self.random.i32(-radius..=radius));
+            let Some(Content::Solid(id)) = self.frame.cell(point).map(|cell| board.content(cell))
+            else {
+                continue;
+            };
+            let (kind, direction) =
+                (board.grid().kind(id), Direction::ALL[self.random.u8(..4) as usize]);
+            let mut ahead = kind.shape.leading(board.solids()[id].place, direction);
+            if kind.slides(direction) && ahead.all(|cell| board.content(cell) != Content::Locked) {
+                let mark = board.log().len();
+                self.evictions_left = 4;
+                if !self.follow(board, id, &[direction], 1)? {
+                    board.undo_to(mark);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Where a solid can lie against the locked cells, and how well.
+
+use super::mover::Mover;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::{Cell, Direction};
+use crate::model::puzzle::Piece;
+use crate::runtime::work::Halt;
+
+/// More cells than this are no pocket.
+const POCKET: usize = 24;
+
+/// A piece of this kind that covers the cell and nothing locked.
+pub fn fit(board: &Board, kind: usize, cell: Cell) -> Option<Piece> {
+    let (frame, shape) = (board.frame, &board.puzzle.kind(kind).shape);
+    let ((row, col), points) = (frame.point(cell), shape.points());
+    // The cell is in a corner of the unlocked ones, which only a corner of a rectangle can fill.
+    let corners;
+    let anchors = if shape.is_rectangle() {
+        corners =
+            [0, shape.width - 1, points.len() - shape.width, points.len() - 1].map(|at| points[at]);
+        &corners
+    } else {
+        points
+    };
+    anchors.iter().find_map(|(down, right)| {
+        let point = (row - down, col - right);
+        let place = frame.cell(point).filter(|_| shape.fits_frame(frame, point))?;
+        shape
+            .cells(place)
+            .all(|cell| board.content(cell) != Content::Locked)
+            .then_some(Piece { kind, place })
+    })
+}
+
+/// How snugly a piece lies: the locked cells beside it, less the narrow gaps that it leaves.
+pub fn snugness(board: &Board, piece: Piece) -> isize {
+    let is_locked = |cell| board.content(cell) == Content::Locked;
+    let side = |direction| {
+        let beside = board.puzzle.kind(piece.kind).shape.leading(piece.place, direction);
+        beside.map(move |cell| {
+            if is_locked(cell) {
+                1
+            } else {
+                -isize::from(is_locked(board.frame.next(cell, direction)))
+            }
+        })
+    };
+    Direction::ALL.into_iter().flat_map(side).sum()
+}
+
+impl Mover<'_, '_> {
+    /// Whether locking a piece would cut a few unlocked cells off from the others.
+    pub fn would_seal_pocket(&mut self, board: &Board, piece: Piece) -> Result<bool, Halt> {
+        let shape = &board.puzzle.kind(piece.kind).shape;
+        let is_open = |cell: &Cell| board.content(*cell) != Content::Locked;
+        let beside =
+            Direction::ALL.into_iter().flat_map(|direction| shape.leading(piece.place, direction));
+        self.trail.begin(piece.place);
+        shape.cells(piece.place).for_each(|cell| self.trail.mark(cell, cell, 0));
+        let (mut pockets, mut open) = (0, 0);
+        for (origin, number) in beside.filter(is_open).zip(1..) {
+            if self.trail.cost(origin).is_some() {
+                continue;
+            }
+            self.trail.mark(origin, origin, number);
+            self.queue.clear();
+            self.queue.push((origin, 0));
+            let (mut done, mut joined) = (0, false);
+            while let Some(&(cell, _)) = self.queue.get(done).filter(|_| done < POCKET && !joined) {
+                done += 1;
+                for next in self.frame.neighbours(cell).into_iter().filter(is_open) {
+                    match self.trail.cost(next) {
+                        None => {
+                            self.trail.mark(next, cell, number);
+                            self.queue.push((next, 0));
+                        }
+                        Some(other) => joined |= other != 0 && other != number,
+                    }
+                }
+            }
+            self.work.spend(done)?;
+            if joined || done == POCKET { open += 1 } else { pockets += 1 }
+        }
+        Ok(pockets > 0 && pockets + open > 1)
+    }
+}

@@ -1,0 +1,238 @@
+//! The start's board and the goal's, driven toward one position along a course.
+//!
+//! Locked cells hold the same on both, so unlocking them costs no move.
+
+use super::course::Course;
+use super::mover::Mover;
+use super::partners::Partners;
+use super::restarts::Steps;
+use crate::engine::fluid;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::Cell;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::runtime::budget::Claim;
+use crate::runtime::work::Halt;
+
+/// The unlocked cells, and what they hold.
+#[derive(Clone, Copy, Default)]
+pub struct Stock {
+    pub cells: usize,
+    pub holes: usize,
+    pub fluid: usize,
+    pub solids: usize,
+}
+
+pub struct Pair<'p, 'e, 'b> {
+    pub puzzle: &'p Puzzle,
+    pub boards: [Board<'p>; 2],
+    pub mover: Mover<'e, 'b>,
+    pub course: Course,
+    /// The course is finished up to here.
+    pub cursor: usize,
+    pub stock: Stock,
+    /// Who meets whom, if that is planned.
+    partners: Option<Partners>,
+    /// For each board and kind, the solids near the cursor: a few of the earliest on the course.
+    near: [Vec<Vec<usize>>; 2],
+    /// How far beyond the cursor `near` looks, and when it is next brought up to date.
+    lookahead: usize,
+    near_until: usize,
+    /// Evictions avoid the course up to here.
+    discouraged: usize,
+    log_memory: Claim<'b>,
+}
+
+impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
+    pub fn new(puzzle: &'p Puzzle, mover: Mover<'e, 'b>, course: Course, lookahead: usize) -> Self {
+        let boards = [Board::new(puzzle, puzzle.start()), Board::new(puzzle, puzzle.goal())];
+        let solids = boards[0].solids().len();
+        let cells = puzzle.floor_area();
+        let stock = Stock {
+            cells,
+            holes: puzzle.hole_count(),
+            fluid: puzzle.start().len() - solids,
+            solids,
+        };
+        let near = [(); 2].map(|()| vec![Vec::new(); puzzle.kinds().len()]);
+        let log_memory = mover.work.budget.claim();
+        Self {
+            puzzle,
+            boards,
+            mover,
+            course,
+            cursor: 0,
+            stock,
+            partners: None,
+            near,
+            lookahead,
+            near_until: 0,
+            discouraged: 0,
+            log_memory,
+        }
+    }
+
+    pub fn plan_partners(&mut self) -> Result<(), Halt> {
+        self.partners = Some(Partners::new(&self.boards, self.mover.work)?);
+        Ok(())
+    }
+
+    pub fn marks(&self) -> [usize; 2] {
+        self.boards.each_ref().map(|board| board.log().len())
+    }
+
+    pub fn undo_to(&mut self, marks: [usize; 2]) {
+        self.boards.iter_mut().zip(marks).for_each(|(board, mark)| board.undo_to(mark));
+    }
+
+    pub fn contents(&self, cell: Cell) -> [Content; 2] {
+        self.boards.each_ref().map(|board| board.content(cell))
+    }
+
+    /// The unlocked solid that covers a cell on one board.
+    pub fn solid_at(&self, side: usize, cell: Cell) -> Option<Piece> {
+        self.boards[side].content(cell).solid().map(|id| self.boards[side].solids()[id])
+    }
+
+    /// Locks or unlocks what covers a cell, which must be the same on both boards.
+    pub fn set_locked(&mut self, cell: Cell, locked: bool) {
+        let change = |count: &mut usize| *count = if locked { *count - 1 } else { *count + 1 };
+        let content = self.boards[0].beneath(cell);
+        let solid = content.solid().map(|id| self.boards[0].solids()[id]);
+        if let (Some(partners), Some(start), Some(goal)) =
+            (&mut self.partners, content.solid(), self.boards[1].beneath(cell).solid())
+        {
+            partners.exchange(start, goal);
+        }
+        let rest = solid
+            .into_iter()
+            .flat_map(|piece| self.puzzle.cells_of(piece))
+            .filter(|&it| it != cell);
+        for cell in rest.chain([cell]) {
+            self.boards.iter_mut().for_each(|board| board.set_locked(cell, locked));
+            change(&mut self.stock.cells);
+            if !locked {
+                self.cursor = self.cursor.min(self.course.ranks[cell] as usize);
+            }
+        }
+        change(match content {
+            Content::Hole => &mut self.stock.holes,
+            Content::Fluid => &mut self.stock.fluid,
+            Content::Solid(_) | Content::Locked => &mut self.stock.solids,
+        });
+    }
+
+    /// Unlocks everything within a square round a cell, and goes back there.
+    pub fn unlock_round(&mut self, centre: Cell, radius: usize) {
+        for cell in self.puzzle.frame().square(centre, radius) {
+            if !self.puzzle.is_wall(cell) && self.boards[0].content(cell) == Content::Locked {
+                self.set_locked(cell, false);
+            }
+        }
+        self.near_until = 0;
+    }
+
+    pub fn shake_round(&mut self, centre: Cell, radius: usize, tries: usize) -> Result<(), Halt> {
+        self.boards.iter_mut().try_for_each(|board| self.mover.shake(board, centre, radius, tries))
+    }
+
+    /// To be called before `nearest`, once for each cell of the course that takes work.
+    /// Evictions will avoid the course up to `margin` cells beyond the cursor.
+    pub fn look_ahead(&mut self, margin: usize) -> Result<(), Halt> {
+        // Solids that are evicted along the front pile up at its end, and those behind it get walled in.
+        let margin_end = (self.cursor + margin).min(self.course.cells.len()).max(self.discouraged);
+        self.course.cells[self.discouraged..margin_end]
+            .iter()
+            .for_each(|&cell| self.mover.discourage(cell));
+        self.discouraged = margin_end;
+        if self.cursor < self.near_until {
+            return Ok(());
+        }
+        self.near_until = self.cursor + self.lookahead / 16 + 1;
+        // A log may be twice as large as it is full, and is copied once more at the end.
+        self.log_memory.set(self.boards.iter().map(|board| 3 * size_of_val(board.log())).sum())?;
+        for (board, near) in self.boards.iter().zip(&mut self.near) {
+            near.iter_mut().for_each(Vec::clear);
+            let mut earliest = vec![None; near.len()];
+            for (id, piece) in board.solids().iter().enumerate() {
+                let rank = self.course.ranks[piece.place] as usize;
+                if board.content(piece.place) == Content::Locked {
+                    continue;
+                } else if rank < self.cursor + self.lookahead {
+                    near[piece.kind].push(id);
+                } else if earliest[piece.kind].is_none_or(|(best, _)| rank < best) {
+                    earliest[piece.kind] = Some((rank, id));
+                }
+            }
+            near.iter_mut().zip(earliest).for_each(|(ids, it)| ids.extend(it.map(|(_, id)| id)));
+            self.mover.work.spend(board.solids().len() / 2 + near.len())?;
+        }
+        Ok(())
+    }
+
+    /// The two unlocked solids that are nearest to becoming this piece, with their distances.
+    pub fn nearest(
+        &mut self,
+        side: usize,
+        piece: Piece,
+    ) -> Result<[Option<(usize, usize)>; 2], Halt> {
+        let (board, ids) = (&self.boards[side], &self.near[side][piece.kind]);
+        let kind = self.puzzle.kind(piece.kind);
+        let mut best = [(usize::MAX, 0); 2];
+        for &id in ids {
+            let place = board.solids()[id].place;
+            let [rows, cols] = self.mover.gaps(place, piece.place);
+            let found = ((rows + cols) as usize, id);
+            if found < best[1]
+                && kind.may_travel([rows, cols])
+                && board.content(place) != Content::Locked
+            {
+                best = if found < best[0] { [found, best[0]] } else { [best[0], found] };
+            }
+        }
+        self.mover.work.spend(2 + ids.len() / 4)?;
+        Ok(best.map(|found| Some(found).filter(|&(distance, _)| distance < usize::MAX)))
+    }
+
+    /// Makes one board hold a piece. On failure it is as it was.
+    pub fn bring(&mut self, side: usize, piece: Piece, tries: usize) -> Result<bool, Halt> {
+        if self.boards[side].grid().holds(piece) {
+            return Ok(true);
+        }
+        let mut choices: Vec<usize> =
+            self.nearest(side, piece)?.into_iter().flatten().map(|(_, id)| id).collect();
+        let (here, there) = (&self.boards[side], &self.boards[1 - side]);
+        if let Some(partners) = &self.partners
+            && let Some(waiting) = there.grid().owner(piece.place)
+            && there.grid().holds(piece)
+        {
+            let partner = partners.of(1 - side, waiting);
+            if !choices.contains(&partner) {
+                choices.push(partner);
+            }
+            // Taking another's partner leaves that one with ours.
+            choices.sort_by_key(|&id| {
+                let [own, ours] = [id, partner].map(|id| here.solids()[id].place);
+                let jilted = there.solids()[partners.of(side, id)].place;
+                let distance = |a, b| self.mover.distance(a, b) as isize;
+                distance(own, piece.place) + distance(ours, jilted) - distance(own, jilted)
+            });
+        }
+        for id in choices {
+            if self.mover.carry(&mut self.boards[side], id, piece.place, tries)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Once the solids agree: matches the fluid, and joins the two halves of the solution.
+    pub fn finish(self) -> Steps {
+        let [mut start, goal] = self.boards;
+        let matched = fluid::arrange(
+            &mut start,
+            |cell| goal.content(cell) == Content::Hole,
+            self.mover.work,
+        )?;
+        Ok(matched.then(|| start.meet(&goal)))
+    }
+}

@@ -1,0 +1,71 @@
+//! Direct placement for a partial goal: each wanted solid is carried to its place and locked, and
+//! then the wanted fluid is filled in.
+
+use super::course::Course;
+use super::mover::Mover;
+use super::restarts::{Attempt, Steps};
+use crate::engine::fluid;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::Cell;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::runtime::work::{Halt, Work};
+
+/// How many tries that bring a piece no nearer end the attempt.
+const PATIENCE: usize = 60;
+
+pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> Steps {
+    let mut board = Board::new(puzzle, puzzle.start());
+    let mut mover = Mover::new(puzzle, attempt.seed, work);
+    let fluid_kind = puzzle.fluid_kind();
+    let (fluids, mut solids): (Vec<Piece>, Vec<Piece>) =
+        puzzle.goal().iter().partition(|piece| Some(piece.kind) == fluid_kind);
+    if attempt.number % 16 < 8 {
+        let course = Course::new(puzzle, 1, 0, attempt.number);
+        solids.sort_by_key(|piece| course.ranks[piece.place]);
+    } else {
+        mover.random.shuffle(&mut solids);
+    }
+    let mut log_memory = mover.work.budget.claim();
+    for piece in solids {
+        if !place(&mut mover, &mut board, piece, attempt.number > 0)? {
+            return Ok(None);
+        }
+        puzzle.cells_of(piece).for_each(|cell| board.set_locked(cell, true));
+        log_memory.set(2 * size_of_val(board.log()))?;
+    }
+    let wanted: Vec<Cell> = fluids.iter().map(|piece| piece.place).collect();
+    let mut is_clear = false;
+    for _ in 0..PATIENCE + wanted.len() / 8 {
+        is_clear = is_clear || mover.vacate(&mut board, &wanted)?;
+    }
+    let filled = is_clear && fluid::fill(&mut board, &wanted, mover.work)?;
+    Ok(filled.then(|| board.into_log()))
+}
+
+/// Brings a solid of the piece's kind to its place, keeping whatever ground each try gains.
+fn place(mover: &mut Mover, board: &mut Board, piece: Piece, vary: bool) -> Result<bool, Halt> {
+    let kind = board.puzzle.kind(piece.kind);
+    let (mut setbacks, mut least) = (0, usize::MAX);
+    while !board.grid().holds(piece) {
+        mover.work.spend(board.solids().len() / 4)?;
+        let mut candidates: Vec<(usize, usize)> = (board.solids().iter().enumerate())
+            .filter(|(_, it)| it.kind == piece.kind && board.content(it.place) != Content::Locked)
+            .filter(|(_, it)| kind.may_travel(mover.gaps(it.place, piece.place)))
+            .map(|(id, it)| (mover.distance(it.place, piece.place), id))
+            .collect();
+        candidates.sort_unstable();
+        if candidates.is_empty() || setbacks > PATIENCE {
+            return Ok(false);
+        }
+        // The nearest may be walled off, so the others get their turn.
+        let (distance, id) = candidates[setbacks / 8 % candidates.len()];
+        setbacks = if distance < least { 0 } else { setbacks + 1 };
+        least = least.min(distance);
+        mover.noise = if vary || setbacks > 0 { 8 } else { 0 };
+        if !mover.press_on(board, id, piece.place, setbacks % 2 == 1)? {
+            let radius = kind.shape.height.max(kind.shape.width) + 2 + setbacks / 8;
+            mover.shake(board, board.solids()[id].place, radius, radius * radius)?;
+        }
+    }
+    Ok(true)
+}

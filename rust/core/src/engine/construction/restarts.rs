@@ -1,0 +1,94 @@
+//! Runs numbered attempts on all threads, with the result that one thread would give.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::model::finding::Finding;
+use crate::model::puzzle::Puzzle;
+use crate::model::solution::Step;
+use crate::runtime::budget::lock;
+use crate::runtime::work::{Halt, Work};
+
+/// The most attempts in one turn.
+const MOST_ATTEMPTS: u64 = 256;
+/// After a success, attempts go on until they have taken this much work: some are half as long.
+const CHOOSING: u64 = 1_500_000;
+/// An attempt is not cut short by the turn's share, or a large board would never be finished.
+const WORK_PER_CELL: u64 = 20_000;
+/// It may also use the share itself, up to this much.
+const MOST_EXTRA: u64 = 300_000_000;
+/// Two boards and the scratch of their mover.
+const BYTES_PER_CELL: usize = 160;
+
+#[derive(Clone, Copy)]
+pub struct Attempt {
+    /// Attempt 0 makes the choices that usually work best.
+    pub number: u64,
+    pub seed: u64,
+}
+
+pub type Steps = Result<Option<Vec<Step>>, Halt>;
+
+/// The finished attempts: the work of each, and its solution if it found one.
+type Results = BTreeMap<u64, (u64, Option<Vec<Step>>)>;
+
+/// Returns the shortest solution of the attempts that count. Whether one counts depends only on
+/// those numbered before it, never on which thread finishes first.
+pub fn with_restarts(
+    puzzle: &Puzzle,
+    work: &mut Work,
+    attempt: impl Fn(&Puzzle, Attempt, &mut Work) -> Steps + Sync,
+) -> Result<Finding, Halt> {
+    let (budget, share) = (work.budget, work.share());
+    let (next, end) = (AtomicU64::new(0), AtomicU64::new(MOST_ATTEMPTS));
+    let results = Mutex::new(Results::new());
+    let cells = puzzle.frame().padded_area();
+    let affordable = budget.memory_left() / (16 * BYTES_PER_CELL * cells);
+    let hands = budget.threads().min(MOST_ATTEMPTS as usize).min(affordable.max(1));
+    budget.in_parallel(&mut vec![(); hands], |()| {
+        let claim = budget.claim();
+        claim.add(BYTES_PER_CELL * cells)?;
+        loop {
+            let number = next.fetch_add(1, Relaxed);
+            let obsolete = || number >= end.load(Relaxed);
+            if obsolete() {
+                return Ok(());
+            }
+            let mut own = Work::new(budget, WORK_PER_CELL * cells as u64 + share.min(MOST_EXTRA))
+                .unless(&obsolete);
+            // A later turn has a larger share, and so other seeds.
+            let steps =
+                match attempt(puzzle, Attempt { number, seed: share ^ number << 48 }, &mut own) {
+                    Ok(steps) => steps,
+                    Err(Halt::Spent) => None,
+                    Err(Halt::Stopped(stop)) => return Err(stop),
+                };
+            claim.add(steps.as_deref().map_or(0, size_of_val))?;
+            let mut results = lock(&results);
+            results.insert(number, (own.spent(), steps));
+            end.fetch_min(first_needless(&results, share), Relaxed);
+        }
+    })?;
+    let (results, end) = (std::mem::take(&mut *lock(&results)), end.into_inner());
+    let solutions =
+        results.into_iter().filter_map(|(number, (_, steps))| steps.filter(|_| number < end));
+    // Without one, more attempts might still succeed.
+    let steps = solutions.min_by_key(Vec::len).ok_or(Halt::Spent)?;
+    Ok(Finding::Solution { steps, optimal: None })
+}
+
+/// An attempt that is known not to count. Those still running can only make it an earlier one.
+fn first_needless(results: &Results, share: u64) -> u64 {
+    let (mut total, mut enough) = (0, share);
+    for (number, (spent, steps)) in results {
+        total += spent;
+        if steps.is_some() {
+            enough = enough.min(CHOOSING);
+        }
+        if total >= enough {
+            return number + 1;
+        }
+    }
+    MOST_ATTEMPTS
+}

@@ -1,0 +1,131 @@
+//! A* for one solid, to which other pieces are a cost and not a barrier.
+
+use super::mover::Mover;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::{Cell, Direction};
+use crate::model::puzzle::Puzzle;
+use crate::runtime::work::Halt;
+
+const STEP: u32 = 4;
+/// What each cell of a solid in the way costs, and what the solid itself does besides its area.
+const SOLID_CELL: u32 = 3;
+const EVICTION: u32 = 6;
+/// How many places an eviction looks at.
+const EVICTION_PLACES: usize = 100;
+/// In a heap entry: the place is an end, and its cost is final.
+const ARRIVED: u64 = 1 << 31;
+/// The mean area of the piece on a cell up to which pieces count as small.
+const SMALL_AREA: usize = 25;
+/// A few giants can be gone round, and must not make a route blind to all else.
+const MOST_SURCHARGE: usize = 300;
+
+/// Evictions cost in proportion to area. If a route did not expect that, it would flood the board.
+pub fn surcharge(puzzle: &Puzzle) -> u32 {
+    let squares = puzzle.start().iter().map(|it| (puzzle.kind(it.kind).shape.area() as u64).pow(2));
+    let mean_area = (squares.sum::<u64>() / puzzle.frame().area() as u64) as usize;
+    (3 * mean_area.saturating_sub(SMALL_AREA)).min(MOST_SURCHARGE) as u32
+}
+
+impl Mover<'_, '_> {
+    /// A cheap way to a place or, given none, to anywhere off the cells that must be clear.
+    pub(super) fn route(
+        &mut self,
+        board: &Board,
+        id: usize,
+        to: Option<Cell>,
+    ) -> Result<Option<Vec<Direction>>, Halt> {
+        let (kind, from) = (board.grid().kind(id), board.solids()[id].place);
+        // With few holes, each must be brought round the piece for every step.
+        let per_cell = if self.holes < 8 { STEP } else { 0 };
+        let [vertical, sideways] = [Direction::Down, Direction::Right]
+            .map(|direction| kind.shape.leading(from, direction).len() as u32)
+            // The estimate is too high on purpose: a way that is good enough is found much sooner.
+            .map(|edge| STEP + edge * (per_cell + 1) + 2 + self.noise * edge / 2 + self.surcharge);
+        let estimate = |this: &Self, place| {
+            to.map_or(0, |to| {
+                let [rows, cols] = this.gaps(place, to);
+                rows * vertical + cols * sideways
+            })
+        };
+        let entry = |priority: u32, place: Cell| u64::from(!priority) << 32 | place as u64;
+        let mut places_left = to.map_or(EVICTION_PLACES, |to| {
+            self.reach.min(1 << 20) / 4 + 30 * self.distance(from, to)
+        });
+        let most = to.map_or(u32::MAX, |_| estimate(self, from).saturating_add(self.toll));
+        let salt = self.random.u64(..) | 1;
+
+        self.trail.begin(from);
+        self.heap.clear();
+        self.heap.push(entry(estimate(self, from), from));
+        while let Some(top) = self.heap.pop() {
+            let (priority, place) = (!(top >> 32) as u32, (top % ARRIVED) as Cell);
+            if top & ARRIVED != 0 || Some(place) == to {
+                let path = self.trail.path_to(place);
+                return Ok(Some(
+                    path.windows(2).map(|pair| self.frame.direction(pair[0], pair[1])).collect(),
+                ));
+            }
+            let cost = self.trail.cost(place).unwrap_or(0);
+            if places_left == 0 || priority > cost + estimate(self, place) {
+                continue;
+            }
+            places_left -= 1;
+
+            self.work.spend(8 + kind.shape.height + kind.shape.width)?;
+            if to.is_none() && kind.shape.cells(place).all(|cell| self.demands[cell].clear == 0) {
+                let in_the_way =
+                    kind.shape.cells(place).filter(|&cell| self.demands[cell].way > 0).count()
+                        as u32;
+                let penalty = if in_the_way > 0 { 10 + 3 * in_the_way } else { 0 };
+                self.heap.push(entry(cost + penalty, place) | ARRIVED);
+            }
+            for direction in kind.directions() {
+                let next = self.frame.next(place, direction);
+                let known = self.trail.cost(next).unwrap_or(u32::MAX);
+                if known <= cost + STEP {
+                    continue;
+                }
+                let Some(mut price) =
+                    self.price(board, id, kind.shape.leading(place, direction), per_cell)
+                else {
+                    continue;
+                };
+                let blur = ((next as u64).wrapping_mul(salt).wrapping_mul(salt) >> 56) as u32;
+                price += price * blur * self.noise / 1024;
+                if cost + price < known && cost + price + estimate(self, next) <= most {
+                    self.trail.mark(next, place, cost + price);
+                    self.heap.push(entry(cost + price + estimate(self, next), next));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The cost of a step onto these cells, unless it cannot be made.
+    fn price(
+        &self,
+        board: &Board,
+        id: usize,
+        ahead: impl ExactSizeIterator<Item = Cell>,
+        per_cell: u32,
+    ) -> Option<u32> {
+        if ahead.len() > self.holes {
+            return None;
+        }
+        let (mut price, mut last) = (STEP + per_cell * ahead.len() as u32, id);
+        for cell in ahead {
+            match board.content(cell) {
+                Content::Hole => {}
+                Content::Fluid => price += 1,
+                Content::Solid(other) if other == id => {}
+                Content::Solid(other) if !self.pinned[other] => {
+                    let area = board.grid().kind(other).shape.area() as u32;
+                    price += SOLID_CELL + if other == last { 0 } else { EVICTION + area / 2 };
+                    last = other;
+                }
+                Content::Solid(_) | Content::Locked => return None,
+            }
+        }
+        Some(price)
+    }
+}

@@ -1,0 +1,123 @@
+//! Makes room on a crowded board by shaking its pieces at random, with a pull away from one side
+//! or one cell, so that the holes gather there.
+
+use super::mover::Mover;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::{Cell, Direction};
+use crate::runtime::work::Halt;
+
+const ROUNDS_PER_LINE: usize = 60;
+const REPELLING_HEAT: f64 = 2.0;
+
+#[derive(Clone, Copy)]
+pub struct Shaking {
+    /// How readily pieces rise when settling begins.
+    pub heat: f64,
+    /// Settling ends when no more than this share of the first lines is filled.
+    pub fill: f64,
+    /// How far and how long pieces are first repelled.
+    pub radius: usize,
+    pub rounds: usize,
+}
+
+impl Mover<'_, '_> {
+    /// Lets pieces fall until the first `lines` lines are mostly holes, or the rounds are over.
+    pub fn settle(
+        &mut self,
+        board: &mut Board,
+        down: Direction,
+        lines: usize,
+        shaking: Shaking,
+    ) -> Result<(), Halt> {
+        let frame = self.frame;
+        let line_of = |cell| {
+            let (row, col) = frame.point(cell);
+            let (row, col) = (row as usize, col as usize);
+            [frame.height - 1 - row, row, frame.width - 1 - col, col][down as usize]
+        };
+        // Holes from deeper down would not arrive in time.
+        let depth = if down.is_sideways() { frame.width } else { frame.height };
+        let deepest = (2 * lines * frame.area() / self.holes.max(1)).min(depth);
+        let pieces = board.grid().pieces();
+        let ids: Vec<usize> =
+            (0..pieces.len()).filter(|&id| line_of(pieces[id].place) < deepest).collect();
+        let top: Vec<Cell> = frame.cells().filter(|&cell| line_of(cell) < lines).collect();
+        let rounds = ROUNDS_PER_LINE * deepest;
+
+        for round in 0..rounds {
+            if round % 8 == 0 {
+                let filled = top.iter().filter(|&&cell| !board.grid().is_hole(cell)).count();
+                if (filled as f64) < shaking.fill * top.len() as f64 {
+                    break;
+                }
+            }
+            let heat = shaking.heat * (1.0 - round as f64 / rounds as f64);
+            self.agitate(board, &ids, heat, |_, direction| direction == down.opposite())?;
+        }
+        Ok(())
+    }
+
+    /// Lets the pieces round a cell drift away from it.
+    pub fn repel(
+        &mut self,
+        board: &mut Board,
+        centre: Cell,
+        radius: usize,
+        rounds: usize,
+    ) -> Result<(), Halt> {
+        let frame = self.frame;
+        let is_first_cell =
+            |cell| board.grid().owner(cell).filter(|&id| board.grid().pieces()[id].place == cell);
+        let unlocked =
+            frame.square(centre, radius).filter(|&cell| board.content(cell) != Content::Locked);
+        let ids: Vec<usize> = unlocked.filter_map(is_first_cell).collect();
+        self.work.spend(2 * radius * radius)?;
+        let (row, col) = frame.point(centre);
+
+        for round in 0..rounds {
+            self.agitate(
+                board,
+                &ids,
+                REPELLING_HEAT * (1.0 - round as f64 / rounds as f64),
+                |(board, id), direction| {
+                    let (shape, (top, left)) = (
+                        &board.grid().kind(id).shape,
+                        frame.point(board.grid().pieces()[id].place),
+                    );
+                    let below = 2 * (top - row) + shape.height as i32 - 1;
+                    let right = 2 * (left - col) + shape.width as i32 - 1;
+                    [below > 0, below < 0, right > 0, right < 0][direction as usize]
+                },
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Offers each piece one random step. Uphill, a broad piece takes it less often than a narrow
+    /// one, and both less often as the heat falls.
+    fn agitate(
+        &mut self,
+        board: &mut Board,
+        ids: &[usize],
+        heat: f64,
+        is_uphill: impl Fn((&Board, usize), Direction) -> bool,
+    ) -> Result<(), Halt> {
+        let lightness = (256.0 * heat / (heat + 1.0)) as u8;
+        for &id in ids {
+            let [side, dice @ ..] = self.random.u64(..).to_le_bytes();
+            let direction = Direction::ALL[usize::from(side % 4)];
+            if !board.grid().can_step(id, direction) {
+                continue;
+            }
+            let place = board.grid().pieces()[id].place;
+            let mut ahead = board.grid().kind(id).shape.leading(place, direction);
+            let is_light = dice.iter().take(ahead.len()).all(|&die| die < lightness);
+            if (is_light || !is_uphill((board, id), direction))
+                && ahead.all(|cell| board.content(cell) == Content::Hole)
+            {
+                board.step(place, direction);
+            }
+        }
+        self.work.spend(2 * ids.len())
+    }
+}

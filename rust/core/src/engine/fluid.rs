@@ -1,0 +1,150 @@
+//! Like 1x1 pieces as a fluid: within a connected region they can take any arrangement.
+
+use super::{Engine, Task, Turn};
+use crate::algorithms::flow::{Role, Transport};
+use crate::model::board::{Board, Content};
+use crate::model::finding::{Finding, Reason};
+use crate::model::geometry::{Cell, Direction, Point};
+use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::Rule::{self, *};
+use crate::model::solution::{Metric, Step};
+use crate::runtime::work::{Halt, Work};
+
+pub struct Fluid;
+
+impl Engine for Fluid {
+    fn name(&self) -> &'static str {
+        "fluid"
+    }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
+    }
+
+    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+        Box::new(move |work| solve(task.puzzle, work))
+    }
+}
+
+/// Moves only fluid, in the fewest steps, until the wanted cells are just the holes among the cells
+/// that hold no solid and are not locked. If that cannot be, says so and leaves the board as it is.
+pub fn arrange(
+    board: &mut Board,
+    is_hole_wanted: impl Fn(Cell) -> bool,
+    work: &mut Work,
+) -> Result<bool, Halt> {
+    let count = |content, wanted| {
+        let is_such =
+            |&cell: &Cell| board.content(cell) == content && is_hole_wanted(cell) == wanted;
+        board.frame.cells().filter(is_such).count()
+    };
+    if count(Content::Hole, false) != count(Content::Fluid, true) {
+        return Ok(false);
+    }
+    pour(board, |cell| !is_hole_wanted(cell), work)
+}
+
+/// Moves only fluid, in the fewest steps, until every one of these cells holds some.
+/// If that cannot be, says so and leaves the board as it is.
+pub fn fill(board: &mut Board, cells: &[Cell], work: &mut Work) -> Result<bool, Halt> {
+    let mut wanted = vec![false; board.frame.padded_area()];
+    cells.iter().for_each(|&cell| wanted[cell] = true);
+    let is_possible = |&cell: &Cell| {
+        board.content(cell) == Content::Hole || board.beneath(cell) == Content::Fluid
+    };
+    Ok(cells.iter().all(is_possible) && pour(board, |cell| wanted[cell], work)?)
+}
+
+fn pour(
+    board: &mut Board,
+    is_fluid_wanted: impl Fn(Cell) -> bool,
+    work: &mut Work,
+) -> Result<bool, Halt> {
+    let role = |cell| match board.content(cell) {
+        Content::Hole if is_fluid_wanted(cell) => Role::Source,
+        Content::Fluid if !is_fluid_wanted(cell) => Role::Sink,
+        Content::Hole | Content::Fluid => Role::Open,
+        Content::Solid(_) | Content::Locked => Role::Closed,
+    };
+    let Some(plan) = Transport::plan(board.frame, Direction::ALL, role, work)? else {
+        return Ok(false);
+    };
+    // The log may double as it grows.
+    let claim = work.budget.claim();
+    claim.add((plan.cost() as usize).saturating_mul(2 * size_of::<Step>()))?;
+    plan.for_each_route(|route| {
+        shift(board, route);
+        work.spend(2 * route.len())
+    })?;
+    Ok(true)
+}
+
+/// Swaps the hole at the start of a route with the fluid piece at its end, in one step for each
+/// link. What lies between looks as it did.
+pub fn shift(board: &mut Board, route: &[Cell]) {
+    let mut vacant = 0;
+    for index in 1..route.len() {
+        if board.content(route[index]) == Content::Fluid {
+            for link in route[vacant..=index].windows(2).rev() {
+                board.step(link[1], board.frame.direction(link[1], link[0]));
+            }
+            vacant = index;
+        }
+    }
+}
+
+/// Solves a puzzle in which only fluid needs to move. Without solids, it decides every puzzle.
+fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
+    work.spend(puzzle.frame().area())?;
+    let fluid = puzzle.fluid_kind();
+    let mut board = Board::new(puzzle, puzzle.start());
+    let mut cells = Vec::new();
+    for &piece in puzzle.goal() {
+        if Some(piece.kind) == fluid {
+            cells.push(piece.place);
+        } else if !board.grid().holds(piece) {
+            return Ok(Finding::Nothing);
+        }
+    }
+    let is_all_fluid = board.solids().is_empty();
+    if fill(&mut board, &cells, work)? && board.grid().meets_goal() {
+        let optimal = is_all_fluid.then_some(Metric::Steps);
+        return Ok(Finding::Solution { steps: board.into_log(), optimal });
+    }
+    let reason = is_all_fluid.then(|| shortage(puzzle, &cells)).flatten();
+    Ok(reason.map_or(Finding::Nothing, Finding::from))
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the walled region at row {}, column {} holds {has} piece{}, and the goal has {needs} there",
+    first.0,
+    first.1,
+    if *has == 1 { "" } else { "s" }
+)]
+struct Shortage {
+    first: Point,
+    has: usize,
+    needs: usize,
+}
+
+impl Reason for Shortage {}
+
+/// A walled region that has fewer pieces than the goal wants there.
+fn shortage(puzzle: &Puzzle, wanted: &[Cell]) -> Option<Shortage> {
+    let frame = puzzle.frame();
+    let mut counts = vec![(0, 0); frame.padded_area()];
+    puzzle.start().iter().for_each(|piece| counts[piece.place].0 = 1);
+    wanted.iter().for_each(|&cell| counts[cell].1 = 1);
+    let mut seen = puzzle.walls().to_vec();
+    frame.cells().find_map(|first| {
+        let (mut stack, mut has, mut needs) = (vec![first], 0, 0);
+        while let Some(cell) = stack.pop() {
+            if !std::mem::replace(&mut seen[cell], true) {
+                (has, needs) = (has + counts[cell].0, needs + counts[cell].1);
+                stack.extend(frame.neighbours(cell));
+            }
+        }
+        (has < needs).then(|| Shortage { first: frame.point(first), has, needs })
+    })
+}

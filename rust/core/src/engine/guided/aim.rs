@@ -1,0 +1,153 @@
+//! What the search aims at. It orders the search and proves nothing.
+//!
+//! The goal's pieces are taken one by one, the bulkiest first. Those on which the two ends agree
+//! are *settled*, the next is the *focus*, and together they are the *leaders*.
+
+use std::cmp::{Ordering, Reverse};
+use std::ops::Range;
+
+use crate::algorithms::key::hash;
+use crate::model::geometry::Cell;
+use crate::model::puzzle::{Piece, Puzzle};
+
+/// The places of all pieces, kind by kind, each a row and a column. In two layouts the pieces at
+/// one index are partners: each is to go where the other is.
+pub type Layout = Vec<Spot>;
+pub type Spot = [u8; 2];
+
+/// One piece going to `spot`, and then changing partners with `rival`, which may be itself.
+#[derive(Clone, Copy)]
+pub struct Change {
+    piece: u16,
+    rival: u16,
+    spot: Spot,
+}
+
+impl Change {
+    pub fn none(layout: &[Spot]) -> Self {
+        Self { piece: 0, rival: 0, spot: layout[0] }
+    }
+
+    pub fn apply(self, layout: &mut [Spot]) {
+        layout[usize::from(self.piece)] = self.spot;
+        layout.swap(self.piece.into(), self.rival.into());
+    }
+}
+
+fn steps_between(a: Spot, b: Spot) -> i32 {
+    i32::from(a[0].abs_diff(b[0])) + i32::from(a[1].abs_diff(b[1]))
+}
+
+pub struct Aim<'p> {
+    pub puzzle: &'p Puzzle,
+    /// For each index of a layout, its kind. The goal's pieces come first.
+    pub kinds: Vec<usize>,
+    /// For each kind, the indices of those that the goal places, and of the others.
+    groups: Vec<[Range<usize>; 2]>,
+    pub focus: usize,
+}
+
+impl<'p> Aim<'p> {
+    /// Also returns the layouts of the start and of the goal.
+    pub fn new(puzzle: &'p Puzzle) -> (Self, [Layout; 2]) {
+        let groups = vec![[0..0, 0..0]; puzzle.kinds().len()];
+        let mut aim = Self { puzzle, kinds: vec![], groups, focus: 0 };
+        let bulk = |kind: usize| {
+            let shape = &puzzle.kind(kind).shape;
+            (shape.height + 1) * (shape.width + 1)
+        };
+        let [mut start, mut goal] = [puzzle.start().to_vec(), puzzle.goal().to_vec()];
+        start.sort_unstable();
+        goal.sort_unstable_by_key(|&piece| (Reverse(bulk(piece.kind)), piece));
+        let mut unmatched = puzzle.census(&goal);
+        let (mut partners, spare): (Vec<Piece>, Vec<Piece>) = start.iter().partition(|piece| {
+            unmatched[piece.kind].checked_sub(1).map(|left| unmatched[piece.kind] = left).is_some()
+        });
+        partners.sort_unstable_by_key(|&piece| (Reverse(bulk(piece.kind)), piece));
+        for (half, pieces) in [&partners, &spare].into_iter().enumerate() {
+            for run in pieces.chunk_by(|a, b| a.kind == b.kind) {
+                aim.groups[run[0].kind][half] = aim.kinds.len()..aim.kinds.len() + run.len();
+                aim.kinds.extend(run.iter().map(|piece| piece.kind));
+            }
+        }
+        let ends = [[partners, spare].concat(), goal]
+            .map(|pieces| pieces.iter().map(|piece| aim.spot(piece.place)).collect());
+        (aim, ends)
+    }
+
+    fn spot(&self, cell: Cell) -> Spot {
+        let (row, col) = self.puzzle.frame().point(cell);
+        [row as u8, col as u8]
+    }
+
+    pub fn pieces(&self, layout: &[Spot]) -> Vec<Piece> {
+        let place = |[row, col]: Spot| self.puzzle.frame().at(row.into(), col.into());
+        layout
+            .iter()
+            .zip(&self.kinds)
+            .map(|(&it, &kind)| Piece { kind, place: place(it) })
+            .collect()
+    }
+
+    /// Gives the focus the nearest partner, and moves on if the two are in one place.
+    /// Returns whether it has.
+    pub fn settle(&mut self, [layout, target]: &mut [Layout; 2]) -> bool {
+        let focus = self.focus;
+        let [placed, spare] = self.groups[self.kinds[focus]].clone();
+        let mut nearest = focus;
+        for other in (focus..placed.end).chain(spare) {
+            let distance = |at: usize| steps_between(layout[at], target[focus]);
+            if distance(nearest) == 0 {
+                break;
+            } else if distance(other) < distance(nearest) {
+                nearest = other;
+            }
+        }
+        layout.swap(focus, nearest);
+        let agree = layout[focus] == target[focus] && focus + 1 < target.len();
+        self.focus += usize::from(agree);
+        agree
+    }
+
+    /// The steps that the settled pieces have strayed.
+    pub fn stray(&self, layout: &[Spot], target: &[Spot]) -> u32 {
+        layout[..self.focus].iter().zip(target).map(|(&a, &b)| steps_between(a, b) as u32).sum()
+    }
+
+    pub fn way_to_go(&self, layout: &[Spot], target: &[Spot]) -> u32 {
+        steps_between(layout[self.focus], target[self.focus]) as u32
+    }
+
+    /// Takes a piece from one place to another and finds it the best partner.
+    pub fn change(&self, layout: &[Spot], target: &[Spot], from: Cell, to: Cell) -> Change {
+        let (from, spot) = (self.spot(from), self.spot(to));
+        let piece = layout.iter().position(|&it| it == from).expect("a step starts at a piece");
+        let cost = |at: usize, spot| match at.cmp(&self.focus) {
+            Ordering::Less => 2 * steps_between(spot, target[at]),
+            Ordering::Equal => steps_between(spot, target[at]),
+            Ordering::Greater => 0,
+        };
+        let [placed, spare] = self.groups[self.kinds[piece]].clone();
+        let (mut rival, mut best) = (piece, cost(piece, spot));
+        if !placed.is_empty() && placed.start <= self.focus {
+            for other in placed.chain(spare).filter(|&other| other != piece) {
+                let swapped =
+                    cost(other, spot) + cost(piece, layout[other]) - cost(other, layout[other]);
+                if swapped < best {
+                    (rival, best) = (other, swapped);
+                }
+            }
+        }
+        Change { piece: piece as u16, rival: rival as u16, spot }
+    }
+
+    pub fn moves_a_leader(&self, change: Change) -> bool {
+        usize::from(change.piece.min(change.rival)) <= self.focus
+    }
+
+    /// A hash of the leaders' places. A collision only makes for a poor pair of ends.
+    pub fn signature(&self, layout: &[Spot]) -> u64 {
+        let add = |mixed, &spot: &Spot| hash(&[mixed ^ u64::from(u16::from_le_bytes(spot))]);
+        layout[..=self.focus].iter().fold(0, add)
+    }
+}

@@ -1,0 +1,60 @@
+//! The engines: each method that can decide a puzzle, behind one trait.
+//!
+//! Every file in this folder is a module. An engine is registered by a row of the schedule.
+
+use std::cell::Cell;
+
+use self::breadth_first::Strategy;
+use crate::model::finding::Finding;
+use crate::model::puzzle::{Puzzle, Rule};
+use crate::model::solution::Metric;
+use crate::runtime::budget::Budget;
+use crate::runtime::disk::Folder;
+use crate::runtime::work::{Halt, Work};
+
+automod::dir!(pub "src/engine");
+
+pub trait Engine: Sync {
+    /// The name in results and progress reports, which is public.
+    fn name(&self) -> &'static str;
+
+    /// The rules that it honours. It gets no turn at a puzzle that uses any other.
+    fn rules(&self) -> &'static [Rule];
+
+    /// Whether it can do anything for a puzzle whose rules it honours.
+    fn supports(&self, _puzzle: &Puzzle) -> bool {
+        true
+    }
+
+    /// Sets out on a puzzle. Unless this is the inventory, the start has every piece of the goal.
+    fn start<'a>(&self, task: Task<'a>) -> Turn<'a>;
+}
+
+/// Takes one turn, with a share of work, and ends it with `Halt::Spent` if that runs out. Whatever
+/// the closure holds is kept for the next turn.
+///
+/// What it finds may depend on the shares, but never on the clock, the threads or a limit.
+pub type Turn<'a> = Box<dyn FnMut(&mut Work<'a>) -> Result<Finding, Halt> + 'a>;
+
+/// What an engine is asked, and what it is lent.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub puzzle: &'a Puzzle,
+    /// The metric in which a shortest solution is wanted most.
+    pub metric: Metric,
+    pub budget: &'a Budget,
+    pub folder: Option<&'a Folder>,
+    /// No solution is shorter in `metric`. It is the driver's, and engines only raise it.
+    pub lower_bound: &'a Cell<usize>,
+    pub switches: Switches,
+}
+
+/// For tests: they let small puzzles reach all the code. None may change a solution.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Switches {
+    pub strategy: Option<Strategy>,
+    /// Avoid CPU-specific code.
+    pub portable: bool,
+    /// Treat even tiny layers as large.
+    pub eager: bool,
+}

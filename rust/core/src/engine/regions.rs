@@ -1,0 +1,98 @@
+//! Search over positions in which the fluid is reduced to a number of holes for each region.
+//!
+//! Those positions are exact (see [`space`]), and whole keys are compared, so a side that runs out
+//! of positions proves that there is no solution.
+
+mod crop;
+mod distance;
+mod key;
+mod refine;
+mod round;
+mod search;
+mod space;
+mod store;
+mod tiles;
+
+use self::crop::Crop;
+use self::search::{Aim, Ending};
+use self::space::Space;
+use super::{Engine, Task, Turn};
+use crate::engine::fluid;
+use crate::invariant::inventory;
+use crate::model::board::Board;
+use crate::model::finding::{Finding, Reason};
+use crate::model::grid::Grid;
+use crate::model::puzzle::Puzzle;
+use crate::model::puzzle::Rule::{self, *};
+use crate::runtime::work::{Halt, Work};
+
+pub struct Regions;
+
+impl Engine for Regions {
+    fn name(&self) -> &'static str {
+        "regions"
+    }
+
+    fn rules(&self) -> &'static [Rule] {
+        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
+    }
+
+    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+        Box::new(move |work| solve(task.puzzle, work))
+    }
+}
+
+fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
+    let Some(mut space) = Space::new(puzzle, work)? else { return Ok(Finding::Nothing) };
+    let path = match search::find_path(&mut space, Aim::Solution, work)? {
+        Ending::Joined(path) => path,
+        Ending::Exhausted { side, positions } => return Ok(Disconnected { side, positions }.into()),
+    };
+    let mut board = Board::new(puzzle, puzzle.start());
+    refine::play(&mut space, &path, &mut board, work)?;
+    let is_finished = if puzzle.has_full_goal() {
+        let goal = Grid::new(puzzle, puzzle.goal());
+        fluid::arrange(&mut board, |cell| goal.is_hole(cell), work)?
+    } else {
+        let wanted = puzzle.goal().iter().filter(|piece| Some(piece.kind) == space.fluid);
+        fluid::fill(&mut board, &wanted.map(|piece| piece.place).collect::<Vec<_>>(), work)?
+    };
+    debug_assert!(is_finished);
+    Ok(Finding::Solution { steps: board.into_log(), optimal: None })
+}
+
+/// Decides a puzzle without working out the steps, if this method applies.
+pub fn is_solvable(puzzle: &Puzzle, work: &mut Work) -> Result<Option<bool>, Halt> {
+    let Some(mut space) = Space::new(puzzle, work)? else { return Ok(None) };
+    Ok(Some(matches!(search::find_path(&mut space, Aim::Proof, work)?, Ending::Joined(_))))
+}
+
+/// Steps `a` until its unlocked cells look like those of `b`. Returns false if it never can.
+///
+/// Locked cells count as walls, and must be the same on both boards. Unless it returns true,
+/// nothing has moved.
+pub fn connect(a: &mut Board, b: &mut Board, work: &mut Work) -> Result<bool, Halt> {
+    work.spend(a.frame.area() / 8)?;
+    let crop = Crop::new(a, b);
+    if inventory::prove(&crop.puzzle).is_some() {
+        return Ok(false);
+    }
+    let Finding::Solution { steps, .. } = solve(&crop.puzzle, work)? else { return Ok(false) };
+    crop.replay(&steps, a);
+    Ok(true)
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the {} is not among the {positions} position{} that the {} leads to, \
+     counting as one those that differ only by slides of like 1x1 pieces",
+    ["goal", "start"][*side],
+    if *positions == 1 { "" } else { "s" },
+    ["start", "goal"][*side]
+)]
+struct Disconnected {
+    side: usize,
+    positions: usize,
+}
+
+impl Reason for Disconnected {}

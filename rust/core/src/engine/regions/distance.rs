@@ -1,0 +1,92 @@
+//! How far apart two positions seem: what is misplaced in one is matched to its places in the other.
+
+use super::key::{Key, Solid, differences};
+use super::space::Space;
+use super::tiles::Spot;
+
+/// With more holes than this, it hardly matters where they are.
+const FEW_HOLES: usize = 8;
+const HOLE_WEIGHT: u64 = 2;
+
+pub struct Distance {
+    /// For each kind, the cost of a step.
+    weights: Vec<u64>,
+    has_few_holes: bool,
+    /// For each spot, how much a difference there counts.
+    stress: Vec<u32>,
+    misplaced: Vec<Spot>,
+    vacant: Vec<Spot>,
+    /// The work done since it was last taken.
+    pub work: usize,
+}
+
+impl Distance {
+    pub fn new(space: &Space) -> Self {
+        let puzzle = space.puzzle;
+        Self {
+            weights: puzzle.kinds().iter().map(|kind| kind.shape.area() as u64 + 2).collect(),
+            has_few_holes: puzzle.has_full_goal() && puzzle.hole_count() <= FEW_HOLES,
+            stress: vec![1; space.tiling.spot_count()],
+            misplaced: Vec::new(),
+            vacant: Vec::new(),
+            work: 0,
+        }
+    }
+
+    pub fn stress(&mut self, spot: Spot) {
+        self.stress[spot as usize] += 1;
+    }
+
+    pub fn whole(&mut self, space: &Space, key: Key, target: Key) -> u64 {
+        let mut kinds = Vec::new();
+        differences(key.solids(), target.solids(), |solid| kinds.push(Solid(solid).kind()));
+        kinds.dedup();
+        let solids: u64 = kinds.into_iter().map(|k| self.in_kind(space, key, target, k)).sum();
+        solids + self.in_holes(space, key, target)
+    }
+
+    pub fn in_kind(&mut self, space: &Space, key: Key, target: Key, kind: usize) -> u64 {
+        let target = target.solids_of(kind);
+        differences(key.solids_of(kind), target, |solid| {
+            let is_wanted = space.goal_holds(Solid(solid)) != target.binary_search(&solid).is_ok();
+            let list = if is_wanted { &mut self.vacant } else { &mut self.misplaced };
+            list.push(Solid(solid).place());
+        });
+        self.weights[kind] * self.match_up(space)
+    }
+
+    pub fn in_holes(&mut self, space: &Space, key: Key, target: Key) -> u64 {
+        if !self.has_few_holes {
+            return 0;
+        }
+        for (list, key) in [(&mut self.misplaced, key), (&mut self.vacant, target)] {
+            key.regions().for_each(|(first, holes)| list.extend((0..holes).map(|_| first)));
+        }
+        HOLE_WEIGHT * self.match_up(space)
+    }
+
+    /// Empties the two lists. Each vacant place takes the nearest piece that is left, and trades
+    /// with an earlier place if that helps.
+    fn match_up(&mut self, space: &Space) -> u64 {
+        let Self { misplaced, vacant, stress, .. } = self;
+        self.work += 4 + vacant.len() * (misplaced.len() + 4) / 2;
+        let apart = |a, b| space.tiling.steps_between(a, b);
+        for (index, &place) in vacant.iter().enumerate() {
+            let nearest = (index..misplaced.len()).min_by_key(|&i| apart(place, misplaced[i]));
+            misplaced.swap(index, nearest.unwrap_or(index));
+            for (earlier, &other) in vacant[..index].iter().enumerate() {
+                let (own, others) = (misplaced[index], misplaced[earlier]);
+                if apart(place, others) + apart(other, own)
+                    < apart(place, own) + apart(other, others)
+                {
+                    misplaced.swap(index, earlier);
+                }
+            }
+        }
+        let cost = |(a, b): (Spot, Spot)| {
+            u64::from(apart(a, b) + u32::from(a != b))
+                * u64::from(stress[a as usize] + stress[b as usize])
+        };
+        vacant.drain(..).zip(misplaced.drain(..)).map(cost).sum::<u64>() / 2
+    }
+}

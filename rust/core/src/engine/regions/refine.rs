@@ -1,0 +1,119 @@
+//! Turns a path of positions into steps, by bringing the holes to where each solid needs them.
+
+use super::key::{Key, Solid};
+use super::space::{Space, Successor};
+use super::tiles::{CellSet, covers};
+use crate::engine::fluid;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::{Cell, Direction};
+use crate::runtime::work::{Halt, Work};
+
+/// Plays a path on a board that is in its first position.
+pub fn play(
+    space: &mut Space,
+    path: &[Vec<u32>],
+    board: &mut Board,
+    work: &mut Work,
+) -> Result<(), Halt> {
+    let mut router = Router {
+        holes: space.holes_among(board.grid().pieces()),
+        parents: vec![None; board.frame.padded_area()],
+        queue: Vec::new(),
+        board,
+    };
+    for pair in path.windows(2) {
+        let [before, after] = [0, 1].map(|index| Key(&pair[index]).solids());
+        let may_move =
+            |_: &Space, solid: Solid| before.contains(&solid.0) != after.contains(&solid.0);
+        space.any_successor(Key(&pair[0]), may_move, work, |space, next, work| {
+            let is_on_path = next.key() == Key(&pair[1]);
+            if is_on_path {
+                router.step(space, next, work)?;
+            }
+            Ok(is_on_path)
+        })?;
+    }
+    Ok(())
+}
+
+struct Router<'a, 'p> {
+    board: &'a mut Board<'p>,
+    holes: CellSet,
+    parents: Vec<Option<Cell>>,
+    queue: Vec<Cell>,
+}
+
+impl Router<'_, '_> {
+    fn step(&mut self, space: &Space, next: &Successor, work: &mut Work) -> Result<(), Halt> {
+        let tiling = &space.tiling;
+        let shape = &space.puzzle.kind(next.from.kind()).shape;
+        let (from, to) = (space.place(next.from), space.place(next.to));
+        let share_of = |cell| {
+            let is_in = |region| covers(space.cells_of(region), tiling.spot(cell));
+            next.shares.iter().position(|share| is_in(share.after) && is_in(share.before))
+        };
+        let mut surplus = Vec::new();
+        for share in &next.shares {
+            let holes = self.holes.only_in(space.cells_of(share.before));
+            surplus.push(holes.count_in(space.cells_of(share.after)) as i32 - share.holes as i32);
+            work.spend(2 * space.cells_of(share.before).len())?;
+        }
+
+        let mut wanted: Vec<Cell> = shape.leading(from, next.direction).collect();
+        let (ahead, mut done) = (wanted.clone(), 0);
+        loop {
+            if done == wanted.len() {
+                // The cells ahead are clear. Now serve the shares that the step would cut off.
+                let Some(short) = surplus.iter().position(|&holes| holes < 0) else { break };
+                let is_short =
+                    |cell, content| content == Content::Fluid && share_of(cell) == Some(short);
+                wanted.push(self.route(&ahead, is_short, work)?[0]);
+                surplus[short] += 1;
+            }
+            let cell = wanted[done];
+            done += 1;
+            if self.board.content(cell) == Content::Fluid {
+                let is_spare = |cell, content| {
+                    content == Content::Hole
+                        && share_of(cell).is_some_and(|share| surplus[share] > 0)
+                };
+                let route = self.route(&[cell], is_spare, work)?;
+                surplus[share_of(route[0]).expect("a spare hole is in a share")] -= 1;
+                fluid::shift(self.board, &route);
+                [route[0], cell].into_iter().for_each(|cell| self.holes.flip(tiling.spot(cell)));
+            }
+        }
+        self.board.step(from, next.direction);
+        let behind = shape.leading(to, next.direction.opposite());
+        behind.chain(ahead).for_each(|cell| self.holes.flip(tiling.spot(cell)));
+        Ok(())
+    }
+
+    /// A shortest way through a region, from the nearest cell that is sought to one of the `ends`.
+    fn route(
+        &mut self,
+        ends: &[Cell],
+        is_sought: impl Fn(Cell, Content) -> bool,
+        work: &mut Work,
+    ) -> Result<Vec<Cell>, Halt> {
+        self.queue.drain(..).for_each(|cell| self.parents[cell] = None);
+        self.queue.extend(ends);
+        ends.iter().for_each(|&cell| self.parents[cell] = Some(cell));
+        for index in 0.. {
+            work.spend(2)?;
+            let cell = self.queue[index];
+            if is_sought(cell, self.board.content(cell)) {
+                let parent = |&cell: &Cell| self.parents[cell].filter(|&parent| parent != cell);
+                return Ok(std::iter::successors(Some(cell), parent).collect());
+            }
+            for next in Direction::ALL.map(|direction| self.board.frame.next(cell, direction)) {
+                let is_open = matches!(self.board.content(next), Content::Hole | Content::Fluid);
+                if is_open && self.parents[next].is_none() {
+                    self.parents[next] = Some(cell);
+                    self.queue.push(next);
+                }
+            }
+        }
+        unreachable!("a region has the holes that its key counts")
+    }
+}

@@ -1,0 +1,252 @@
+//! One best-first search from both ends, for a meeting or else for a position that is nearer.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::mem::take;
+
+use super::distance::Distance;
+use super::key::{Key, Solid, hash};
+use super::space::{Space, Successor};
+use super::store::Store;
+use super::tiles::{CellSet, Spot};
+use crate::runtime::budget::Claim;
+use crate::runtime::work::{Halt, Work};
+
+/// How far from the focus a solid counts as part of the local layout.
+const LOCAL_RADIUS: u32 = 4;
+/// The counts of what has been seen share this many slots. A clash only changes the order of work.
+const TALLIES: usize = 1 << 15;
+
+/// An order in which to take positions. Each goes by distance, but most also favour the unusual.
+#[derive(Clone, Copy)]
+pub enum Taste {
+    Nearest,
+    /// The solid that moved has seldom come to its place.
+    RarePlace,
+    /// The holes, with the solids near the focus, have seldom been arranged so.
+    RareLocalLayout,
+    /// The bulky solids have seldom been arranged so.
+    RareBulkyLayout,
+}
+
+pub struct Plan<'a> {
+    /// The orders that take turns.
+    pub tastes: &'a [Taste],
+    pub focus: Spot,
+    /// Only solids this near the focus may move.
+    pub radius: Option<u32>,
+    /// How many positions to expand before giving up.
+    pub length: usize,
+    /// How many more to expand after the last gain.
+    pub patience: usize,
+    pub is_bulky: &'a [bool],
+    /// For a partial goal, which only the start's side searches for: where it wants fluid.
+    pub fluid_goal: Option<&'a CellSet>,
+}
+
+pub enum Event {
+    /// Two positions a step apart, one that meets a partial goal, or none if the ends are the same.
+    Met(Vec<usize>),
+    Nearer(usize),
+    Stuck,
+    Exhausted {
+        side: usize,
+    },
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    distance: u64,
+    parent: u32,
+    /// The place of the solid that moved last, and how far the holes have had to go since the root.
+    last: Spot,
+    travel: u32,
+    local_layout: u32,
+    bulky_layout: u32,
+    side: u8,
+    is_expanded: bool,
+}
+
+/// A rank, the travel that breaks ties, and a position.
+type Entry = Reverse<(u64, u32, u32)>;
+
+pub struct Round<'a> {
+    plan: Plan<'a>,
+    ends: [Key<'a>; 2],
+    distance: &'a mut Distance,
+    store: Store<'a>,
+    nodes: Vec<Node>,
+    /// For each side and taste.
+    queues: [Vec<BinaryHeap<Entry>>; 2],
+    tallies: Vec<u32>,
+    nearest: usize,
+    claim: Claim<'a>,
+}
+
+impl<'a> Round<'a> {
+    pub fn new<'b: 'a>(
+        plan: Plan<'a>,
+        ends: [Key<'a>; 2],
+        distance: &'a mut Distance,
+        work: &Work<'b>,
+    ) -> Self {
+        Self {
+            queues: [0, 1].map(|side| vec![[Reverse((0, 0, side))].into(); plan.tastes.len()]),
+            plan,
+            ends,
+            distance,
+            store: Store::new(work.budget),
+            nodes: Vec::new(),
+            tallies: vec![0; TALLIES],
+            nearest: 0,
+            claim: work.budget.claim(),
+        }
+    }
+
+    pub fn count_on(&self, side: usize) -> usize {
+        self.nodes.iter().filter(|node| usize::from(node.side) == side).count()
+    }
+
+    /// A position's side, and the keys that lead to it after that side's root.
+    pub fn path_to(&self, id: usize) -> (usize, Vec<Vec<u32>>) {
+        let ids = std::iter::successors(Some(id), |&id| Some(self.nodes[id].parent as usize));
+        let ids = ids.take_while(|&id| self.nodes[id].parent as usize != id);
+        let mut path: Vec<_> = ids.map(|id| self.store.key(id).0.to_vec()).collect();
+        path.reverse();
+        (self.nodes[id].side.into(), path)
+    }
+
+    pub fn run(&mut self, space: &mut Space, work: &mut Work) -> Result<Event, Halt> {
+        work.spend(TALLIES / 64)?;
+        let sides = if self.plan.fluid_goal.is_some() { 1 } else { 2 };
+        let distance = self.distance.whole(space, self.ends[0], self.ends[1]);
+        for side in 0..sides {
+            if !self.store.insert(self.ends[side])?.1 {
+                return Ok(Event::Met(Vec::new()));
+            }
+            let root = Node { distance, parent: side as u32, side: side as u8, ..Node::default() };
+            self.nodes.push(root);
+        }
+        let (mut key, mut until, mut turn) = (Vec::new(), self.plan.length, 0);
+        let mut is_dry = [false, sides == 1];
+        while turn < until && is_dry != [true; 2] {
+            let (side, taste) = (turn % sides, turn / sides % self.plan.tastes.len());
+            turn += 1;
+            let Some(id) = self.pop(side, taste) else {
+                if self.plan.radius.is_none() {
+                    return Ok(Event::Exhausted { side });
+                }
+                is_dry[side] = true;
+                continue;
+            };
+            self.store.key(id).0.clone_into(&mut key);
+            let nearest = self.nearest;
+            if let Some(ids) = self.expand(space, id, Key(&key), work)? {
+                return Ok(Event::Met(ids));
+            }
+            if self.nearest != nearest {
+                until = turn + self.plan.patience;
+            }
+        }
+        Ok(if self.nearest == 0 { Event::Stuck } else { Event::Nearer(self.nearest) })
+    }
+
+    fn pop(&mut self, side: usize, taste: usize) -> Option<usize> {
+        loop {
+            let Reverse((_, _, id)) = self.queues[side][taste].pop()?;
+            if !std::mem::replace(&mut self.nodes[id as usize].is_expanded, true) {
+                return Some(id as usize);
+            }
+        }
+    }
+
+    /// Adds a position's successors, unless it turns out to be where the search ends.
+    fn expand(
+        &mut self,
+        space: &mut Space,
+        id: usize,
+        key: Key,
+        work: &mut Work,
+    ) -> Result<Option<Vec<usize>>, Halt> {
+        let Plan { focus, radius, fluid_goal, .. } = self.plan;
+        let Node { side, distance, .. } = self.nodes[id];
+        if let Some(cells) = fluid_goal.filter(|_| distance == 0) {
+            work.spend(space.load(key))?;
+            if space.can_fill(cells) {
+                return Ok(Some(vec![id]));
+            }
+        }
+        work.spend(60)?;
+        let may_move = |space: &Space, solid: Solid| {
+            radius.is_none_or(|radius| space.tiling.are_within(radius, focus, solid.place()))
+        };
+        let (mut met, known) = (None, self.nodes.len());
+        space.any_successor(key, may_move, work, |space, next, work| {
+            let (child, is_new) = self.store.insert(next.key())?;
+            if is_new {
+                self.add(space, id, key, next)?;
+            } else if self.nodes[child].side != side {
+                met = Some(vec![id, child]);
+            }
+            work.spend(16 + next.key().0.len() / 4 + take(&mut self.distance.work))?;
+            Ok(met.is_some())
+        })?;
+        // A growing heap can take three times the room of its entries.
+        let entries = (self.nodes.len() - known) * self.plan.tastes.len();
+        self.claim.add(3 * entries * size_of::<Entry>())?;
+        work.spend(8 * entries)?;
+        Ok(met)
+    }
+
+    fn add(
+        &mut self,
+        space: &Space,
+        parent: usize,
+        key: Key,
+        next: &Successor,
+    ) -> Result<(), Halt> {
+        let (id, kind) = (self.nodes.len(), next.to.kind());
+        let mut node = Node { parent: parent as u32, is_expanded: false, ..self.nodes[parent] };
+        let (side, target) = (usize::from(node.side), self.ends[usize::from(1 - node.side)]);
+        let [before, after] = [key, next.key()].map(|key| {
+            self.distance.in_kind(space, key, target, kind)
+                + self.distance.in_holes(space, key, target)
+        });
+        node.distance = (node.distance + after).saturating_sub(before);
+        node.travel += 1 + space.tiling.steps_between(node.last, next.from.place());
+        node.last = next.to.place();
+        for solid in [next.from, next.to] {
+            if self.plan.is_bulky[kind] {
+                node.bulky_layout ^= hash(&[solid.0]);
+            }
+            if space.tiling.are_within(LOCAL_RADIUS, self.plan.focus, solid.place()) {
+                node.local_layout ^= hash(&[solid.0]);
+            }
+        }
+        self.claim.push(&mut self.nodes, node)?;
+        if node.distance < self.nodes[self.nearest].distance {
+            self.nearest = id;
+        }
+        for (&taste, queue) in self.plan.tastes.iter().zip(&mut self.queues[side]) {
+            let mut tally = |feature: u32| {
+                let slot = hash(&[feature, taste as u32, side as u32]) as usize % TALLIES;
+                self.tallies[slot] = self.tallies[slot].saturating_add(1);
+                u64::from(self.tallies[slot])
+            };
+            let half_doublings = |count: u64| u64::from((count * count).ilog2());
+            let rank = match taste {
+                Taste::Nearest => node.distance,
+                Taste::RarePlace => tally(next.to.0) << 32 | node.distance,
+                Taste::RareLocalLayout => {
+                    let count = tally(node.local_layout ^ hash(next.key().region_words()));
+                    node.distance + 15 * half_doublings(count)
+                }
+                Taste::RareBulkyLayout => {
+                    (node.distance + 20) * (10 + half_doublings(tally(node.bulky_layout)))
+                }
+            };
+            queue.push(Reverse((rank, node.travel, id as u32)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! Breadth-first search from many seeds that keeps every position.
+
+use crate::algorithms::key::{KeyIndex, KeyTable};
+use crate::model::solution::Metric;
+use crate::runtime::budget::{Budget, Claim, Stop};
+use crate::runtime::work::Halt;
+use crate::space::Space;
+
+/// Keys are copied out to be expanded, since the index grows meanwhile: this many words at a time.
+const CHUNK_WORDS: usize = 4096;
+
+/// Keys in the order of their distance from the seeds.
+pub struct Layers {
+    pub table: KeyTable,
+    /// The number after the last key of each layer.
+    pub ends: Vec<usize>,
+}
+
+pub struct Flood<'a> {
+    space: &'a dyn Space,
+    budget: &'a Budget,
+    index: KeyIndex<'a>,
+    ends: Vec<usize>,
+    claim: Claim<'a>,
+}
+
+impl<'a> Flood<'a> {
+    pub fn new(space: &'a dyn Space, budget: &'a Budget) -> Result<Self, Stop> {
+        let (index, claim) = (KeyIndex::new(space.key_words(), budget), budget.claim());
+        claim.add(space.expander_bytes())?;
+        Ok(Self { space, budget, index, ends: Vec::new(), claim })
+    }
+
+    pub fn seed(&mut self, key: &[u64]) -> Result<(), Stop> {
+        if self.index.insert(key)?.is_multiple_of(CHUNK_WORDS.div_ceil(key.len())) {
+            self.budget.check()?;
+        }
+        Ok(())
+    }
+
+    pub fn key(&self, number: usize) -> &[u64] {
+        self.index.key(number)
+    }
+
+    /// Adds layers until none is left or the one at `depth` is whole. After each batch, `found`
+    /// hears the numbers of its goal positions, and how many of its positions are new.
+    pub fn spread(
+        &mut self,
+        metric: Metric,
+        depth: Option<usize>,
+        mut found: impl FnMut(&[usize], usize) -> Result<(), Stop>,
+    ) -> Result<(), Halt> {
+        let Self { space, budget, index, ends, claim } = self;
+        let (words, mut expander) = (space.key_words(), space.expander(metric));
+        let (mut done, mut chunk, mut numbers, mut goals) = (0, vec![], vec![], vec![]);
+        while done < index.len() {
+            let end = index.len();
+            budget.set_depth(ends.len());
+            claim.push(ends, end)?;
+            if depth.is_some_and(|depth| ends.len() > depth) {
+                break;
+            }
+            while done < end {
+                let next = end.min(done + CHUNK_WORDS.div_ceil(words));
+                chunk.clear();
+                chunk.extend_from_slice(&index.keys()[done * words..next * words]);
+                done = next;
+                expander.expand(&chunk, &mut |batch| {
+                    let known = index.len();
+                    numbers.clear();
+                    for key in batch.keys().chunks_exact(words) {
+                        numbers.push(index.insert(key)?);
+                    }
+                    goals.clear();
+                    goals.extend(batch.goals().iter().map(|&goal| numbers[goal]));
+                    found(&goals, index.len() - known)?;
+                    Ok(budget.check()?)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Layers {
+        Layers { table: self.index.into_table(), ends: self.ends }
+    }
+}

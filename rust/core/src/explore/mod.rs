@@ -1,0 +1,246 @@
+//! Positions that are kept, in the order of their distance to the goal, so that they can be
+//! looked up afterwards. Mirror images count apart.
+
+mod flood;
+mod scramble;
+mod stored;
+
+use std::ops::{ControlFlow, Range};
+
+use self::flood::{Flood, Layers};
+pub use self::scramble::scramble;
+use crate::engine::Engine;
+use crate::engine::breadth_first::BreadthFirst;
+use crate::model::geometry::Point;
+use crate::model::grid::Grid;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::reach::{Reach, slides_along};
+use crate::model::solution::{Metric, Slide};
+use crate::runtime::budget::{Budget, Limits, Progress, Stop, Watcher};
+use crate::runtime::work::{Halt, Work};
+use crate::space::goal_positions::{Lanes, goal_positions};
+use crate::space::{self, Features, Space};
+
+type BoxedSpace<'p> = Box<dyn Space + 'p>;
+
+self_cell::self_cell!(
+    /// A puzzle together with the space that borrows it.
+    struct Setting {
+        owner: Puzzle,
+        #[not_covariant]
+        dependent: BoxedSpace,
+    }
+);
+
+impl Setting {
+    fn of(puzzle: Puzzle) -> Self {
+        Self::new(puzzle, |it| space::for_puzzle(it, Features { fold: false, portable: false }))
+    }
+
+    fn puzzle(&self) -> &Puzzle {
+        self.borrow_owner()
+    }
+
+    fn space(&self) -> &dyn Space {
+        self.with_dependent(|_, space| &**space)
+    }
+}
+
+/// A stop ended the work.
+#[derive(Debug)]
+pub struct Unfinished {
+    pub stop: Stop,
+    pub progress: Progress,
+}
+
+/// What `DistanceTable::design` is to lay out, and how far.
+#[derive(Clone, Debug)]
+pub struct DesignOptions {
+    /// The kinds of further pieces, beside those of the start.
+    pub spare: Vec<usize>,
+    pub lanes: Lanes,
+    /// No position further than this from the goal is wanted.
+    pub depth: Option<usize>,
+}
+
+/// Positions are numbered from 0, nearest to the goal first.
+pub struct DistanceTable {
+    setting: Setting,
+    metric: Metric,
+    /// If no position meets the goal, none is in any layer.
+    layers: Layers,
+}
+
+impl DistanceTable {
+    /// Every position that the start reaches.
+    pub fn explore(
+        puzzle: &Puzzle,
+        metric: Metric,
+        limits: Limits,
+        watcher: Option<Watcher>,
+    ) -> Result<Self, Unfinished> {
+        Self::survey(puzzle.clone(), metric, Budget::new(limits, watcher), |setting, work| {
+            let (puzzle, space, budget) = (setting.puzzle(), setting.space(), work.budget);
+            let mut outwards = Flood::new(space, budget)?;
+            outwards.seed(&space.key(puzzle.start()))?;
+            let mut is_goal = Vec::new();
+            let mut claim = budget.claim();
+            claim.push(&mut is_goal, Grid::new(puzzle, puzzle.start()).meets_goal())?;
+            // The space takes every goal for a partial one.
+            let can_be_met = puzzle.has_goal_positions();
+            // All metrics reach the same positions, and steps do so by the fewest edges.
+            outwards.spread(Metric::Steps, None, |goals, count| {
+                budget.count_states(count);
+                let old = is_goal.len();
+                claim.reserve(&mut is_goal, count)?;
+                is_goal.resize(old + count, false);
+                goals.iter().for_each(|&goal| is_goal[goal] = can_be_met);
+                Ok(())
+            })?;
+            if !is_goal.contains(&true) {
+                return Ok(Layers { ends: Vec::new(), ..outwards.finish() });
+            }
+            // Moves are reversible, so the goals reach all the same positions.
+            let mut inwards = Flood::new(space, budget)?;
+            for number in (0..is_goal.len()).filter(|&number| is_goal[number]) {
+                inwards.seed(outwards.key(number))?;
+            }
+            drop(outwards);
+            inwards.spread(metric, None, |_, _| Ok(()))?;
+            Ok(inwards.finish())
+        })
+    }
+
+    /// Every arrangement of the pieces from which the goal can be reached, wherever the start has
+    /// them. The spare pieces must fit into the start's holes by area.
+    pub fn design(
+        puzzle: &Puzzle,
+        options: &DesignOptions,
+        metric: Metric,
+        limits: Limits,
+        watcher: Option<Watcher>,
+    ) -> Result<Self, Unfinished> {
+        // Only the number of the start's pieces matters from here on, and their lanes if kept.
+        let place = puzzle.frame().at(0, 0);
+        let spare = options.spare.iter().map(|&kind| Piece { kind, place });
+        let start = puzzle.start().iter().copied().chain(spare).collect();
+        let puzzle = puzzle.with_pieces(start, puzzle.goal().to_vec());
+        Self::survey(puzzle, metric, Budget::new(limits, watcher), |setting, work| {
+            let (space, budget) = (setting.space(), work.budget);
+            let (mut flood, mut seeded) = (Flood::new(space, budget)?, Ok(()));
+            _ = goal_positions(setting.puzzle(), options.lanes, work, |pieces| {
+                budget.count_states(1);
+                seeded = flood.seed(&space.key(pieces));
+                if seeded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            seeded?;
+            flood.spread(metric, options.depth, |_, count| {
+                budget.count_states(count);
+                Ok(())
+            })?;
+            Ok(flood.finish())
+        })
+    }
+
+    fn survey(
+        puzzle: Puzzle,
+        metric: Metric,
+        budget: Budget,
+        action: impl FnOnce(&Setting, &mut Work) -> Result<Layers, Halt>,
+    ) -> Result<Self, Unfinished> {
+        let setting = Setting::of(puzzle);
+        budget.begin(BreadthFirst.name());
+        let layers = Work::unbounded(&budget, |work| action(&setting, work))
+            .map_err(|stop| Unfinished { stop, progress: budget.progress() })?;
+        Ok(Self { setting, metric, layers })
+    }
+
+    pub fn states(&self) -> usize {
+        self.layers.table.len()
+    }
+
+    /// For each distance, how many positions are at most so far from the goal.
+    pub fn layer_ends(&self) -> &[usize] {
+        &self.layers.ends
+    }
+
+    pub fn distance(&self, number: usize) -> Option<usize> {
+        let ends = &self.layers.ends;
+        Some(ends.partition_point(|&end| end <= number)).filter(|&layer| layer < ends.len())
+    }
+
+    /// The number of a position. Each piece is given as the index of one of its kind in the start.
+    pub fn find(&self, placed: &[(usize, Point)]) -> Option<usize> {
+        let puzzle = self.setting.puzzle();
+        let kind = |&(like, point): &(usize, Point)| Some((puzzle.start().get(like)?.kind, point));
+        let placed: Vec<_> = placed.iter().map(kind).collect::<Option<_>>()?;
+        let pieces = puzzle.place_all(&placed).ok()?;
+        (puzzle.census(&pieces) == puzzle.census(puzzle.start())).then(|| self.number(&pieces))?
+    }
+
+    fn number(&self, pieces: &[Piece]) -> Option<usize> {
+        self.layers.table.find(&self.setting.space().key(pieces))
+    }
+
+    fn pieces(&self, number: usize) -> Vec<Piece> {
+        self.setting.space().pieces(self.layers.table.key(number))
+    }
+
+    /// For each position, the row and the column of each of the start's pieces. Interchangeable
+    /// pieces take their places in reading order.
+    pub fn places(&self, numbers: impl Iterator<Item = usize>) -> Vec<[u8; 2]> {
+        let (frame, start) = (self.setting.puzzle().frame(), self.setting.puzzle().start());
+        let mut order: Vec<usize> = (0..start.len()).collect();
+        order.sort_by_key(|&index| start[index]);
+        let mut places = Vec::new();
+        for number in numbers {
+            let (mut pieces, first) = (self.pieces(number), places.len());
+            pieces.sort_unstable();
+            places.resize(first + pieces.len(), [0; 2]);
+            for (piece, index) in pieces.iter().zip(&order) {
+                let (row, col) = frame.point(piece.place);
+                places[first + index] = [row as u8, col as u8];
+            }
+        }
+        places
+    }
+
+    /// The moves from a position to one that is nearer to the goal, those of fewest steps first.
+    pub fn best_moves(&self, number: usize) -> Vec<Vec<Slide>> {
+        let Some(distance @ 1..) = self.distance(number) else { return Vec::new() };
+        let (puzzle, mut pieces) = (self.setting.puzzle(), self.pieces(number));
+        let (grid, mut reach) = (Grid::new(puzzle, &pieces), Reach::new(puzzle));
+        let mut moves = Vec::new();
+        for (id, piece) in grid.pieces().iter().enumerate() {
+            reach.flood_on(&grid, id, self.metric);
+            for (place, steps) in reach.destinations() {
+                pieces[id].place = place;
+                if self.number(&pieces).is_some_and(|it| it < self.layers.ends[distance - 1]) {
+                    let slides = slides_along(puzzle.frame(), piece.place, reach.way_to(place));
+                    moves.push(((steps, piece.place, place), slides));
+                }
+            }
+            pieces[id] = *piece;
+        }
+        moves.sort_unstable_by_key(|&(rank, _)| rank);
+        moves.into_iter().map(|(_, slides)| slides).collect()
+    }
+
+    /// The pairs of positions that are one move apart, with the lower number in the range.
+    pub fn edges(&self, numbers: Range<usize>) -> Vec<(usize, usize)> {
+        let (space, table) = (self.setting.space(), &self.layers.table);
+        let words = space.key_words();
+        let keys = &table.keys()[numbers.start * words..numbers.end * words];
+        let mut edges = Vec::new();
+        let listed = space.expander(self.metric).expand(keys, &mut |batch| {
+            for (index, key) in batch.keys().chunks_exact(words).enumerate() {
+                let from = numbers.start + batch.edge(index).parent;
+                edges.extend(table.find(key).filter(|&to| from < to).map(|to| (from, to)));
+            }
+            Ok(())
+        });
+        listed.expect("only the sink can stop an expansion");
+        edges.sort_unstable();
+        edges
+    }
+}

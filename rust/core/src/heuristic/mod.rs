@@ -1,0 +1,5 @@
+//! Admissible heuristics: lower bounds on the distance to the goal.
+
+pub mod matching;
+pub mod pattern;
+pub mod pattern_database;

@@ -1,0 +1,325 @@
+//! A pattern: a smaller puzzle in which the pieces of a few kinds stand for the whole.
+//!
+//! Where holes are few, a pattern tracks them too, and the other kinds are a smear: a piece of any
+//! of them may move from wherever it would fit among the cells that are left. Where holes are many,
+//! the other kinds are taken off the board. Either way each move of the puzzle is one move of the
+//! pattern, or none, so no position is nearer to the goal than its pattern is.
+
+use std::cmp::Reverse;
+
+use crate::frontier::{Graph, Sink, Walker};
+use crate::model::finding::Reason;
+use crate::model::geometry::Cell;
+use crate::model::puzzle::Rule::{self, *};
+use crate::model::puzzle::{KindName, Piece, Puzzle};
+use crate::model::solution::Metric;
+use crate::runtime::work::Halt;
+use crate::space::bitboard::bits::{Bits, LANES, Lanes};
+use crate::space::bitboard::codec::{BATCH, Positions};
+use crate::space::bitboard::cpu::{Kernel, Pext};
+use crate::space::bitboard::{Bitboards, mask};
+use crate::space::{Features, Space};
+
+const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
+const PLACE_BITS: usize = 6;
+const MAX_PIECES: usize = 64 / PLACE_BITS;
+/// Holes are tracked if they can lie in at most this many ways.
+const MAX_HOLE_SETS: f64 = 200_000.0;
+/// About the work of expanding one pattern, for each hole.
+const WORK_PER_HOLE: f64 = 8.0;
+
+/// The holes, and the tracked pieces' places: kind after kind, each in reading order.
+pub type PatternKey = [u64; 2];
+
+pub struct Pattern<'p> {
+    board: Bitboards<'p, u64>,
+    metric: Metric,
+    tracked: Vec<Tracked>,
+    /// Empty if the other kinds are off the board.
+    smeared: Vec<usize>,
+    /// The cells that the goal covers with smeared pieces.
+    smeared_goal: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Tracked {
+    kind: usize,
+    body: u64,
+    count: usize,
+    /// Where its places begin in the key.
+    shift: usize,
+}
+
+impl Tracked {
+    #[inline(always)]
+    fn places(self, key: u64) -> impl Iterator<Item = u32> {
+        (0..self.count).map(move |at| (key >> (self.shift + at * PLACE_BITS)) as u32 % 64)
+    }
+
+    /// Its share of a key, and the cells that it covers.
+    #[inline(always)]
+    fn pack(self, mut places: u64) -> (u64, u64) {
+        let (mut key, mut covered) = (0, 0);
+        for at in 0..self.count {
+            let place = places.lowest_index() % 64;
+            key |= u64::from(place) << (self.shift + at * PLACE_BITS);
+            covered |= self.body << place;
+            places = places.without_lowest();
+        }
+        (key, covered)
+    }
+}
+
+impl<'p> Pattern<'p> {
+    /// Each level tracks one more kind and its mirror image: first those of the goal, and the
+    /// largest first. There are none for boards of over 64 cells.
+    pub fn new(
+        puzzle: &'p Puzzle,
+        features: Features,
+        metric: Metric,
+        level: usize,
+    ) -> Option<Self> {
+        let (census, holes) = (puzzle.census(puzzle.start()), puzzle.hole_count());
+        if puzzle.frame().area().max(census.len() + 1) > 64
+            || holes == 0
+            || !puzzle.uses_only(RULES)
+        {
+            return None;
+        }
+        let board = Bitboards::<u64>::new(puzzle, features);
+        let mut others: Vec<usize> = (0..census.len()).filter(|&kind| census[kind] > 0).collect();
+        others.sort_by_key(|&kind| {
+            let rules = &board.kinds[kind];
+            (rules.goal == 0, Reverse(rules.body.count_ones()), census[kind])
+        });
+        let (mut tracked, mut pieces) = (Vec::new(), 0);
+        for _ in 0..=level {
+            let first = *others.first()?;
+            let twin = board.mirror().map_or(first, |mirror| mirror.twins[first]);
+            for kind in others.extract_if(.., |&mut kind| kind == first || kind == twin) {
+                let (body, count) = (board.kinds[kind].body, census[kind]);
+                tracked.push(Tracked { kind, body, count, shift: pieces * PLACE_BITS });
+                pieces += count;
+            }
+        }
+        if pieces > MAX_PIECES || others.is_empty() {
+            return None;
+        }
+        let cells = board.codec.floor.count_ones() as usize;
+        let smeared =
+            if ways_to_choose(cells, holes) <= MAX_HOLE_SETS { others } else { Vec::new() };
+        let wanted = puzzle.goal().iter().filter(|piece| smeared.contains(&piece.kind));
+        let smeared_goal = mask(puzzle, wanted.flat_map(|&piece| puzzle.cells_of(piece)));
+        Some(Self { board, metric, tracked, smeared, smeared_goal })
+    }
+
+    /// About the work of visiting every pattern, if all could be reached.
+    pub fn likely_work(&self) -> f64 {
+        let (mut cells, mut patterns) = (self.board.codec.floor.count_ones() as usize, 1.0);
+        for &Tracked { kind, body, count, .. } in &self.tracked {
+            let admits = |&&place: &&Cell| self.board.puzzle.admits(Piece { kind, place });
+            patterns *= ways_to_choose(self.board.cells.iter().filter(admits).count(), count);
+            cells -= count * body.count_ones() as usize;
+        }
+        let holes = self.board.puzzle.hole_count();
+        let hole_sets = if self.smeared.is_empty() { 1.0 } else { ways_to_choose(cells, holes) };
+        patterns * hole_sets * WORK_PER_HOLE * holes as f64
+    }
+
+    /// The proof, if no goal is among all `count` patterns that can be reached.
+    pub fn why_unsolvable(&self, count: usize) -> PatternUnsolvable {
+        let kinds = self.tracked.iter().map(|it| self.board.puzzle.kind(it.kind).name()).collect();
+        PatternUnsolvable { kinds, others_remain: !self.smeared.is_empty(), count }
+    }
+
+    pub fn is_goal(&self, &[holes, key]: &PatternKey) -> bool {
+        let lacks = |tracked: &Tracked| {
+            let wanted = self.board.kinds[tracked.kind].goal;
+            tracked.places(key).fold(wanted, |wanted, place| wanted & !u64::bit(place)).any()
+        };
+        !(holes & self.smeared_goal).any() && !self.tracked.iter().any(lacks)
+    }
+
+    /// Visits the patterns of the puzzle's keys, in batches, each with the keys that it is of.
+    pub fn project(&self, keys: &[u64], visit: impl FnMut(&[u64], &[PatternKey])) {
+        self.board.cpu.run(Projection { pattern: self, keys, visit });
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the goal is out of reach even if the pieces of all kinds but some ({}) {} \
+     ({count} positions searched)",
+    kinds.iter().map(KindName::to_string).collect::<Vec<_>>().join(", "),
+    if *others_remain { "may be laid anew at each move" } else { "are taken off" }
+)]
+pub struct PatternUnsolvable {
+    kinds: Vec<KindName>,
+    others_remain: bool,
+    count: usize,
+}
+
+impl Reason for PatternUnsolvable {}
+
+struct Projection<'a, F> {
+    pattern: &'a Pattern<'a>,
+    keys: &'a [u64],
+    visit: F,
+}
+
+impl<F: FnMut(&[u64], &[PatternKey])> Kernel for Projection<'_, F> {
+    #[inline(always)]
+    fn run(mut self, cpu: impl Pext) {
+        let Pattern { board: Bitboards { codec, marks, .. }, tracked, smeared, .. } = self.pattern;
+        let (mut positions, mut patterns) = (Positions::new(), [[0; 2]; BATCH]);
+        for keys in self.keys.chunks(BATCH * codec.words) {
+            match (codec.words, codec.planes) {
+                (1, 3) => codec.decode::<1, 3>(keys, &mut positions, cpu),
+                (2, 4) => codec.decode::<2, 4>(keys, &mut positions, cpu),
+                _ => codec.decode::<0, 0>(keys, &mut positions, cpu),
+            }
+            let (count, planes) = (keys.len() / codec.words, &positions.planes[..codec.planes]);
+            let patterns = &mut patterns[..count];
+            let mut holes = positions.anchors;
+            for plane in planes {
+                holes[..count].iter_mut().zip(plane).for_each(|(holes, plane)| *holes &= !plane);
+            }
+            for (pattern, holes) in patterns.iter_mut().zip(holes) {
+                *pattern = [if smeared.is_empty() { codec.floor } else { holes }, 0];
+            }
+            for tracked in tracked {
+                let mut places = [u64::MAX; BATCH];
+                for (plane, &marked) in planes.iter().zip(marks.code(tracked.kind)) {
+                    let pairs = places[..count].iter_mut().zip(plane);
+                    pairs.for_each(|(places, plane)| *places &= plane ^ !marked);
+                }
+                for ([holes, key], places) in patterns.iter_mut().zip(places) {
+                    let (packed, covered) = tracked.pack(places);
+                    (*holes, *key) = (*holes & !covered, *key | packed);
+                }
+            }
+            (self.visit)(keys, patterns);
+        }
+    }
+}
+
+impl Graph for Pattern<'_> {
+    fn walker(&self) -> Box<dyn Walker + '_> {
+        Box::new(PatternWalker { pattern: self, movers: Vec::new(), successors: Vec::new() })
+    }
+
+    fn walker_bytes(&self) -> usize {
+        self.board.expander_bytes()
+    }
+}
+
+struct PatternWalker<'a> {
+    pattern: &'a Pattern<'a>,
+    /// The index of a pattern in the batch, and the place of a piece that can move in it.
+    movers: Vec<(u8, u8)>,
+    successors: Vec<PatternKey>,
+}
+
+impl Walker for PatternWalker<'_> {
+    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
+        keys.as_chunks().0.chunks(BATCH / 4).try_for_each(|batch| {
+            self.successors.clear();
+            let cpu = self.pattern.board.cpu;
+            cpu.run(Expansion(self, batch));
+            sink(self.successors.as_flattened(), &[])
+        })
+    }
+}
+
+struct Expansion<'a, 'p>(&'a mut PatternWalker<'p>, &'a [PatternKey]);
+
+impl Kernel for Expansion<'_, '_> {
+    #[inline(always)]
+    fn run(self, _: impl Pext) {
+        let Self(walker, batch) = self;
+        let Pattern { board, tracked, smeared, .. } = walker.pattern;
+        let mut smear = [0; BATCH];
+        for (smear, [holes, _]) in smear.iter_mut().zip(batch) {
+            *smear = board.codec.floor & !holes;
+        }
+        for tracked in tracked {
+            let mut places = [0; BATCH];
+            for (at, &[_, key]) in batch.iter().enumerate() {
+                for place in tracked.places(key) {
+                    places[at] |= u64::bit(place);
+                    smear[at] &= !(tracked.body << place);
+                }
+            }
+            walker.find_movers(tracked.kind, batch, |group| Lanes(places.as_chunks().0[group]));
+            walker.add_moves(tracked.kind, batch, |at, from, to| {
+                let (old, new) = (places[at], places[at] ^ u64::bit(from) ^ u64::bit(to));
+                tracked.pack(old).0 ^ tracked.pack(new).0
+            });
+        }
+        for &kind in smeared {
+            let fits = |group| board.kinds[kind].places_within(Lanes(smear.as_chunks().0[group]));
+            walker.find_movers(kind, batch, fits);
+            walker.add_moves(kind, batch, |_, _, _| 0);
+        }
+    }
+}
+
+impl PatternWalker<'_> {
+    #[inline(always)]
+    fn find_movers(
+        &mut self,
+        kind: usize,
+        batch: &[PatternKey],
+        pieces: impl Fn(usize) -> Lanes<u64>,
+    ) {
+        self.movers.clear();
+        for (group, patterns) in batch.chunks(LANES).enumerate() {
+            let mut holes = Lanes::splat(0);
+            holes.0.iter_mut().zip(patterns).for_each(|(holes, pattern)| *holes = pattern[0]);
+            let movable = self.pattern.board.kinds[kind].movable(pieces(group), holes);
+            for (lane, &places) in movable.0.iter().enumerate() {
+                let at = (group * LANES + lane) as u8;
+                self.movers.extend(ones(places).map(|place| (at, place as u8)));
+            }
+        }
+    }
+
+    /// `change` gives the bits of the places that a move flips.
+    #[inline(always)]
+    fn add_moves(
+        &mut self,
+        kind: usize,
+        batch: &[PatternKey],
+        change: impl Fn(usize, u32, u32) -> u64,
+    ) {
+        let rules = &self.pattern.board.kinds[kind];
+        for movers in self.movers.chunks(LANES) {
+            let (mut from, mut free) = (Lanes::splat(0), Lanes::splat(0));
+            for (lane, &(at, place)) in movers.iter().enumerate() {
+                from.0[lane] = u64::bit(place.into());
+                free.0[lane] = batch[usize::from(at)][0] | rules.body << place;
+            }
+            let destinations = rules.destinations(from, free, self.pattern.metric);
+            for (lane, &(at, from)) in movers.iter().enumerate() {
+                let (at, free) = (usize::from(at), free.0[lane]);
+                let after =
+                    |to| [free ^ rules.body << to, batch[at][1] ^ change(at, from.into(), to)];
+                self.successors.extend(ones(destinations.0[lane]).map(after));
+            }
+        }
+    }
+}
+
+fn ways_to_choose(things: usize, chosen: usize) -> f64 {
+    (0..chosen).map(|at| (things - at) as f64 / (at + 1) as f64).product()
+}
+
+/// The indices of the bits that are set.
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+    (0..bits.count_ones()).map(move |_| {
+        let index = bits.lowest_index();
+        bits = bits.without_lowest();
+        index
+    })
+}

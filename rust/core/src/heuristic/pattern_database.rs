@@ -1,0 +1,100 @@
+//! A table of how far each pattern is from the goal, which is how far at least its positions are.
+
+use super::pattern::{Pattern, PatternUnsolvable};
+use crate::algorithms::key::{Fixed, hash};
+use crate::frontier::{Crew, Wave};
+use crate::runtime::budget::{Claim, Stop};
+use crate::runtime::work::{Halt, Work};
+
+/// The table holds no keys. Patterns that share a slot share the lower distance, which is still a
+/// lower bound, and with this many slots for each it is rare.
+const SLOTS_PER_PATTERN: usize = 6;
+
+pub struct Estimates<'a> {
+    pattern: Pattern<'a>,
+    distances: Vec<u8>,
+    _claim: Claim<'a>,
+}
+
+pub enum Attempt<'a> {
+    Built(Box<Estimates<'a>>),
+    TooLarge,
+    /// The pattern cannot reach its goal, so neither can the puzzle.
+    Unsolvable(PatternUnsolvable),
+}
+
+impl<'a> Estimates<'a> {
+    /// Finds the patterns that those of `starts` lead to, unless that takes more than `share` of
+    /// work. Then spreads back from the goals among them, which takes as much again.
+    pub fn build(
+        pattern: Pattern<'a>,
+        starts: &[u64],
+        share: u64,
+        crew: Crew<'a>,
+    ) -> Result<Attempt<'a>, Halt> {
+        let mut seeds = Vec::new();
+        pattern.project(starts, |_, patterns| seeds.extend(patterns));
+        seeds.dedup();
+        let (mut goals, mut goals_claim) = (Vec::new(), crew.budget.claim());
+        let work = Work::new(crew.budget, share.min(crew.work.left()));
+        let count =
+            spread(&pattern, seeds.as_flattened(), Crew { work: &work, ..crew }, |_, keys| {
+                let mut found = keys.iter().filter(|key| pattern.is_goal(key));
+                found.try_for_each(|&key| goals_claim.push(&mut goals, key))
+            });
+        // How far a share is overrun depends on the threads.
+        crew.work.charge(work.spent().min(work.share()));
+        let count = match count {
+            Err(Halt::Spent) => return Ok(Attempt::TooLarge),
+            count => count?,
+        };
+        if goals.is_empty() {
+            return Ok(Attempt::Unsolvable(pattern.why_unsolvable(count)));
+        }
+        // A smaller table means more work, which must not decide whether a share suffices.
+        let most =
+            if crew.work.is_unbounded() { crew.budget.memory_left() / 3 + 1 } else { usize::MAX };
+        let (slots, claim) = ((count * SLOTS_PER_PATTERN).min(most), crew.budget.claim());
+        claim.add(slots)?;
+        let mut distances = vec![u8::MAX; slots];
+        spread(&pattern, goals.as_flattened(), crew, |depth, keys| {
+            let depth = u8::try_from(depth).unwrap_or(u8::MAX);
+            for key in keys {
+                let distance = &mut distances[slot(key, slots)];
+                *distance = depth.min(*distance);
+            }
+            Ok(())
+        })?;
+        Ok(Attempt::Built(Box::new(Self { pattern, distances, _claim: claim })))
+    }
+
+    /// Visits each of the puzzle's keys with a lower bound on its distance from the goal.
+    #[inline(always)]
+    pub fn each(&self, keys: &[u64], mut visit: impl FnMut(&[u64], usize)) {
+        self.pattern.project(keys, |keys, patterns| {
+            for (key, pattern) in keys.chunks_exact(keys.len() / patterns.len()).zip(patterns) {
+                visit(key, self.distances[slot(pattern, self.distances.len())].into());
+            }
+        });
+    }
+}
+
+#[inline(always)]
+fn slot(key: &[u64; 2], slots: usize) -> usize {
+    ((u128::from(hash(key)) * slots as u128) >> 64) as usize
+}
+
+/// Visits every pattern that the seeds lead to, with its depth, and counts them.
+fn spread(
+    pattern: &Pattern,
+    seeds: &[u64],
+    crew: Crew,
+    mut visit: impl FnMut(usize, &[[u64; 2]]) -> Result<(), Stop>,
+) -> Result<usize, Halt> {
+    let mut wave = Wave::new(crew, pattern, Fixed::<2>, seeds)?;
+    while wave.len() > 0 {
+        wave.visit(|keys| visit(wave.depth, keys.as_chunks().0))?;
+        wave.advance()?;
+    }
+    Ok(wave.seen as usize)
+}

@@ -1,0 +1,140 @@
+//! A piece is frozen, or confined to a range of places, and the goal wants it elsewhere.
+//!
+//! Sound because no piece ever leaves its range (see [`super::ranges`]), so each range keeps its
+//! number of pieces of each kind. Steps can be taken back, so the same holds from a full goal.
+
+use std::cmp::Reverse;
+
+use super::ranges::Ranges;
+use crate::model::finding::{Finding, Reason};
+use crate::model::puzzle::{Piece, PieceName, Puzzle};
+use crate::runtime::work::{Halt, Work};
+
+/// The work for each cell at a first glance. Only boards on which most pieces roam need more.
+const GLANCE_PER_CELL: u64 = 30;
+const LEAST_GLANCE: u64 = 1_000_000;
+/// With more holes than this, and than a cell in 16, most pieces do roam. One round must do there.
+const ROOMY: usize = 100;
+
+/// Gives up after work in proportion to the board's area.
+pub fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
+    let area = puzzle.frame().area();
+    if puzzle.hole_count() > ROOMY.max(area / 16) {
+        let reason = prove_from(puzzle, End::Start, 0, work)?;
+        return Ok(reason.map_or(Finding::Nothing, Finding::from));
+    }
+    prove_within(puzzle, LEAST_GLANCE.max(GLANCE_PER_CELL * area as u64), work)
+}
+
+/// Goes on to the end, which can take work for each shape in each cell.
+pub fn prove_at_length(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
+    prove_within(puzzle, u64::MAX, work)
+}
+
+fn prove_within(puzzle: &Puzzle, share: u64, work: &mut Work) -> Result<Finding, Halt> {
+    let mut reason = prove_from(puzzle, End::Start, share, work)?;
+    if reason.is_none() && puzzle.has_full_goal() {
+        reason = prove_from(puzzle, End::Goal, share, work)?;
+    }
+    Ok(reason.map_or(Finding::Nothing, Finding::from))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum End {
+    Start,
+    Goal,
+}
+
+impl End {
+    /// How a reason that starts from this end opens, and what it calls the other end.
+    fn words(self) -> (&'static str, &'static str) {
+        if self == Self::Start { ("", "the goal") } else { ("in the goal, ", "the start") }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Confined {
+    #[error("the goal has {0}, and no such piece can ever get there")]
+    Unreachable(PieceName),
+    #[error("the goal has {0}, and too few such pieces can get to that part")]
+    TooFew(PieceName),
+    #[error("{}{piece} can never move, and {} has none there", end.words().0, end.words().1)]
+    Frozen { end: End, piece: PieceName },
+    #[error(
+        "{}{piece} is confined to at most {places} places, and {} has fewer such pieces in them",
+        end.words().0,
+        end.words().1
+    )]
+    Range { end: End, piece: PieceName, places: u32 },
+}
+
+impl Reason for Confined {}
+
+fn prove_from(
+    puzzle: &Puzzle,
+    end: End,
+    share: u64,
+    work: &mut Work,
+) -> Result<Option<Confined>, Halt> {
+    let (own, other) = match end {
+        End::Start => (puzzle.start(), puzzle.goal()),
+        End::Goal => (puzzle.goal(), puzzle.start()),
+    };
+    let area = puzzle.frame().area();
+    let limit = work.spent().saturating_add(share);
+    let mut ranges = Ranges::new(puzzle, own, work)?;
+    for round in 1.. {
+        let is_complete = ranges.grow(24 * area * round, work)?;
+        work.spend(4 * own.len())?;
+        // Ranges only grow and merge, so once they agree with the other end they always will.
+        let Some(unserved) = unpaired(&mut ranges, other, own).next() else { break };
+        if is_complete {
+            let spare = unpaired(&mut ranges, own, other).filter(|_| puzzle.has_full_goal());
+            return Ok(Some(explain(puzzle, end, &mut ranges, spare, unserved)));
+        }
+        if work.spent() > limit {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+/// The `pieces` that are left when each is paired with one of `partners` of its kind and range.
+fn unpaired(
+    ranges: &mut Ranges,
+    pieces: &[Piece],
+    partners: &[Piece],
+) -> impl Iterator<Item = Piece> + use<> {
+    let mut sorted = |pieces: &[Piece]| {
+        let mut tagged: Vec<_> = pieces.iter().map(|&p| ((ranges.of(p), p.kind), p)).collect();
+        tagged.sort_unstable_by_key(|&(tag, _)| tag);
+        tagged.into_iter()
+    };
+    let (pieces, mut partners) = (sorted(pieces), sorted(partners).peekable());
+    pieces.filter_map(move |(tag, piece)| {
+        while partners.next_if(|&(other, _)| other < tag).is_some() {}
+        partners.next_if(|&(other, _)| other == tag).is_none().then_some(piece)
+    })
+}
+
+/// Names the most tightly confined of the `spare` pieces, or else the piece that none can become.
+fn explain(
+    puzzle: &Puzzle,
+    end: End,
+    ranges: &mut Ranges,
+    spare: impl Iterator<Item = Piece>,
+    unserved: Piece,
+) -> Confined {
+    let area = |piece: Piece| puzzle.kind(piece.kind).shape.area();
+    let Some((places, _, piece)) = spare.map(|p| (ranges.size(p), Reverse(area(p)), p)).min()
+    else {
+        return match ranges.of(unserved) {
+            None => Confined::Unreachable(puzzle.name(unserved)),
+            Some(_) => Confined::TooFew(puzzle.name(unserved)),
+        };
+    };
+    match (places, puzzle.name(piece)) {
+        (1, piece) => Confined::Frozen { end, piece },
+        (_, piece) => Confined::Range { end, piece, places },
+    }
+}

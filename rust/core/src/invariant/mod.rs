@@ -1,0 +1,8 @@
+//! Proofs that a puzzle has no solution, from what no move can change. Each file says why its
+//! argument is sound.
+
+pub mod frozen;
+pub mod inventory;
+pub mod order;
+mod passing;
+mod ranges;

@@ -1,0 +1,261 @@
+//! Where each piece and each hole could ever be, overestimated.
+//!
+//! A *range* is a set of places that pieces of one shape may move among, and a *zone* is a set of
+//! cells that holes may move among. At first each piece and each hole has its own. A step is
+//! *allowed* if every cell ahead of it is in a zone, and no zone has to supply more holes than it
+//! has. An allowed step joins its two places, and joins each cell ahead to the cell that the hole
+//! there ends up in.
+//!
+//! When nothing more is allowed, induction on the steps played shows that every legal step is an
+//! allowed one. So no piece ever leaves its range, and no hole its zone.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::mem::take;
+
+use crate::model::geometry::{Cell, Direction};
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::runtime::budget::Claim;
+use crate::runtime::work::{Halt, Work};
+
+const NONE: u32 = u32::MAX;
+/// Places are recorded in pages of this many cells, so that a confined shape costs little.
+const PAGE: usize = 256;
+
+pub struct Ranges<'a> {
+    puzzle: &'a Puzzle,
+    /// For each kind, the first that differs from it by its label at most. They move alike.
+    models: Vec<usize>,
+    /// For each model and direction: the cells ahead, each with the cell that its hole goes to.
+    jumps: Vec<[Vec<(isize, isize)>; 4]>,
+    /// For each model, where its pages start in `places`.
+    pages: Vec<Vec<u32>>,
+    places: Vec<Place>,
+    /// Sets of pieces, weighted by the number of places in their range.
+    ranges: Sets,
+    /// Sets of cells, weighted by their holes. A cell of weight 0 is in no zone.
+    zones: Sets,
+    untried: VecDeque<Trial>,
+    /// For each zone, or cell outside the zones, the steps that wait for it to gain holes.
+    waiting: Vec<Vec<Trial>>,
+    claim: Claim<'a>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// A piece whose range holds this place.
+    piece: u32,
+    /// A bit for each direction in which the step is known to be allowed.
+    allowed: u8,
+}
+
+/// Steps to try from one place.
+#[derive(Clone, Copy)]
+struct Trial {
+    model: u32,
+    place: u32,
+    directions: u8,
+}
+
+impl<'a> Ranges<'a> {
+    pub fn new<'b: 'a>(
+        puzzle: &'a Puzzle,
+        pieces: &[Piece],
+        work: &mut Work<'b>,
+    ) -> Result<Self, Halt> {
+        let area = puzzle.frame().padded_area();
+        work.spend(2 * area)?;
+        let claim = work.budget.claim();
+        claim.add(200 * (area + puzzle.kinds().len()))?;
+        let mut holes: Vec<u32> = puzzle.walls().iter().map(|&wall| u32::from(!wall)).collect();
+        pieces.iter().flat_map(|&piece| puzzle.cells_of(piece)).for_each(|cell| holes[cell] = 0);
+        let mut firsts = BTreeMap::new();
+        let models = puzzle
+            .kinds()
+            .iter()
+            .enumerate()
+            .map(|(index, kind)| *firsts.entry(kind.mobility()).or_insert(index));
+        let mut this = Self {
+            puzzle,
+            models: models.collect(),
+            jumps: vec![Default::default(); puzzle.kinds().len()],
+            pages: vec![Vec::new(); puzzle.kinds().len()],
+            places: Vec::new(),
+            ranges: Sets::new(vec![0; pieces.len()]),
+            zones: Sets::new(holes),
+            untried: VecDeque::new(),
+            waiting: vec![Vec::new(); area],
+            claim,
+        };
+        for model in firsts.into_values() {
+            this.claim.add(area.div_ceil(PAGE) * size_of::<u32>())?;
+            this.pages[model] = vec![NONE; area.div_ceil(PAGE)];
+            this.jumps[model] = Direction::ALL.map(|direction| jumps(puzzle, model, direction));
+        }
+        for (id, piece) in pieces.iter().enumerate() {
+            this.reach(this.models[piece.kind], piece.place, id)?;
+        }
+        Ok(this)
+    }
+
+    /// Does about this much work, and says whether the ranges are complete.
+    pub fn grow(&mut self, share: usize, work: &mut Work) -> Result<bool, Halt> {
+        let until = work.spent() + share as u64;
+        while work.spent() < until {
+            let Some(trial) = self.untried.pop_front() else { return Ok(true) };
+            let (model, place) = (trial.model as usize, trial.place as usize);
+            let slot = self.slot(model, place).expect("a place is reached before it is tried");
+            let open = trial.directions & !self.places[slot].allowed;
+            for direction in self.puzzle.kind(model).directions() {
+                if open & bit(direction) != 0 {
+                    work.spend(2 + self.jumps[model][direction as usize].len())?;
+                    self.try_step(model, place, slot, direction)?;
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// The range that holds a piece's place, if any does.
+    pub fn of(&mut self, piece: Piece) -> Option<usize> {
+        let owner = self.places[self.slot(self.models[piece.kind], piece.place)?].piece;
+        (owner != NONE).then(|| self.ranges.find(owner as usize))
+    }
+
+    /// The number of places in the range that holds a piece's place.
+    pub fn size(&mut self, piece: Piece) -> u32 {
+        self.of(piece).map_or(0, |range| self.ranges.weights[range])
+    }
+
+    fn slot(&self, model: usize, place: Cell) -> Option<usize> {
+        let page = self.pages[model][place / PAGE];
+        (page != NONE).then(|| page as usize + place % PAGE)
+    }
+
+    /// Adds a place to a piece's range, and returns its slot.
+    fn reach(&mut self, model: usize, place: Cell, piece: usize) -> Result<usize, Halt> {
+        let page = &mut self.pages[model][place / PAGE];
+        if *page == NONE {
+            *page = self.places.len() as u32;
+            self.claim.reserve(&mut self.places, PAGE)?;
+            self.places.extend([Place { piece: NONE, allowed: 0 }; PAGE]);
+        }
+        let slot = *page as usize + place % PAGE;
+        let range = self.ranges.find(piece);
+        if self.places[slot].piece == NONE {
+            self.places[slot].piece = range as u32;
+            self.ranges.weights[range] += 1;
+            if self.untried.len() == self.untried.capacity() {
+                self.claim.add(self.untried.len() * size_of::<Trial>())?;
+            }
+            self.untried.push_back(Trial {
+                model: model as u32,
+                place: place as u32,
+                directions: 15,
+            });
+        } else {
+            let other = self.ranges.find(self.places[slot].piece as usize);
+            self.ranges.join(range, other);
+        }
+        Ok(slot)
+    }
+
+    fn try_step(
+        &mut self,
+        model: usize,
+        place: Cell,
+        slot: usize,
+        direction: Direction,
+    ) -> Result<(), Halt> {
+        let jumps = &self.jumps[model][direction as usize];
+        let ahead = || jumps.iter().map(|&(ahead, _)| place.wrapping_add_signed(ahead));
+        if !self.puzzle.may_step(Piece { kind: model, place }, direction, |_| true) {
+            return Ok(());
+        }
+        if let Some(lacking) = self.zones.first_overdrawn(ahead()) {
+            let trial =
+                Trial { model: model as u32, place: place as u32, directions: bit(direction) };
+            return Ok(self.claim.push(&mut self.waiting[lacking], trial)?);
+        }
+        for &(ahead, behind) in jumps {
+            let [a, b] = [ahead, behind].map(|at| self.zones.find(place.wrapping_add_signed(at)));
+            if a != b {
+                if self.zones.weights[b] > 0 {
+                    self.untried.extend(self.waiting[a].drain(..));
+                }
+                self.untried.extend(take(&mut self.waiting[b]));
+                let zone = self.zones.join(a, b);
+                self.waiting.swap(a, zone);
+            }
+        }
+        let to = self.puzzle.frame().next(place, direction);
+        let reached = self.reach(model, to, self.places[slot].piece as usize)?;
+        self.places[slot].allowed |= bit(direction);
+        self.places[reached].allowed |= bit(direction.opposite());
+        Ok(())
+    }
+}
+
+fn bit(direction: Direction) -> u8 {
+    1 << direction as u8
+}
+
+/// A step carries each hole ahead of a piece to the far end of the run of cells behind that hole.
+fn jumps(puzzle: &Puzzle, kind: usize, direction: Direction) -> Vec<(isize, isize)> {
+    let (shape, offset) = (&puzzle.kind(kind).shape, puzzle.frame().offset(direction));
+    let body: Vec<isize> = shape.cells(0).map(|cell| cell as isize).collect();
+    let jump = |ahead: Cell| {
+        let mut behind = ahead as isize;
+        while body.binary_search(&(behind - offset)).is_ok() {
+            behind -= offset;
+        }
+        (ahead as isize, behind)
+    };
+    shape.leading(0, direction).map(jump).collect()
+}
+
+/// Disjoint sets, each with a weight that is kept at its root.
+struct Sets {
+    parents: Vec<u32>,
+    weights: Vec<u32>,
+}
+
+impl Sets {
+    fn new(weights: Vec<u32>) -> Self {
+        Self { parents: (0..weights.len() as u32).collect(), weights }
+    }
+
+    fn find(&mut self, mut item: usize) -> usize {
+        while self.parents[item] as usize != item {
+            self.parents[item] = self.parents[self.parents[item] as usize];
+            item = self.parents[item] as usize;
+        }
+        item
+    }
+
+    /// Joins two roots, and returns the new one.
+    fn join(&mut self, a: usize, b: usize) -> usize {
+        let (root, child) = if self.weights[a] >= self.weights[b] { (a, b) } else { (b, a) };
+        if root != child {
+            self.parents[child] = root as u32;
+            self.weights[root] += self.weights[child];
+        }
+        root
+    }
+
+    /// The first set that holds more of the items than it weighs.
+    fn first_overdrawn(
+        &mut self,
+        items: impl ExactSizeIterator<Item = usize> + Clone,
+    ) -> Option<usize> {
+        for item in items.clone() {
+            let root = self.find(item);
+            let weight = self.weights[root] as usize;
+            if weight < items.len()
+                && items.clone().filter(|&other| self.find(other) == root).nth(weight).is_some()
+            {
+                return Some(root);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,157 @@
+//! A position that changes step by step.
+
+use std::ops::Range;
+
+use crate::model::geometry::{Cell, Direction};
+use crate::model::puzzle::{Kind, Piece, Puzzle};
+use crate::model::solution::Step;
+
+const HOLE: u32 = u32::MAX;
+const WALL: u32 = u32::MAX - 1;
+
+#[derive(Clone)]
+pub struct Grid<'p> {
+    puzzle: &'p Puzzle,
+    /// For each cell: `HOLE`, `WALL`, or an index into `pieces`.
+    owners: Vec<u32>,
+    pieces: Vec<Piece>,
+}
+
+impl<'p> Grid<'p> {
+    pub fn new(puzzle: &'p Puzzle, pieces: &[Piece]) -> Self {
+        let mut owners: Vec<u32> =
+            puzzle.walls().iter().map(|&wall| if wall { WALL } else { HOLE }).collect();
+        for (id, &piece) in pieces.iter().enumerate() {
+            puzzle.cells_of(piece).for_each(|cell| owners[cell] = id as u32);
+        }
+        Self { puzzle, owners, pieces: pieces.to_vec() }
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    pub fn kind(&self, id: usize) -> &'p Kind {
+        self.puzzle.kind(self.pieces[id].kind)
+    }
+
+    pub fn is_hole(&self, cell: Cell) -> bool {
+        self.owners[cell] == HOLE
+    }
+
+    /// The piece that covers a cell.
+    pub fn owner(&self, cell: Cell) -> Option<usize> {
+        let owner = self.owners[cell];
+        (owner < WALL).then_some(owner as usize)
+    }
+
+    /// Whether a piece of this kind has this place.
+    pub fn holds(&self, piece: Piece) -> bool {
+        self.owner(piece.place).is_some_and(|id| self.pieces[id] == piece)
+    }
+
+    pub fn meets_goal(&self) -> bool {
+        self.puzzle.is_goal(|piece| self.holds(piece))
+    }
+
+    /// Whether a piece may move onto a cell.
+    #[inline]
+    pub fn may_enter(&self, id: usize, cell: Cell) -> bool {
+        self.is_hole(cell) && self.puzzle.may_cover(self.pieces[id].kind, cell)
+    }
+
+    #[inline]
+    pub fn can_step(&self, id: usize, direction: Direction) -> bool {
+        self.puzzle.may_step(self.pieces[id], direction, |cell| self.is_hole(cell))
+    }
+
+    /// Makes a step that `can_step` allows.
+    #[inline]
+    pub fn step(&mut self, id: usize, direction: Direction) {
+        let shape = &self.kind(id).shape;
+        let from = self.pieces[id].place;
+        let to = self.puzzle.frame().next(from, direction);
+        shape.leading(from, direction).for_each(|cell| self.owners[cell] = id as u32);
+        shape.leading(to, direction.opposite()).for_each(|cell| self.owners[cell] = HOLE);
+        self.pieces[id].place = to;
+    }
+
+    /// Makes many steps of a rectangle at once, a row of cells at a time. Returns false, and does
+    /// nothing, for any other shape or unless it may enter every cell on the way.
+    pub fn glide(&mut self, id: usize, direction: Direction, distance: usize) -> bool {
+        let (frame, shape, from) =
+            (self.puzzle.frame(), &self.kind(id).shape, self.pieces[id].place);
+        let to = from.wrapping_add_signed(frame.offset(direction) * distance as isize);
+        let ((row, col), [down, right]) =
+            (frame.point(from), direction.vector().map(|it| it * distance as i32));
+        if !shape.is_rectangle() || !shape.fits_frame(frame, (row + down, col + right)) {
+            return false;
+        }
+        // Seen from the upper or left one of the two places, the piece and its way lie on lines 0 to `length + distance`.
+        let (corner, sideways) = (from.min(to), direction.is_sideways());
+        let length = if sideways { shape.width } else { shape.height };
+        let rows = |first: usize, lines: usize| {
+            let (top, left, height, width) = if sideways {
+                (0, first, shape.height, lines)
+            } else {
+                (first, 0, lines, shape.width)
+            };
+            (top..top + height)
+                .map(move |row| corner + row * frame.stride() + left)
+                .map(move |start| start..start + width)
+        };
+        let kind = self.pieces[id].kind;
+        let is_clear = |mut cells: Range<Cell>| {
+            self.owners[cells.clone()].iter().fold(HOLE, |all, owner| all & owner) == HOLE
+                && cells.all(|cell| self.puzzle.may_cover(kind, cell))
+        };
+        if !rows(if to > from { length } else { 0 }, distance).all(is_clear) {
+            return false;
+        }
+        let (changed, moved) = (length.min(distance), id as u32);
+        let (near, far) = if to > from { (HOLE, moved) } else { (moved, HOLE) };
+        rows(0, changed).for_each(|cells| self.owners[cells].fill(near));
+        rows(length + distance - changed, changed).for_each(|cells| self.owners[cells].fill(far));
+        self.pieces[id].place = to;
+        true
+    }
+
+    /// Makes a legal step, and returns the piece that made it.
+    #[inline]
+    pub fn play(&mut self, step: Step) -> usize {
+        let id = self.owners[step.from()] as usize;
+        debug_assert!(self.pieces[id].place == step.from() && self.can_step(id, step.direction()));
+        self.step(id, step.direction());
+        id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::testing::drawn;
+
+    #[test]
+    fn a_glide_is_as_many_steps() {
+        let puzzle = drawn(
+            "aa.......b/aa.......b/....#....b/........../.ccc....../........../......d...",
+            "",
+        );
+        let (mut grid, mut random) =
+            (Grid::new(&puzzle, puzzle.start()), fastrand::Rng::with_seed(1));
+        let mut glides = 0;
+        for _ in 0..5000 {
+            let (id, direction, distance) =
+                (random.usize(..4), Direction::ALL[random.usize(..4)], random.usize(1..12));
+            let mut stepped = grid.clone();
+            let legal = (0..distance).all(|_| {
+                stepped.can_step(id, direction).then(|| stepped.step(id, direction)).is_some()
+            });
+            let expected = if legal { stepped } else { grid.clone() };
+            assert_eq!(grid.glide(id, direction, distance), legal);
+            assert_eq!((&grid.owners, &grid.pieces), (&expected.owners, &expected.pieces));
+            glides += usize::from(legal);
+        }
+        assert!(glides > 500);
+    }
+}

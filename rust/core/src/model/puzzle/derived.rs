@@ -1,0 +1,60 @@
+//! Puzzles made from another. They are built here so that they inherit every rule.
+
+use super::{Kind, Piece, Puzzle};
+use crate::model::geometry::{Cell, Frame, Shape};
+
+impl Puzzle {
+    /// The same board and kinds with other pieces, which are not validated.
+    pub(crate) fn with_pieces(&self, start: Vec<Piece>, goal: Vec<Piece>) -> Self {
+        Self { walls: self.walls.clone(), kinds: self.kinds.clone(), start, goal, ..*self }
+    }
+
+    /// An easier puzzle that keeps only the `whole` kinds. The other pieces are cut into units if
+    /// `cut` is set, and else taken off the board.
+    pub(crate) fn relaxed(&self, whole: &[usize], cut: bool) -> Self {
+        let shape = Shape::new(vec![(0, 0)], self.frame);
+        let mut kinds: Vec<_> = whole.iter().map(|&kind| self.kinds[kind].clone()).collect();
+        kinds.push(Kind { shape, sideways: true, up_and_down: true, label: None });
+        let mut new_kinds = vec![None; self.kinds.len()];
+        whole.iter().enumerate().for_each(|(new, &old)| new_kinds[old] = Some(new));
+        let unit = |place| Piece { kind: whole.len(), place };
+        let [start, goal] = [&self.start, &self.goal].map(|pieces| {
+            let mut parts = Vec::new();
+            for &piece in pieces {
+                match new_kinds[piece.kind] {
+                    Some(kind) => parts.push(Piece { kind, ..piece }),
+                    None if cut => parts.extend(self.cells_of(piece).map(unit)),
+                    None => {}
+                }
+            }
+            parts
+        });
+        Self { walls: self.walls.clone(), kinds, start, goal, ..*self }
+    }
+
+    /// A part of the board as a puzzle with a full goal. `cells` gives each of its cells that is
+    /// not wall, with the kind that has its place there at the start and in the goal.
+    pub(crate) fn cropped(
+        &self,
+        frame: Frame,
+        cells: impl Iterator<Item = (Cell, [Option<usize>; 2])>,
+    ) -> Self {
+        let mut walls = vec![true; frame.padded_area()];
+        let (mut kinds, mut new_kinds) = (Vec::new(), vec![None; self.kinds.len()]);
+        let mut ends = [Vec::new(), Vec::new()];
+        for (place, standing) in cells {
+            walls[place] = false;
+            for (pieces, old) in ends.iter_mut().zip(standing) {
+                let Some(old) = old else { continue };
+                let kind = *new_kinds[old].get_or_insert_with(|| {
+                    let shape = Shape::new(self.kinds[old].shape.points().to_vec(), frame);
+                    kinds.push(Kind { shape, ..self.kinds[old].clone() });
+                    kinds.len() - 1
+                });
+                pieces.push(Piece { kind, place });
+            }
+        }
+        let [start, goal] = ends;
+        Self { frame, walls, kinds, start, goal, partial: false }
+    }
+}

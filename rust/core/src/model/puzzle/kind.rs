@@ -1,0 +1,107 @@
+//! Kinds: what interchangeable pieces share.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::MAX_SIDE;
+use crate::model::geometry::{Direction, Frame, Point, Shape};
+
+/// A kind as a caller describes it.
+#[derive(Clone, Debug)]
+pub struct KindSpec {
+    /// Relative to the piece's place.
+    pub cells: Vec<Point>,
+    pub sideways: bool,
+    pub up_and_down: bool,
+    pub label: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Kind {
+    pub shape: Shape,
+    pub(super) sideways: bool,
+    pub(super) up_and_down: bool,
+    pub(super) label: Option<String>,
+}
+
+impl Kind {
+    pub(super) fn new(spec: KindSpec, frame: Frame) -> Option<Self> {
+        let KindSpec { mut cells, sideways, up_and_down, label } = spec;
+        cells.sort_unstable();
+        let near =
+            |&(row, col): &Point| row.unsigned_abs().max(col.unsigned_abs()) < MAX_SIDE as u32;
+        if cells.first() != Some(&(0, 0))
+            || !cells.is_sorted_by(|a, b| a < b)
+            || !cells.iter().all(near)
+        {
+            return None;
+        }
+        let shape = Shape::new(cells, frame);
+        let fits = shape.height <= frame.height && shape.width <= frame.width;
+        fits.then_some(Self { shape, sideways, up_and_down, label })
+    }
+
+    /// May this kind move along this direction's axis?
+    pub fn slides(&self, direction: Direction) -> bool {
+        if direction.is_sideways() { self.sideways } else { self.up_and_down }
+    }
+
+    /// The directions in which it slides.
+    pub fn directions(&self) -> impl Iterator<Item = Direction> + '_ {
+        Direction::ALL.into_iter().filter(|&direction| self.slides(direction))
+    }
+
+    pub fn is_locked(&self) -> bool {
+        !(self.sideways && self.up_and_down)
+    }
+
+    /// Whether its axes could take it so many rows and columns away.
+    pub fn may_travel(&self, [rows, cols]: [u32; 2]) -> bool {
+        (self.up_and_down || rows == 0) && (self.sideways || cols == 0)
+    }
+
+    /// Whether this is a 1x1 piece that no rule keeps from any hole beside it.
+    pub fn is_unit(&self) -> bool {
+        self.shape.area() == 1 && !self.is_locked()
+    }
+
+    /// All that decides how it moves. Kinds that differ only by their labels agree in this.
+    pub fn mobility(&self) -> impl Ord + Serialize {
+        (self.shape.points(), self.sideways, self.up_and_down)
+    }
+
+    pub fn name(&self) -> KindName {
+        let Shape { height, width, .. } = self.shape;
+        match &self.label {
+            Some(label) => KindName::Labelled(label.clone()),
+            None if self.shape.is_rectangle() => KindName::Rectangle { height, width },
+            None => KindName::Other { area: self.shape.area(), height, width },
+        }
+    }
+}
+
+/// A kind as a message names it, such as "3x4 piece".
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum KindName {
+    Labelled(String),
+    Rectangle { height: usize, width: usize },
+    Other { area: usize, height: usize, width: usize },
+}
+
+impl fmt::Display for KindName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Labelled(label) => write!(f, "piece {}", label.escape_debug()),
+            Self::Rectangle { height, width } => write!(f, "{height}x{width} piece"),
+            Self::Other { area, height, width } => write!(f, "{area}-cell {height}x{width} piece"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the {kind} at row {}, column {}", place.0, place.1)]
+pub struct PieceName {
+    pub kind: KindName,
+    pub place: Point,
+}

@@ -1,0 +1,102 @@
+//! The rules, as questions: may this kind stand here, may it take this step, is this a goal.
+
+use super::{Kind, Piece, Puzzle};
+use crate::model::geometry::{Cell, Direction};
+
+/// What a puzzle can have beyond free rectangles on an open board, with a full goal.
+///
+/// Each engine, heuristic and shortener lists the rules that it honours, and is left out of a
+/// puzzle that uses any other. So a new rule is safe before anything knows of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rule {
+    Walls,
+    /// Pieces that are not rectangles.
+    Shapes,
+    /// Pieces of one shape that are not interchangeable.
+    Labels,
+    AxisLocks,
+    /// The goal places only some of the pieces.
+    PartialGoal,
+}
+
+impl Puzzle {
+    /// The rules that this puzzle uses.
+    pub fn rules(&self) -> Vec<Rule> {
+        let uses = [
+            (Rule::Walls, self.floor_area() < self.frame.area()),
+            (Rule::Shapes, self.kinds.iter().any(|kind| !kind.shape.is_rectangle())),
+            (Rule::Labels, self.kinds.iter().any(|kind| kind.label.is_some())),
+            (Rule::AxisLocks, self.kinds.iter().any(Kind::is_locked)),
+            (Rule::PartialGoal, !self.has_full_goal()),
+        ];
+        uses.into_iter().filter_map(|(rule, is_used)| is_used.then_some(rule)).collect()
+    }
+
+    pub(crate) fn uses_only(&self, rules: &[Rule]) -> bool {
+        self.rules().iter().all(|rule| rules.contains(rule))
+    }
+
+    /// Whether no piece may ever cover a cell. The padding is wall.
+    pub(crate) fn is_wall(&self, cell: Cell) -> bool {
+        self.walls[cell]
+    }
+
+    /// [`Self::is_wall`] for every cell.
+    pub(crate) fn walls(&self) -> &[bool] {
+        &self.walls
+    }
+
+    /// May a piece of this kind cover this cell?
+    #[inline]
+    pub(crate) fn may_cover(&self, _kind: usize, cell: Cell) -> bool {
+        !self.walls[cell]
+    }
+
+    /// May this piece stand here, other pieces aside?
+    pub(crate) fn admits(&self, piece: Piece) -> bool {
+        self.kinds[piece.kind].shape.fits_frame(self.frame, self.frame.point(piece.place))
+            && self.cells_of(piece).all(|cell| self.may_cover(piece.kind, cell))
+    }
+
+    /// May this piece take a step from here, if only the cells for which `is_free` holds are free?
+    #[inline]
+    pub(crate) fn may_step(
+        &self,
+        piece: Piece,
+        direction: Direction,
+        is_free: impl Fn(Cell) -> bool,
+    ) -> bool {
+        let kind = &self.kinds[piece.kind];
+        let may_enter = |cell| is_free(cell) && self.may_cover(piece.kind, cell);
+        kind.slides(direction) && kind.shape.leading(piece.place, direction).all(may_enter)
+    }
+
+    /// Is this a goal? `holds` says whether the position has a piece of that kind at that place.
+    pub(crate) fn is_goal(&self, holds: impl Fn(Piece) -> bool) -> bool {
+        self.has_goal_positions() && self.goal.iter().copied().all(holds)
+    }
+
+    /// False if the goal leaves pieces out though it may not.
+    pub(crate) fn has_goal_positions(&self) -> bool {
+        self.partial || self.has_full_goal()
+    }
+
+    /// Whether the goal may leave pieces out.
+    pub(crate) fn allows_partial_goal(&self) -> bool {
+        self.partial
+    }
+
+    /// Whether the goal places every piece, given that it asks for none that the start lacks.
+    pub(crate) fn has_full_goal(&self) -> bool {
+        self.goal.len() == self.start.len()
+    }
+
+    /// The most numerous kind of unit. Within a connected region such pieces can be rearranged at
+    /// will, so they can be treated as a fluid.
+    pub(crate) fn fluid_kind(&self) -> Option<usize> {
+        let counts = self.census(&self.start);
+        (0..counts.len())
+            .filter(|&kind| self.kinds[kind].is_unit())
+            .max_by_key(|&kind| counts[kind])
+    }
+}

@@ -1,0 +1,104 @@
+//! Where one piece can go in one move while the others stand still, on a board of any size.
+
+use crate::model::geometry::{Cell, Direction, Frame};
+use crate::model::grid::Grid;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::solution::{Metric, Slide, Step, join_steps};
+
+const UNREACHED: u32 = u32::MAX;
+
+/// A reusable flood fill over the places of one piece.
+pub struct Reach<'p> {
+    puzzle: &'p Puzzle,
+    steps: Vec<u32>,
+    /// The places reached, nearest first, beginning with the piece's own.
+    places: Vec<Cell>,
+}
+
+impl<'p> Reach<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        Self { puzzle, steps: vec![UNREACHED; puzzle.frame().padded_area()], places: Vec::new() }
+    }
+
+    /// Finds the places within one unit of the metric. `is_free` must hold for the piece's own cells.
+    pub fn flood(&mut self, piece: Piece, metric: Metric, is_free: impl Fn(Cell) -> bool) {
+        let (puzzle, Piece { kind, place: from }) = (self.puzzle, piece);
+        self.places.drain(..).for_each(|place| self.steps[place] = UNREACHED);
+        self.steps[from] = 0;
+        self.places.push(from);
+        let mut done = 0;
+        while let Some(&place) = self.places.get(done) {
+            for direction in Direction::ALL {
+                let mut at = place;
+                loop {
+                    let next = puzzle.frame().next(at, direction);
+                    if self.steps[next] != UNREACHED
+                        || !puzzle.may_step(Piece { kind, place: at }, direction, &is_free)
+                    {
+                        break;
+                    }
+                    self.steps[next] = self.steps[at] + 1;
+                    self.places.push(next);
+                    at = next;
+                    if metric != Metric::Straight {
+                        break;
+                    }
+                }
+            }
+            if metric != Metric::Moves {
+                break;
+            }
+            done += 1;
+        }
+    }
+
+    /// The same, for one of a grid's pieces.
+    pub fn flood_on(&mut self, grid: &Grid, id: usize, metric: Metric) {
+        let is_free = |cell| grid.is_hole(cell) || grid.owner(cell) == Some(id);
+        self.flood(grid.pieces()[id], metric, is_free);
+    }
+
+    /// The places found, each with its distance in steps.
+    pub fn destinations(&self) -> impl Iterator<Item = (Cell, u32)> + '_ {
+        self.places.iter().skip(1).map(|&place| (place, self.steps[place]))
+    }
+
+    /// A shortest way to one of the destinations, which goes straight on wherever it can.
+    pub fn way_to(&self, destination: Cell) -> Vec<Direction> {
+        let mut way: Vec<Direction> = Vec::new();
+        let mut at = destination;
+        while self.steps[at] > 0 {
+            let before = |direction: Direction| self.puzzle.frame().next(at, direction.opposite());
+            let direction = (way.last().copied().into_iter().chain(Direction::ALL))
+                .find(|&direction| self.steps[before(direction)] == self.steps[at] - 1)
+                .expect("every place was reached from a nearer one");
+            at = before(direction);
+            way.push(direction);
+        }
+        way.reverse();
+        way
+    }
+}
+
+/// The slides of a piece that goes this way.
+pub fn slides_along(frame: Frame, mut place: Cell, way: Vec<Direction>) -> Vec<Slide> {
+    let step = |direction| {
+        let step = Step::new(place, direction);
+        place = step.to(frame);
+        step
+    };
+    join_steps(frame, &way.into_iter().map(step).collect::<Vec<_>>())
+}
+
+/// Every straight slide that the start allows.
+pub fn legal_slides(puzzle: &Puzzle) -> Vec<Slide> {
+    let (grid, mut reach) = (Grid::new(puzzle, puzzle.start()), Reach::new(puzzle));
+    let mut slides = Vec::new();
+    for (id, piece) in puzzle.start().iter().enumerate() {
+        reach.flood_on(&grid, id, Metric::Straight);
+        slides.extend(
+            reach.destinations().map(|(to, _)| Slide::between(puzzle.frame(), piece.place, to)),
+        );
+    }
+    slides
+}

@@ -1,0 +1,137 @@
+//! The one replay, behind the checker and every engine.
+
+use std::cmp::Ordering::{Equal, Greater, Less};
+
+use crate::model::geometry::{Direction, Point};
+use crate::model::grid::Grid;
+use crate::model::puzzle::{PieceName, Puzzle};
+use crate::model::solution::{Length, Slide};
+
+/// Why a slide is illegal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("row {}, column {} is off the board", .0.0, .0.1)]
+    OffBoard(Point),
+    #[error("there is no piece at row {}, column {}", .0.0, .0.1)]
+    NoPiece(Point),
+    #[error("row {}, column {} is not the first cell of {piece}", .point.0, .point.1)]
+    NotThePlace { point: Point, piece: PieceName },
+    #[error("{0} does not move")]
+    Empty(PieceName),
+    #[error("{0} would move diagonally")]
+    Diagonal(PieceName),
+    #[error("{0} cannot slide along that axis")]
+    Locked(PieceName),
+    #[error("{0} would leave the board")]
+    Leaves(PieceName),
+    #[error("{piece} is blocked by {obstacle}")]
+    Blocked { piece: PieceName, obstacle: PieceName },
+    #[error("{piece} is blocked by the wall at row {}, column {}", .wall.0, .wall.1)]
+    Walled { piece: PieceName, wall: Point },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replay {
+    /// The index of the first illegal slide, and its fault.
+    pub fault: Option<(usize, Fault)>,
+    pub reaches_goal: bool,
+    /// The length of the slides before any fault.
+    pub length: Length,
+}
+
+/// Plays the slides from the start, cell by cell.
+pub fn replay(puzzle: &Puzzle, slides: impl IntoIterator<Item = Slide>) -> Replay {
+    let mut grid = Grid::new(puzzle, puzzle.start());
+    let mut length = Length::default();
+    let mut last = None;
+    for (index, slide) in slides.into_iter().enumerate() {
+        match play(puzzle, &mut grid, slide) {
+            Ok((id, direction, distance)) => {
+                length.steps += distance;
+                length.straight += u64::from(last != Some((id, direction)));
+                length.moves += u64::from(last.is_none_or(|(last_id, _)| last_id != id));
+                last = Some((id, direction));
+            }
+            Err(fault) => {
+                return Replay { fault: Some((index, fault)), reaches_goal: false, length };
+            }
+        }
+    }
+    Replay { fault: None, reaches_goal: grid.meets_goal(), length }
+}
+
+/// Makes one slide, and returns its piece, direction and distance.
+fn play(puzzle: &Puzzle, grid: &mut Grid, slide: Slide) -> Result<(usize, Direction, u64), Fault> {
+    let frame = puzzle.frame();
+    let point = (slide.row.into(), slide.col.into());
+    let place = frame.cell(point).ok_or(Fault::OffBoard(point))?;
+    let id = grid.owner(place).ok_or(Fault::NoPiece(point))?;
+    let piece = grid.pieces()[id];
+    let name = || puzzle.name(piece);
+    if piece.place != place {
+        return Err(Fault::NotThePlace { point, piece: name() });
+    }
+    let direction = match (slide.to_row.cmp(&slide.row), slide.to_col.cmp(&slide.col)) {
+        (Less, Equal) => Direction::Up,
+        (Greater, Equal) => Direction::Down,
+        (Equal, Less) => Direction::Left,
+        (Equal, Greater) => Direction::Right,
+        (Equal, Equal) => return Err(Fault::Empty(name())),
+        _ => return Err(Fault::Diagonal(name())),
+    };
+    if !grid.kind(id).slides(direction) {
+        return Err(Fault::Locked(name()));
+    }
+    let distance = slide.row.abs_diff(slide.to_row) + slide.col.abs_diff(slide.to_col);
+    // A long slide is tested in one go. Stepping covers other shapes, and finds the fault.
+    let is_done = distance > 2 && grid.glide(id, direction, distance.into());
+    for _ in 0..if is_done { 0 } else { distance } {
+        let mut ahead = grid.kind(id).shape.leading(grid.pieces()[id].place, direction);
+        if let Some(cell) = ahead.find(|&cell| !grid.may_enter(id, cell)) {
+            let (piece, wall) = (name(), frame.point(cell));
+            return Err(match grid.owner(cell).map(|other| puzzle.name(grid.pieces()[other])) {
+                Some(obstacle) => Fault::Blocked { piece, obstacle },
+                None if frame.cell(wall).is_none() => Fault::Leaves(piece),
+                None => Fault::Walled { piece, wall },
+            });
+        }
+        grid.step(id, direction);
+    }
+    Ok((id, direction, distance.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::testing::drawn;
+
+    fn run(slides: &[[u8; 4]]) -> Replay {
+        let puzzle = drawn("AA.b./..#../c....", "...../..#../...AA");
+        replay(&puzzle, slides.iter().copied().map(Slide::from_bytes))
+    }
+
+    #[test]
+    fn counts_in_all_three_metrics() {
+        let replay = run(&[[2, 0, 2, 2], [2, 2, 2, 4], [2, 4, 0, 4], [0, 0, 2, 0], [2, 0, 2, 3]]);
+        assert!(replay.reaches_goal);
+        assert_eq!(replay.length, Length { steps: 11, straight: 4, moves: 2 });
+    }
+
+    #[test]
+    fn names_each_fault() {
+        for (slide, cause) in [
+            ([9, 0, 9, 1], "row 9, column 0 is off the board"),
+            ([1, 0, 1, 1], "no piece at row 1, column 0"),
+            ([0, 1, 1, 1], "not the first cell"),
+            ([0, 0, 0, 0], "does not move"),
+            ([0, 0, 1, 1], "diagonally"),
+            ([2, 0, 3, 0], "leave the board"),
+            ([0, 0, 0, 3], "blocked by the 1x1 piece at row 0, column 3"),
+        ] {
+            let (index, fault) = run(&[slide]).fault.unwrap();
+            assert!(index == 0 && fault.to_string().contains(cause), "{slide:?}: {fault}");
+        }
+        let (index, fault) = run(&[[0, 3, 0, 2], [0, 2, 2, 2]]).fault.unwrap();
+        assert!(index == 1 && fault.to_string().contains("the wall at row 1, column 2"));
+    }
+}

@@ -1,0 +1,101 @@
+//! Slides, and the three ways to count them.
+
+use crate::model::geometry::{Cell, Direction, Frame};
+
+/// One piece going one cell, packed so that millions are cheap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step(u32);
+
+impl Step {
+    pub fn new(from: Cell, direction: Direction) -> Self {
+        Self((from as u32) << 2 | direction as u32)
+    }
+
+    /// The piece's place before the step.
+    pub fn from(self) -> Cell {
+        (self.0 >> 2) as Cell
+    }
+
+    pub fn direction(self) -> Direction {
+        Direction::ALL[self.0 as usize & 3]
+    }
+
+    pub fn to(self, frame: Frame) -> Cell {
+        frame.next(self.from(), self.direction())
+    }
+
+    /// The step that takes this one back.
+    pub fn reversed(self, frame: Frame) -> Self {
+        Self::new(self.to(frame), self.direction().opposite())
+    }
+}
+
+/// One straight slide, from the piece's place at that time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slide {
+    pub row: u8,
+    pub col: u8,
+    pub to_row: u8,
+    pub to_col: u8,
+}
+
+impl Slide {
+    pub(crate) fn between(frame: Frame, from: Cell, to: Cell) -> Self {
+        let (from, to) = (frame.point(from), frame.point(to));
+        Self::from_bytes([from.0, from.1, to.0, to.1].map(|number| number as u8))
+    }
+
+    pub fn from_bytes([row, col, to_row, to_col]: [u8; 4]) -> Self {
+        Self { row, col, to_row, to_col }
+    }
+
+    pub fn to_bytes(self) -> [u8; 4] {
+        [self.row, self.col, self.to_row, self.to_col]
+    }
+}
+
+/// Joins steps into slides that are as long as can be.
+pub fn join_steps(frame: Frame, steps: &[Step]) -> Vec<Slide> {
+    let straight_on = |a: &Step, b: &Step| *b == Step::new(a.to(frame), a.direction());
+    let slide = |run: &[Step]| Slide::between(frame, run[0].from(), run[run.len() - 1].to(frame));
+    steps.chunk_by(straight_on).map(slide).collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    /// One piece, one cell. Ties go to the fewest moves.
+    Steps,
+    /// One piece, any distance in one line. Ties go to the fewest steps.
+    Straight,
+    /// One piece, along any path. Ties go to the fewest steps.
+    Moves,
+}
+
+impl Metric {
+    pub const ALL: [Self; 3] = [Self::Steps, Self::Straight, Self::Moves];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Steps => "steps",
+            Self::Straight => "straight",
+            Self::Moves => "moves",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Length {
+    pub steps: u64,
+    pub straight: u64,
+    pub moves: u64,
+}
+
+impl Length {
+    pub fn get(self, metric: Metric) -> u64 {
+        match metric {
+            Metric::Steps => self.steps,
+            Metric::Straight => self.straight,
+            Metric::Moves => self.moves,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The driver: runs a schedule, and keeps the best solution so far.
+
+use std::collections::BTreeMap;
+
+use super::schedule::Schedule;
+use crate::engine::{Task, Turn};
+use crate::heuristic::matching::lower_bound;
+use crate::model::finding::Finding;
+use crate::model::replay::replay;
+use crate::model::solution::{Metric, Step, join_steps};
+use crate::runtime::budget::{Claim, Stop};
+use crate::runtime::work::{Halt, Work};
+use crate::shorten::shorten;
+
+pub struct Driver<'a> {
+    task: Task<'a>,
+    /// The metric in which the solution must be shortest.
+    wanted: Option<Metric>,
+    shortens: bool,
+    /// What each engine keeps between its turns.
+    started: BTreeMap<&'static str, Turn<'a>>,
+    /// The engines that have had a turn, and might yet decide.
+    pub tried: Vec<&'static str>,
+    best: Option<Candidate>,
+    best_memory: Claim<'a>,
+}
+
+struct Candidate {
+    engine: &'static str,
+    steps: Vec<Step>,
+    optimal: Option<Metric>,
+    /// It is shortened, and still not proved shortest in the wanted metric.
+    falls_short: bool,
+}
+
+impl<'a> Driver<'a> {
+    pub fn new(task: Task<'a>, wanted: Option<Metric>, shortens: bool) -> Self {
+        let (started, best_memory) = (BTreeMap::new(), task.budget.claim());
+        Self { task, wanted, shortens, started, tried: Vec::new(), best: None, best_memory }
+    }
+
+    pub fn has_solution(&self) -> bool {
+        self.best.is_some()
+    }
+
+    /// Gives the engines their turns until one decides, or none has anything more to try.
+    pub fn run(&mut self, mut schedule: Schedule) -> Result<Finding, Stop> {
+        let (task, budget) = (self.task, self.task.budget);
+        while let Some((engine, share)) = schedule.next_turn() {
+            let name = engine.name();
+            budget.begin(name);
+            budget.check_cancel()?;
+            if !self.tried.contains(&name) {
+                self.tried.push(name);
+            }
+            let turn = self.started.entry(name).or_insert_with(|| engine.start(task));
+            match turn(&mut Work::new(budget, share)) {
+                Err(Halt::Stopped(stop)) => return Err(stop),
+                Err(Halt::Spent) => {}
+                Ok(Finding::Nothing) => {
+                    schedule.retire(name);
+                    self.tried.retain(|&other| other != name);
+                }
+                Ok(Finding::Solution { steps, optimal }) if self.shortens => {
+                    self.best =
+                        Some(Candidate { engine: name, steps, optimal, falls_short: false });
+                }
+                Ok(decision) => return Ok(decision),
+            }
+            // Exact search has the first claim to a solution, for only it settles ties.
+            if !schedule.awaits_exact_search()
+                && let Some(candidate) = self.best.take_if(|best| !best.falls_short)
+            {
+                self.started.clear();
+                let Candidate { engine, steps, optimal, .. } = self.polished(candidate)?;
+                if self.wanted.is_none() || optimal == self.wanted {
+                    return Ok(Finding::Solution { steps, optimal });
+                }
+                self.best_memory.set(size_of_val(&*steps))?;
+                self.best = Some(Candidate { engine, steps, optimal, falls_short: true });
+                schedule.leave_to_exact_search();
+            }
+        }
+        Ok(Finding::Nothing)
+    }
+
+    /// Shortens a solution that is not known to be shortest, and sees whether it now is.
+    fn polished(&self, candidate: Candidate) -> Result<Candidate, Stop> {
+        let Task { puzzle, budget, .. } = self.task;
+        let is_wanted = |metric: &Metric| self.wanted.is_none_or(|wanted| wanted == *metric);
+        budget.begin(candidate.engine);
+        if candidate.optimal.as_ref().is_some_and(is_wanted) {
+            return Ok(candidate);
+        }
+        let steps = shorten(puzzle, candidate.steps, budget)?;
+        let length = replay(puzzle, join_steps(puzzle.frame(), &steps)).length;
+        for metric in [Metric::Moves, Metric::Steps, Metric::Straight].into_iter().filter(is_wanted)
+        {
+            if Work::unbounded(budget, |work| lower_bound(puzzle, metric, work))?
+                == length.get(metric)
+            {
+                return Ok(Candidate { steps, optimal: Some(metric), ..candidate });
+            }
+        }
+        Ok(Candidate { steps, optimal: None, ..candidate })
+    }
+}

@@ -1,0 +1,109 @@
+//! The portfolio: gives the engines their turns, and replays whatever they find.
+
+mod driver;
+mod outcome;
+mod schedule;
+
+use std::cell::Cell;
+use std::path::PathBuf;
+
+use self::driver::Driver;
+pub use self::outcome::{Failure, Outcome, Stopped, Verdict};
+pub use self::schedule::engines;
+use self::schedule::{Schedule, suits_exact_search};
+use crate::engine::{Switches, Task};
+use crate::model::finding::{Advice, Finding};
+use crate::model::puzzle::Puzzle;
+use crate::model::replay::replay;
+use crate::model::solution::{Metric, join_steps};
+use crate::runtime::budget::{Budget, Limits, Stop, Watcher};
+use crate::runtime::disk::Folder;
+use crate::runtime::work::UNBOUNDED;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The metric in which the solution must be shortest.
+    pub optimal: Option<Metric>,
+    pub limits: Limits,
+    /// Where exact search may keep its layers and its checkpoints.
+    pub work_dir: Option<PathBuf>,
+    /// For tests: give one turn to the engine of this name, and return what it finds as it is.
+    pub only: Option<&'static str>,
+    /// For tests: the share of that turn. By default it has no bound.
+    pub share: Option<u64>,
+    pub switches: Switches,
+}
+
+pub fn solve(
+    puzzle: &Puzzle,
+    options: &Options,
+    watcher: Option<Watcher>,
+) -> Result<Outcome, Failure> {
+    let Options { optimal: wanted, switches, .. } = *options;
+    let (budget, metric) =
+        (Budget::new(options.limits.clone(), watcher), wanted.unwrap_or(Metric::Moves));
+    let open = |path| Folder::open(path, options.limits.disk, puzzle, metric);
+    let (folder, saved_bound) = options.work_dir.as_deref().map(open).transpose()?.unzip();
+    let (folder, lower_bound) = (folder.as_ref(), &Cell::new(saved_bound.unwrap_or(0)));
+
+    let schedule = match options.only {
+        Some(name) => Schedule::only(puzzle, name, options.share.unwrap_or(UNBOUNDED)),
+        // Only exact search can use a work folder.
+        None => Schedule::new(
+            puzzle,
+            wanted.is_some() || (folder.is_some() && suits_exact_search(puzzle)),
+        ),
+    };
+    let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, switches };
+    let mut driver = Driver::new(task, wanted, options.only.is_none());
+    let finding = driver.run(schedule);
+    let engine = budget.progress().engine;
+    let bug = |cause: &str| Failure::Bug { engine, cause: cause.into() };
+    let stopped = |stop| {
+        let lower_bound = wanted.map(|_| lower_bound.get()).filter(|&bound| bound > 0);
+        let (tried, advice) = (driver.tried.clone(), advice(stop, task, wanted));
+        Verdict::Stopped(Stopped { stop, tried, lower_bound, advice })
+    };
+    let verdict = match (finding, folder) {
+        (Ok(Finding::Solution { steps, optimal }), _) => {
+            let slides = join_steps(puzzle.frame(), &steps);
+            let replay = replay(puzzle, slides.iter().copied());
+            if !replay.reaches_goal {
+                let fault = replay.fault.map(|(_, fault)| fault.to_string());
+                return Err(bug(fault.as_deref().unwrap_or("it misses the goal")));
+            }
+            Verdict::Solved { slides, length: replay.length, optimal }
+        }
+        (Ok(Finding::Unsolvable(_)), _) if driver.has_solution() => {
+            return Err(bug("another method has found a solution"));
+        }
+        (Ok(Finding::Unsolvable(reason)), _) => Verdict::Unsolvable(reason),
+        (Ok(Finding::Nothing), _) => stopped(None),
+        (Err(Stop::Damaged(file)), Some(folder)) => return Err(folder.damaged(file).into()),
+        (Err(stop), _) => stopped(Some(stop)),
+    };
+    let answers_saved_search = match &verdict {
+        Verdict::Solved { optimal, .. } => *optimal == Some(metric),
+        // The saved search may be of the same boards with a partial goal.
+        Verdict::Unsolvable(reason) => reason.advice() != Some(Advice::PartialGoal),
+        Verdict::Stopped(_) => false,
+    };
+    if let Some(folder) = folder.filter(|_| answers_saved_search) {
+        folder.forget();
+    }
+    let progress = budget.progress();
+    Ok(Outcome { verdict, engine, states: progress.states, elapsed: progress.elapsed })
+}
+
+/// What might help after a stop, beside raising the limit that was met.
+fn advice(stop: Option<Stop>, task: Task, wanted: Option<Metric>) -> Vec<Advice> {
+    let wants_disk = matches!(stop, Some(Stop::MemoryLimit(_)))
+        && task.folder.is_none()
+        && (wanted.is_some() || suits_exact_search(task.puzzle));
+    let advice = [
+        (Advice::WorkDir, wants_disk),
+        (Advice::Resume, task.folder.is_some_and(Folder::has_checkpoint)),
+        (Advice::AnySolution, wanted.is_some()),
+    ];
+    advice.into_iter().filter_map(|(advice, applies)| applies.then_some(advice)).collect()
+}

@@ -1,0 +1,48 @@
+//! How a search ends.
+
+use std::time::Duration;
+
+use crate::model::finding::{Advice, Reason};
+use crate::model::solution::{Length, Metric, Slide};
+use crate::runtime::budget::Stop;
+use crate::runtime::disk::Refusal;
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// The engine that decided, or that was at work when the search stopped.
+    pub engine: &'static str,
+    pub states: u64,
+    pub elapsed: Duration,
+}
+
+#[derive(Debug)]
+pub enum Verdict {
+    /// `optimal` is a metric in which the solution is proved shortest.
+    Solved {
+        slides: Vec<Slide>,
+        length: Length,
+        optimal: Option<Metric>,
+    },
+    Unsolvable(Box<dyn Reason>),
+    Stopped(Stopped),
+}
+
+#[derive(Debug, Default)]
+pub struct Stopped {
+    /// `None` if no engine has anything more to try.
+    pub stop: Option<Stop>,
+    /// The engines that have had a turn, and might yet decide.
+    pub tried: Vec<&'static str>,
+    /// No solution is shorter, in the metric that was asked for.
+    pub lower_bound: Option<usize>,
+    pub advice: Vec<Advice>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("the {engine} method gave a wrong answer ({cause}); this is a fault in Slide")]
+    Bug { engine: &'static str, cause: String },
+    #[error(transparent)]
+    Folder(#[from] Refusal),
+}

@@ -1,0 +1,285 @@
+//! Whose turn it is, and with what share of work. It depends on the puzzle alone, never on a limit
+//! or a clock, so the same puzzle always gets the same solution.
+//!
+//! The opening's turns come once. Then the round for the board's size is repeated, with growing
+//! shares. These tables are also the registry: an engine exists by having a row.
+
+use std::collections::VecDeque;
+
+use crate::engine::{self, Engine};
+use crate::model::puzzle::{Kind, Puzzle};
+use crate::runtime::work::UNBOUNDED;
+
+const INVENTORY: &dyn Engine = &engine::invariants::Inventory;
+const EXACT: &dyn Engine = &engine::breadth_first::BreadthFirst;
+
+const OPENING: &[Row] = &[
+    row(INVENTORY, |_| UNBOUNDED),
+    row(&engine::invariants::Order, |_| UNBOUNDED),
+    // The fluid decides a board of nothing else, and sooner.
+    row(&engine::invariants::Frozen, |board| board.linear(300)).only_if(|board| board.has_solids()),
+    row(EXACT, |board| board.first_exact_share()),
+    row(&engine::fluid::Fluid, |_| UNBOUNDED),
+];
+
+const SMALL_ROUND: &[Row] = &[
+    row(&engine::guided::Guided, |_| 20 * MS).up_to(MOST_GUIDED),
+    row(&engine::regions::Regions, |_| 2 * MS),
+    row(&engine::relaxation::Relaxation, |_| 2 * MS),
+    row(&engine::construction::Placement, |_| MS),
+    row(&engine::construction::Sweep, |_| 2 * MS),
+    row(EXACT, |_| 10 * MS),
+];
+
+const MIDDLE_ROUND: &[Row] = &[
+    row(&engine::regions::Regions, |_| 8 * MS),
+    row(&engine::construction::Placement, |_| 2 * MS),
+    row(&engine::construction::Sweep, |_| 10 * MS),
+    row(&engine::relaxation::Relaxation, |_| 6 * MS),
+    row(&engine::guided::Guided, |_| 6 * MS).up_to(MOST_GUIDED),
+    row(EXACT, |_| MS),
+];
+
+const LARGE_ROUND: &[Row] = &[
+    row(&engine::construction::Placement, |board| board.linear(1000)),
+    // One unlucky placement must not hand over to the sweep, which takes long to fail here.
+    row(&engine::construction::Placement, |board| board.linear(5000))
+        .only_if(|board| board.has_few_holes && board.cells >= HUGE),
+    row(&engine::construction::Sweep, |board| 20 * MS + board.linear(5000)),
+    row(&engine::regions::Regions, |board| match board.has_few_holes {
+        true => 20 * MS + board.linear(2000),
+        false => board.linear(200),
+    }),
+    row(&engine::relaxation::Relaxation, |board| 2 * MS + board.linear(200)),
+    row(&engine::guided::Guided, |board| 2 * MS + board.linear(20)).up_to(MOST_GUIDED),
+    row(&engine::invariants::Frozen, |board| board.linear(900)),
+];
+
+/// About a millisecond of work.
+const MS: u64 = 100_000;
+/// Each round's shares are this many times the last one's. Most engines begin anew in each round.
+const GROWTH: u64 = 3;
+/// Guided search takes the most memory, so its turns stop growing before they crowd out the others.
+const MOST_GUIDED: u64 = 8000 * MS;
+/// Up to this many cells, exact search may well see every position.
+const SMALL: u64 = 48;
+/// Up to this many cells, search finds shorter solutions than construction, and often as soon.
+const MIDDLE: u64 = 150;
+/// From this many cells, a single attempt at construction can take seconds.
+const HUGE: u64 = 20_000;
+/// With up to this many holes, the larger pieces have few moves, and a search over them is cheap.
+const FEW_HOLES: usize = 8;
+
+struct Row {
+    engine: &'static dyn Engine,
+    first_share: fn(&Profile) -> u64,
+    largest_share: u64,
+    applies: fn(&Profile) -> bool,
+}
+
+const fn row(engine: &'static dyn Engine, first_share: fn(&Profile) -> u64) -> Row {
+    Row { engine, first_share, largest_share: UNBOUNDED, applies: |_| true }
+}
+
+impl Row {
+    const fn only_if(self, applies: fn(&Profile) -> bool) -> Self {
+        Self { applies, ..self }
+    }
+
+    const fn up_to(self, largest_share: u64) -> Self {
+        Self { largest_share, ..self }
+    }
+}
+
+/// Every registered engine, once.
+pub fn engines() -> Vec<&'static dyn Engine> {
+    let tables = [OPENING, SMALL_ROUND, MIDDLE_ROUND, LARGE_ROUND].into_iter();
+    let mut engines: Vec<_> = tables.flatten().map(|row| row.engine).collect();
+    engines.sort_by_key(|engine| engine.name());
+    engines.dedup_by_key(|engine| engine.name());
+    engines
+}
+
+/// Whether exact search, given a disk, has a better chance than the other engines have without.
+pub fn suits_exact_search(puzzle: &Puzzle) -> bool {
+    puzzle.floor_area() as u64 <= MIDDLE
+}
+
+/// What the tables ask of a puzzle.
+struct Profile<'p> {
+    puzzle: &'p Puzzle,
+    cells: u64,
+    has_few_holes: bool,
+    ends_exactly: bool,
+}
+
+impl Profile<'_> {
+    fn linear(&self, per_cell: u64) -> u64 {
+        MS + per_cell * self.cells
+    }
+
+    fn has_solids(&self) -> bool {
+        let fluid = self.puzzle.fluid_kind();
+        self.puzzle.start().iter().any(|piece| Some(piece.kind) != fluid)
+    }
+
+    /// Whether a piece that is not of the fluid has to move, so that the fluid cannot decide.
+    fn solids_must_move(&self) -> bool {
+        let (fluid, start) = (self.puzzle.fluid_kind(), self.puzzle.start());
+        self.puzzle.goal().iter().any(|piece| Some(piece.kind) != fluid && !start.contains(piece))
+    }
+
+    /// Enough for the puzzles that people play by hand, and next to nothing where it is hopeless.
+    fn first_exact_share(&self) -> u64 {
+        let is_one_wide = self.puzzle.frame().height.min(self.puzzle.frame().width) == 1;
+        match self.cells {
+            // No other engine would get a turn that is of any use.
+            ..=SMALL if self.ends_exactly && !is_one_wide && self.solids_must_move() => UNBOUNDED,
+            ..=20 => 1500 * MS,
+            21..=SMALL if self.puzzle.kinds().iter().any(Kind::is_locked) => 200 * MS,
+            _ if self.ends_exactly => 40 * MS,
+            21..=SMALL => 10 * MS,
+            cells if cells <= MIDDLE => 2 * MS,
+            _ => MS / 2,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    engine: &'static dyn Engine,
+    share: u64,
+    largest_share: u64,
+}
+
+impl Slot {
+    const fn new(engine: &'static dyn Engine, share: u64) -> Self {
+        Self { engine, share, largest_share: share }
+    }
+
+    fn is_exact(&self) -> bool {
+        self.engine.name() == EXACT.name()
+    }
+}
+
+pub struct Schedule<'p> {
+    puzzle: &'p Puzzle,
+    turns: VecDeque<Slot>,
+    /// The next round.
+    round: Vec<Slot>,
+    awaits_exact_search: bool,
+}
+
+impl<'p> Schedule<'p> {
+    /// With `ends_exactly`, one round looks for a proof or a lucky solution, and exact search does
+    /// the rest.
+    pub fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
+        let (cells, has_few_holes) = (puzzle.floor_area() as u64, puzzle.hole_count() <= FEW_HOLES);
+        let profile = Profile { puzzle, cells, has_few_holes, ends_exactly };
+        let slots = |rows: &[Row]| -> Vec<Slot> {
+            let slot = |&Row { engine, first_share, largest_share, .. }: &Row| Slot {
+                engine,
+                share: first_share(&profile),
+                largest_share,
+            };
+            rows.iter().filter(|row| (row.applies)(&profile)).map(slot).collect()
+        };
+        let mut turns = slots(OPENING);
+        let mut round = slots(match cells {
+            ..=SMALL => SMALL_ROUND,
+            _ if cells <= MIDDLE => MIDDLE_ROUND,
+            _ => LARGE_ROUND,
+        });
+        if ends_exactly {
+            turns.extend(round.into_iter().filter(|slot| cells > SMALL && !slot.is_exact()));
+            round = vec![Slot::new(EXACT, UNBOUNDED)];
+        }
+        Self { puzzle, turns: turns.into(), round, awaits_exact_search: takes(EXACT, puzzle) }
+    }
+
+    /// One turn for one engine, after the inventory that all of them rely on.
+    pub fn only(puzzle: &'p Puzzle, name: &str, share: u64) -> Self {
+        let named = engines().into_iter().filter(|engine| engine.name() == name);
+        let turns = [INVENTORY].into_iter().chain(named).map(|it| Slot::new(it, share)).collect();
+        Self { puzzle, turns, round: Vec::new(), awaits_exact_search: false }
+    }
+
+    /// Whether exact search has yet to get its first turn.
+    pub fn awaits_exact_search(&self) -> bool {
+        self.awaits_exact_search
+    }
+
+    pub fn leave_to_exact_search(&mut self) {
+        (self.turns, self.round) = ([Slot::new(EXACT, UNBOUNDED)].into(), Vec::new());
+    }
+
+    /// Takes out an engine that has nothing more to try. The complete searches never say so.
+    pub fn retire(&mut self, name: &str) {
+        self.round.retain(|slot| slot.engine.name() != name);
+        self.turns.retain(|slot| slot.engine.name() != name);
+    }
+
+    pub fn next_turn(&mut self) -> Option<(&'static dyn Engine, u64)> {
+        loop {
+            if self.turns.is_empty() {
+                self.turns.extend(&self.round);
+                for Slot { share, largest_share, .. } in &mut self.round {
+                    *share = share.saturating_mul(GROWTH).min(*largest_share).max(*share);
+                }
+            }
+            let slot = self.turns.pop_front()?;
+            if takes(slot.engine, self.puzzle) {
+                self.awaits_exact_search &= !slot.is_exact();
+                return Some((slot.engine, slot.share));
+            }
+            self.retire(slot.engine.name());
+        }
+    }
+}
+
+/// An engine steps aside from any rule that it has not declared.
+fn takes(engine: &dyn Engine, puzzle: &Puzzle) -> bool {
+    puzzle.uses_only(engine.rules()) && engine.supports(puzzle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Task, Turn};
+    use crate::model::puzzle::Rule;
+    use crate::model::testing::{CLASSIC, drawn, walked};
+
+    struct Honouring(&'static [Rule]);
+
+    impl Engine for Honouring {
+        fn name(&self) -> &'static str {
+            "honouring"
+        }
+
+        fn rules(&self) -> &'static [Rule] {
+            self.0
+        }
+
+        fn start<'a>(&self, _: Task<'a>) -> Turn<'a> {
+            unreachable!("only the driver starts an engine")
+        }
+    }
+
+    #[test]
+    fn an_engine_gets_no_turn_under_a_rule_that_it_has_not_declared() {
+        let gets_turn = |puzzle, rules: &[Rule]| {
+            let engine = Box::leak(Box::new(Honouring(Vec::leak(rules.to_vec()))));
+            let mut schedule = Schedule::only(puzzle, "", 1);
+            schedule.turns = [Slot::new(engine, 1)].into();
+            schedule.next_turn().is_some()
+        };
+        let puzzles: Vec<_> = (0..50).map(|seed| walked(seed, 5, 1).0).collect();
+        for puzzle in &puzzles {
+            let rules = puzzle.rules();
+            assert!(gets_turn(puzzle, &rules) && !gets_turn(puzzle, &rules[1..]));
+        }
+        assert_eq!(drawn("ab.", ".ab").rules(), []);
+        assert_eq!(drawn(CLASSIC.0, CLASSIC.1).rules(), [Rule::PartialGoal]);
+        assert_eq!(drawn("aa/a#", "aa/a#").rules(), [Rule::Walls, Rule::Shapes]);
+    }
+}

@@ -1,0 +1,257 @@
+//! The one set of limits that every engine works under.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use rayon_core::ThreadPool;
+
+/// How often the watcher is called, which bounds the wait for Ctrl-C.
+pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
+/// Asking the system what is free takes longer than a small search, so this much is taken on trust.
+const ALWAYS_FREE: usize = 16 << 20;
+const UNCOUNTED: usize = 3 << 20;
+
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    pub time: Option<Duration>,
+    /// In bytes. By default, half of what the machine or its container has free.
+    pub memory: Option<usize>,
+    /// By default, one for each core.
+    pub threads: Option<usize>,
+    /// Bytes in the work folder. By default, half of the space that is free or already ours.
+    pub disk: Option<u64>,
+    pub cancel: Cancel,
+}
+
+/// Ends a search from outside, from any thread. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Progress {
+    pub engine: &'static str,
+    pub depth: Option<usize>,
+    pub states: u64,
+    pub elapsed: Duration,
+    pub memory: usize,
+}
+
+/// Is told of progress, always on the calling thread.
+pub type Watcher = Box<dyn FnMut(Progress) + Send>;
+
+/// Why a search ends undecided. The first one to occur ends the work of every thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    TimeLimit(Duration),
+    MemoryLimit(usize),
+    /// The system refused memory that the limit allowed.
+    OutOfMemory,
+    /// The work folder would hold more than this many bytes.
+    DiskLimit(u64),
+    DiskFault(io::ErrorKind),
+    /// The work folder's file of this number does not hold what was written to it.
+    Damaged(u64),
+    Cancelled,
+}
+
+pub struct Budget {
+    limits: Limits,
+    started: Instant,
+    caller: ThreadId,
+    memory_limit: OnceLock<usize>,
+    threads: OnceLock<usize>,
+    pub(super) pool: Mutex<Option<Arc<ThreadPool>>>,
+    memory_used: AtomicUsize,
+    stop: OnceLock<Stop>,
+    progress: Mutex<Progress>,
+    /// The watcher, and when it is next due.
+    watcher: Mutex<Option<(Watcher, Duration)>>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits, watcher: Option<Watcher>) -> Self {
+        Self {
+            limits,
+            started: Instant::now(),
+            caller: thread::current().id(),
+            memory_limit: OnceLock::new(),
+            threads: OnceLock::new(),
+            pool: Mutex::default(),
+            memory_used: AtomicUsize::new(0),
+            stop: OnceLock::new(),
+            progress: Mutex::default(),
+            watcher: Mutex::new(watcher.map(|watcher| (watcher, WATCH_INTERVAL))),
+        }
+    }
+
+    /// To be called at least every few milliseconds of work.
+    pub fn check(&self) -> Result<(), Stop> {
+        if let Some(&stop) = self.stop.get() {
+            return Err(stop);
+        }
+        let elapsed = self.started.elapsed();
+        if let Some(limit) = self.limits.time.filter(|&limit| elapsed >= limit) {
+            return Err(self.halt(Stop::TimeLimit(limit)));
+        }
+        if elapsed >= WATCH_INTERVAL
+            && thread::current().id() == self.caller
+            && let Some((watcher, due)) = &mut *lock(&self.watcher)
+            && elapsed >= *due
+        {
+            watcher(self.progress());
+            *due = self.started.elapsed() + WATCH_INTERVAL;
+        }
+        self.check_cancel()
+    }
+
+    pub fn check_cancel(&self) -> Result<(), Stop> {
+        if self.limits.cancel.0.load(Relaxed) { Err(self.halt(Stop::Cancelled)) } else { Ok(()) }
+    }
+
+    /// Stops every thread at its next check, and returns the first cause.
+    pub fn halt(&self, stop: Stop) -> Stop {
+        *self.stop.get_or_init(|| stop)
+    }
+
+    pub fn begin(&self, engine: &'static str) {
+        let mut progress = lock(&self.progress);
+        (progress.engine, progress.depth) = (engine, None);
+    }
+
+    pub fn set_depth(&self, depth: usize) {
+        lock(&self.progress).depth = Some(depth);
+    }
+
+    pub fn count_states(&self, states: usize) {
+        lock(&self.progress).states += states as u64;
+    }
+
+    pub fn progress(&self) -> Progress {
+        let (elapsed, memory) = (self.started.elapsed(), self.memory_used.load(Relaxed));
+        Progress { elapsed, memory, ..*lock(&self.progress) }
+    }
+
+    pub fn threads(&self) -> usize {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        *self.threads.get_or_init(|| self.limits.threads.unwrap_or_else(cores).max(1))
+    }
+
+    pub fn memory_limit(&self) -> usize {
+        *self.memory_limit.get_or_init(|| self.limits.memory.unwrap_or_else(half_of_free_memory))
+    }
+
+    /// The limit, less a margin for what no claim counts: code, stacks and the allocator's slack.
+    fn claimable(&self) -> usize {
+        let limit = self.memory_limit();
+        limit - (limit / 4).min(UNCOUNTED + limit / 50)
+    }
+
+    pub fn memory_left(&self) -> usize {
+        self.claimable().saturating_sub(self.memory_used.load(Relaxed))
+    }
+
+    fn allows(&self, total: usize) -> bool {
+        (self.limits.memory.is_none() && total <= ALWAYS_FREE) || total <= self.claimable()
+    }
+
+    /// An empty claim on the memory limit.
+    pub fn claim(&self) -> Claim<'_> {
+        Claim { budget: self, bytes: AtomicUsize::new(0) }
+    }
+}
+
+/// Bytes that count against the memory limit until this is dropped.
+pub struct Claim<'b> {
+    budget: &'b Budget,
+    bytes: AtomicUsize,
+}
+
+impl Claim<'_> {
+    pub fn add(&self, bytes: usize) -> Result<(), Stop> {
+        let budget = self.budget;
+        let grow = |used: usize| used.checked_add(bytes).filter(|&total| budget.allows(total));
+        let granted = budget.memory_used.fetch_update(Relaxed, Relaxed, grow);
+        granted.map_err(|_| budget.halt(Stop::MemoryLimit(budget.memory_limit())))?;
+        self.bytes.fetch_add(bytes, Relaxed);
+        Ok(())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    fn give_back(&mut self, bytes: usize) {
+        let bytes = bytes.min(*self.bytes.get_mut());
+        *self.bytes.get_mut() -= bytes;
+        self.budget.memory_used.fetch_sub(bytes, Relaxed);
+    }
+
+    pub fn set(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.give_back(usize::MAX);
+        self.add(bytes)
+    }
+
+    /// Makes room for `more` items, counting the moment when the old and the new buffer both exist.
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+        if items.capacity() - items.len() >= more {
+            return Ok(());
+        }
+        let (old, new) = (items.capacity(), (items.len() + more).max(items.capacity() * 2));
+        self.add(new.saturating_mul(size_of::<T>()))?;
+        items.try_reserve_exact(new - items.len()).map_err(|_| Stop::OutOfMemory)?;
+        self.give_back(old * size_of::<T>());
+        Ok(())
+    }
+
+    pub fn push<T>(&mut self, items: &mut Vec<T>, item: T) -> Result<(), Stop> {
+        self.reserve(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.give_back(usize::MAX);
+    }
+}
+
+/// Locks a mutex. A panic elsewhere is passed on when its thread is joined, so poison tells nothing.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn half_of_free_memory() -> usize {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
+    // A container's own figure for free memory counts its file cache as used.
+    let container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
+    let free = system.available_memory().min(container.unwrap_or(u64::MAX));
+    usize::try_from(free / 2).unwrap_or(usize::MAX / 2).max(ALWAYS_FREE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn claims_count_until_dropped_and_growth_counts_both_buffers() {
+        let budget = Budget::new(Limits { memory: Some(1000), ..Limits::default() }, None);
+        let mut items = Vec::<u8>::new();
+        let mut claim = budget.claim();
+        claim.reserve(&mut items, 400).unwrap();
+        assert_eq!(budget.memory_left(), 350);
+        assert_eq!(claim.reserve(&mut items, 401), Err(Stop::MemoryLimit(1000)));
+        drop(claim);
+        assert_eq!(budget.memory_left(), 750);
+    }
+}

@@ -1,0 +1,85 @@
+//! Parallel phases, on threads that belong to one budget.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+use super::budget::{Budget, Stop, WATCH_INTERVAL, lock};
+
+const SPIN: Duration = Duration::from_micros(500);
+
+impl Budget {
+    /// Runs `work` once for each worker, in parallel, and goes on calling the watcher meanwhile.
+    ///
+    /// The threads end with the budget, so a forked child inherits no pool that it could hang on.
+    /// Workers must share their jobs out as they go: if threads cannot start, only the first runs.
+    pub fn in_parallel<W: Send>(
+        &self,
+        workers: &mut [W],
+        work: impl Fn(&mut W) -> Result<(), Stop> + Sync,
+    ) -> Result<(), Stop> {
+        let work = |worker: &mut W| work(worker).map_err(|stop| self.halt(stop));
+        let Some((first, others)) = workers.split_first_mut() else { return Ok(()) };
+        let Some(pool) = (!others.is_empty()).then(|| self.pool(others.len())).flatten() else {
+            return work(first);
+        };
+        pool.in_place_scope(|scope| {
+            let (report, reports) = mpsc::channel();
+            for worker in others {
+                let (report, work) = (report.clone(), &work);
+                scope.spawn(move |_| _ = report.send(work(worker)));
+            }
+            drop(report);
+            let mut result = work(first);
+            let waiting = Instant::now();
+            loop {
+                // The others are about to finish, and waking from a sleep takes longer.
+                let patience =
+                    if waiting.elapsed() < SPIN { Duration::ZERO } else { WATCH_INTERVAL / 5 };
+                match reports.recv_timeout(patience) {
+                    Ok(other) => result = result.and(other),
+                    Err(RecvTimeoutError::Timeout) => {
+                        thread::yield_now();
+                        result = result.and(self.check());
+                    }
+                    Err(RecvTimeoutError::Disconnected) => return result,
+                }
+            }
+        })
+    }
+
+    /// A pool of at least this many threads. It grows by doubling, since most searches need few.
+    fn pool(&self, threads: usize) -> Option<Arc<ThreadPool>> {
+        let mut pool = lock(&self.pool);
+        if pool.as_ref().is_none_or(|pool| pool.current_num_threads() < threads) {
+            let threads = threads.next_power_of_two().min(self.threads() - 1).max(threads);
+            *pool = ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new);
+        }
+        pool.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::budget::Limits;
+
+    #[test]
+    fn the_watcher_is_heard_while_only_another_thread_works() {
+        let limits = Limits::default();
+        let cancel = limits.cancel.clone();
+        let budget = Budget::new(limits, Some(Box::new(move |_| cancel.cancel())));
+        let result = budget.in_parallel(&mut [false, true], |&mut endless| {
+            loop {
+                budget.check()?;
+                if !endless {
+                    return Ok(());
+                }
+            }
+        });
+        assert_eq!(result, Err(Stop::Cancelled));
+    }
+}

@@ -1,0 +1,118 @@
+//! Cuts a piece's round trips: it may as well stay where nobody else comes while it is away.
+
+use crate::model::geometry::{Cell, Frame, Shape};
+use crate::model::grid::Grid;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::solution::Step;
+use crate::runtime::work::{Halt, Work};
+
+const NONE: u32 = u32::MAX;
+/// The longest round trip that is noticed, once those inside it are cut.
+const LONGEST: usize = 8;
+
+pub fn cut_excursions(
+    puzzle: &Puzzle,
+    start: &[Piece],
+    steps: &[Step],
+    work: &mut Work,
+) -> Result<Vec<Step>, Halt> {
+    let mut grid = Grid::new(puzzle, start);
+    let mut excursions = Excursions::new(puzzle.frame(), start.len());
+    for &step in steps {
+        let id = grid.play(step);
+        let shape = &grid.kind(id).shape;
+        excursions.push(id, shape, step);
+        work.spend(3 + shape.leading(step.from(), step.direction()).len())?;
+    }
+    let mut kept = Vec::new();
+    excursions.drain_into(&mut kept);
+    Ok(kept)
+}
+
+struct Record {
+    step: Step,
+    /// The same piece's step before this one.
+    previous: u32,
+    /// `NONE` once the step is cut.
+    piece: u32,
+}
+
+/// Takes in legal steps one by one, and gives back those that are left.
+pub struct Excursions {
+    frame: Frame,
+    records: Vec<Record>,
+    /// For each cell, the top of its stack in `entries`.
+    tops: Vec<u32>,
+    /// A step that entered a cell, and the entry below it.
+    entries: Vec<(u32, u32)>,
+    /// For each piece, its latest step.
+    latest: Vec<u32>,
+    touched: Vec<Cell>,
+}
+
+impl Excursions {
+    pub fn new(frame: Frame, pieces: usize) -> Self {
+        let (tops, latest) = (vec![NONE; frame.padded_area()], vec![NONE; pieces]);
+        Self { frame, records: vec![], tops, entries: vec![], latest, touched: vec![] }
+    }
+
+    pub fn push(&mut self, piece: usize, shape: &Shape, step: Step) {
+        let (to, previous) = (step.to(self.frame), self.latest[piece]);
+        if let Some(departure) = self.departure(previous, to)
+            && shape.cells(to).all(|cell| !self.has_had_guest(cell, piece as u32, departure))
+        {
+            while self.latest[piece] != NONE && self.latest[piece] >= departure {
+                let record = &mut self.records[self.latest[piece] as usize];
+                (record.piece, self.latest[piece]) = (NONE, record.previous);
+            }
+            return;
+        }
+        self.latest[piece] = self.records.len() as u32;
+        self.records.push(Record { step, previous, piece: piece as u32 });
+        for cell in shape.leading(step.from(), step.direction()) {
+            let below = std::mem::replace(&mut self.tops[cell], self.entries.len() as u32);
+            self.entries.push((self.latest[piece], below));
+            if below == NONE {
+                self.touched.push(cell);
+            }
+        }
+    }
+
+    /// Moves the steps that are left to `kept`, and starts afresh.
+    pub fn drain_into(&mut self, kept: &mut Vec<Step>) {
+        self.touched.drain(..).for_each(|cell| self.tops[cell] = NONE);
+        self.entries.clear();
+        for record in self.records.drain(..).filter(|record| record.piece != NONE) {
+            self.latest[record.piece as usize] = NONE;
+            kept.push(record.step);
+        }
+    }
+
+    /// The step by which a piece last left a place.
+    fn departure(&self, mut index: u32, place: Cell) -> Option<u32> {
+        for _ in 1..LONGEST {
+            let record = self.records.get(index as usize)?;
+            if record.step.from() == place {
+                return Some(index);
+            }
+            index = record.previous;
+        }
+        None
+    }
+
+    /// Whether another piece has entered the cell since that step.
+    fn has_had_guest(&mut self, cell: Cell, host: u32, since: u32) -> bool {
+        let mut entry = self.tops[cell];
+        while let Some(&(index, below)) = self.entries.get(entry as usize)
+            && index > since
+        {
+            match self.records[index as usize].piece {
+                NONE if entry == self.tops[cell] => self.tops[cell] = below,
+                piece if piece != NONE && piece != host => return true,
+                _ => {}
+            }
+            entry = below;
+        }
+        false
+    }
+}

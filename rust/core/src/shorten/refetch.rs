@@ -1,0 +1,176 @@
+//! Redoes the fluid, one stretch of the solution at a time.
+//!
+//! Only the solids' steps are kept, less the round trips that merely let fluid by. Each fetches the
+//! nearest holes, and at the stretch's end the holes go where they used to be. Where that is longer,
+//! or strands a hole in a pocket, the stretch stays as it was.
+
+use super::excursions::Excursions;
+use crate::engine::fluid::shift;
+use crate::model::board::{Board, Content};
+use crate::model::geometry::{Cell, Direction};
+use crate::model::grid::Grid;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::solution::Step;
+use crate::runtime::work::{Halt, Work};
+
+/// How many cells may be searched for each step of a stretch.
+const SEARCH_PER_STEP: usize = 24;
+
+/// Redoes stretches of this many steps, until the work spent reaches `limit`.
+pub fn refetch(
+    puzzle: &Puzzle,
+    start: &[Piece],
+    steps: &[Step],
+    stretch: usize,
+    (work, limit): (&mut Work, u64),
+) -> Result<Vec<Step>, Halt> {
+    let board = Board::new(puzzle, start);
+    let solids = board.solids().len();
+    let mut ahead = board.grid().clone();
+    let mut excursions = Excursions::new(puzzle.frame(), solids);
+    let seen = vec![0; puzzle.frame().padded_area()];
+    let mut redo = Redo {
+        board,
+        seen,
+        stamp: work.spent() as u32 % 4,
+        queue: vec![],
+        route: vec![],
+        vacated: vec![],
+        search_left: 0,
+        detour_left: 0,
+    };
+    work.spend(puzzle.frame().area())?;
+    let mut skeleton = Vec::new();
+    for old in steps.chunks(stretch) {
+        let mark = redo.board.log().len();
+        if work.spent() < limit {
+            redo.vacated.clear();
+            for &step in old {
+                let id = ahead.play(step);
+                redo.vacated.extend(ahead.kind(id).shape.leading(step.from(), step.direction()));
+                if id < solids {
+                    excursions.push(id, &ahead.kind(id).shape, step);
+                }
+            }
+            let swept = redo.vacated.len();
+            skeleton.clear();
+            excursions.drain_into(&mut skeleton);
+            let search = SEARCH_PER_STEP * old.len();
+            (redo.search_left, redo.detour_left) = (search, old.len() - skeleton.len());
+            let done = redo.follow(&skeleton).and_then(|()| redo.settle(&ahead));
+            work.spend(4 * old.len() + 2 * swept + 2 * (search - redo.search_left))?;
+            if done.is_some() {
+                continue;
+            }
+        }
+        redo.board.undo_to(mark);
+        old.iter().for_each(|step| redo.board.step(step.from(), step.direction()));
+    }
+    Ok(redo.board.into_log())
+}
+
+struct Redo<'p> {
+    board: Board<'p>,
+    seen: Vec<u32>,
+    stamp: u32,
+    /// A cell, the index of the cell that it was reached from, and its distance.
+    queue: Vec<(Cell, u32, u32)>,
+    route: Vec<Cell>,
+    /// The cells where a hole may be left over.
+    vacated: Vec<Cell>,
+    search_left: usize,
+    /// How many more fluid steps the stretch may take before it is longer than it was.
+    detour_left: usize,
+}
+
+impl Redo<'_> {
+    fn follow(&mut self, skeleton: &[Step]) -> Option<()> {
+        let mut front = Vec::new();
+        for &step in skeleton {
+            let grid = self.board.grid();
+            let shape = &grid.kind(grid.owner(step.from())?).shape;
+            front.clear();
+            front.extend(shape.leading(step.from(), step.direction()));
+            for &cell in &front {
+                if self.board.content(cell) == Content::Fluid {
+                    let is_spare = |other, content| {
+                        content == Content::Hole && front.binary_search(&other).is_err()
+                    };
+                    self.find(cell, usize::MAX, is_spare)?;
+                    shift(&mut self.board, &self.route);
+                }
+            }
+            self.board.step(step.from(), step.direction());
+            let back = step.reversed(self.board.frame);
+            self.vacated.extend(shape.leading(back.from(), back.direction()));
+        }
+        Some(())
+    }
+
+    /// Makes the holes those of `target`, nearest pairs first.
+    fn settle(&mut self, target: &Grid) -> Option<()> {
+        let is_misplaced = |cell, content| content == Content::Fluid && target.is_hole(cell);
+        let mut strays = std::mem::take(&mut self.vacated);
+        let mut reach = 1;
+        while !strays.is_empty() {
+            let mut farther = Vec::new();
+            for cell in strays {
+                if self.board.content(cell) != Content::Hole || target.is_hole(cell) {
+                    continue;
+                }
+                if self.find(cell, reach, is_misplaced).is_some() {
+                    self.route.reverse();
+                    shift(&mut self.board, &self.route);
+                } else if reach < self.detour_left && self.search_left > 0 {
+                    farther.push(cell);
+                } else {
+                    return None;
+                }
+            }
+            (strays, reach) = (farther, 2 * reach);
+        }
+        Some(())
+    }
+
+    /// Lays `route` from the nearest cell that will do back to `from`, and pays for it.
+    fn find(
+        &mut self,
+        from: Cell,
+        reach: usize,
+        will_do: impl Fn(Cell, Content) -> bool,
+    ) -> Option<()> {
+        self.stamp += 1;
+        self.seen[from] = self.stamp;
+        self.queue.clear();
+        self.queue.push((from, 0, 0));
+        // Ties fall differently each time, which gives later rounds new chances.
+        let turn = self.stamp as usize & 3;
+        for mut index in 0.. {
+            let &(cell, _, distance) =
+                self.queue.get(index).filter(|it| (it.2 as usize) < reach)?;
+            self.search_left = self.search_left.checked_sub(1)?;
+            let detour_left = self.detour_left.checked_sub(distance as usize + 1)?;
+            for way in 0..4 {
+                let next = self.board.frame.next(cell, Direction::ALL[way ^ turn]);
+                if std::mem::replace(&mut self.seen[next], self.stamp) == self.stamp {
+                    continue;
+                }
+                let content @ (Content::Hole | Content::Fluid) = self.board.content(next) else {
+                    continue;
+                };
+                if will_do(next, content) {
+                    self.detour_left = detour_left;
+                    self.route.clear();
+                    self.route.push(next);
+                    for _ in 0..=distance {
+                        self.route.push(self.queue[index].0);
+                        index = self.queue[index].1 as usize;
+                    }
+                    return Some(());
+                }
+                self.queue.push((next, index as u32, distance + 1));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,54 @@
+//! Cuts detours: gives each piece in turn its shortest way, while the others keep theirs.
+//!
+//! A way that is only as short is taken too. It runs as early as it can, which frees cells for others.
+
+use super::shortcut::{Leg, Shortcuts};
+use super::timeline::{NEVER, Path, Timeline};
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::solution::Step;
+use crate::runtime::work::{Halt, Work};
+
+/// Redoes the paths in legs of this many steps, until the work spent reaches `limit`.
+pub fn reroute(
+    puzzle: &Puzzle,
+    start: &[Piece],
+    steps: &[Step],
+    leg: usize,
+    (work, limit): (&mut Work, u64),
+) -> Result<Vec<Step>, Halt> {
+    let (mut timeline, mut paths) = Timeline::new(puzzle, start, steps);
+    work.spend(10 * steps.len() + 8 * puzzle.frame().area())?;
+    let mut shortcuts = Shortcuts::new(puzzle.frame());
+    let mut order: Vec<_> =
+        (0..paths.len()).filter_map(|id| Some((paths[id].last()?.0, id))).collect();
+    order.sort_unstable();
+    for (_, id) in order {
+        let (old, kind) = (&paths[id], &puzzle.kind(start[id].kind));
+        let mut new = Path::with_capacity(old.len());
+        for (index, part) in old.chunks(leg).enumerate() {
+            let mut shortcut = None;
+            if work.spent() < limit {
+                let wanted = Leg {
+                    source: part[0].1.from(),
+                    target: part[part.len() - 1].1.to(puzzle.frame()),
+                    after: new.last().map_or(0, |&(time, _)| time),
+                    before: old.get((index + 1) * leg).map_or(NEVER, |&(time, _)| time),
+                    most_steps: part.len(),
+                };
+                shortcut = shortcuts.find(&timeline, (id, kind), wanted);
+                work.spend(shortcuts.tries * (3 + kind.shape.area()))?;
+            }
+            new.extend(shortcut.as_deref().unwrap_or(part));
+        }
+        if new != *old {
+            timeline.remove(&kind.shape, start[id].place, old);
+            timeline.insert(id, &kind.shape, start[id].place, &new);
+            work.spend(4 * old.len() * (kind.shape.height + kind.shape.width))?;
+            paths[id] = new;
+        }
+    }
+    // Steps of one time share no cell, so their order does not matter.
+    let mut timed = paths.concat();
+    timed.sort_by_key(|&(time, _)| time);
+    Ok(timed.into_iter().map(|(_, step)| step).collect())
+}

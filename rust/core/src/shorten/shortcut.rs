@@ -1,0 +1,168 @@
+//! The shortest way for one piece among others whose steps are fixed in time.
+//!
+//! This is A* over places and the spells in which they are free.
+
+use super::timeline::{NEVER, Path, Time, Timeline};
+use crate::model::geometry::{Cell, Direction, Frame, Point};
+use crate::model::puzzle::Kind;
+use crate::model::solution::Step;
+
+const NONE: u32 = u32::MAX;
+/// How many steps may be tried for each step that a way may have.
+const TRIES_PER_STEP: usize = 24;
+
+/// A way that is wanted. Its steps must lie strictly between the two times.
+#[derive(Clone, Copy)]
+pub struct Leg {
+    pub source: Cell,
+    pub target: Cell,
+    pub after: Time,
+    pub before: Time,
+    pub most_steps: usize,
+}
+
+/// The piece at a place, where it may stay from `arrival` until just before `deadline`.
+#[derive(Clone, Copy)]
+struct Visit {
+    place: Cell,
+    /// From the place to the target.
+    offset: Point,
+    arrival: Time,
+    deadline: Time,
+    /// The visit before, and the step from there.
+    origin: Option<(u32, Step)>,
+    /// The last visit to the same place.
+    sibling: u32,
+}
+
+pub struct Shortcuts {
+    frame: Frame,
+    visits: Vec<Visit>,
+    /// For each place, its latest visit.
+    latest: Vec<u32>,
+    /// Steps to try, each from a visit and at a time. A step away from the target makes the way
+    /// two longer, so it waits a turn.
+    towards: Vec<(u32, Direction, Time)>,
+    away: Vec<(u32, Direction, Time)>,
+    /// How many steps the last search tried.
+    pub tries: usize,
+    /// Varies the order of the directions, so that ties fall differently each time.
+    turn: usize,
+}
+
+impl Shortcuts {
+    pub fn new(frame: Frame) -> Self {
+        let latest = vec![NONE; frame.padded_area()];
+        Self { frame, visits: vec![], latest, towards: vec![], away: vec![], tries: 0, turn: 0 }
+    }
+
+    pub fn find(
+        &mut self,
+        timeline: &Timeline,
+        (id, kind): (usize, &Kind),
+        leg: Leg,
+    ) -> Option<Path> {
+        self.visits.drain(..).for_each(|visit| self.latest[visit.place] = NONE);
+        self.towards.clear();
+        self.away.clear();
+        (self.turn, self.tries) = ((self.turn + self.tries) % 4, 1);
+
+        let (frame, shape) = (self.frame, &kind.shape);
+        let Leg { source, target, after, before, most_steps } = leg;
+        let is_last = |visit: &Visit| {
+            visit.place == target && (visit.deadline > before || visit.deadline == NEVER)
+        };
+        let (from, to) = (frame.point(source), frame.point(target));
+        let first = Visit {
+            place: source,
+            offset: (to.0 - from.0, to.1 - from.1),
+            arrival: after,
+            deadline: timeline.next_entry(shape.cells(source), after, id),
+            origin: None,
+            sibling: NONE,
+        };
+        if is_last(&first) {
+            return Some(Path::new());
+        }
+        self.add(first, kind);
+        for _ in (frame.distance(source, target)..=most_steps).step_by(2) {
+            while let Some((index, direction, time)) = self.towards.pop() {
+                let visit = self.visits[index as usize];
+                if time >= visit.deadline.min(before) {
+                    continue;
+                }
+                self.tries += 1;
+                if self.tries > TRIES_PER_STEP * most_steps {
+                    return None;
+                }
+                let free = timeline.free_until(shape.leading(visit.place, direction), time, id);
+                let (Ok(retry) | Err(retry)) = free;
+                self.towards.push((index, direction, retry));
+                let Ok(closes) = free else { continue };
+                let step = Step::new(visit.place, direction);
+                let (place, offset) = (step.to(frame), nearer(visit.offset, direction));
+                let deadline = if closes <= visit.deadline || shape.area() == 1 {
+                    closes
+                } else {
+                    timeline.next_entry(shape.cells(place), time, id)
+                };
+                let next = Visit {
+                    place,
+                    offset,
+                    arrival: time,
+                    deadline,
+                    origin: Some((index, step)),
+                    sibling: NONE,
+                };
+                if is_last(&next) {
+                    return Some(self.path_to(next));
+                }
+                self.add(next, kind);
+            }
+            std::mem::swap(&mut self.towards, &mut self.away);
+        }
+        None
+    }
+
+    /// Keeps a visit, unless another, which took no more steps, came as early in the same spell.
+    fn add(&mut self, visit: Visit, kind: &Kind) {
+        let sibling = self.latest[visit.place];
+        let mut index = sibling;
+        while let Some(other) = self.visits.get(index as usize) {
+            if other.deadline == visit.deadline && other.arrival <= visit.arrival {
+                return;
+            }
+            index = other.sibling;
+        }
+        let index = self.visits.len() as u32;
+        self.latest[visit.place] = index;
+        self.visits.push(Visit { sibling, ..visit });
+        let length = |(rows, cols): Point| rows.abs() + cols.abs();
+        for direction in
+            (0..4).map(|way| Direction::ALL[way ^ self.turn]).filter(|&way| kind.slides(way))
+        {
+            let is_towards = length(nearer(visit.offset, direction)) < length(visit.offset);
+            if is_towards { &mut self.towards } else { &mut self.away }.push((
+                index,
+                direction,
+                visit.arrival + 1,
+            ));
+        }
+    }
+
+    fn path_to(&self, mut visit: Visit) -> Path {
+        let mut path = Path::new();
+        while let Some((index, step)) = visit.origin {
+            path.push((visit.arrival, step));
+            visit = self.visits[index as usize];
+        }
+        path.reverse();
+        path
+    }
+}
+
+/// What is left of an offset after a step.
+fn nearer((rows, cols): Point, direction: Direction) -> Point {
+    let [down, right] = direction.vector();
+    (rows - down, cols - right)
+}

@@ -1,0 +1,77 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::model::geometry::Direction;
+use crate::model::replay::replay;
+use crate::model::solution::{Length, join_steps};
+use crate::model::testing::{drawn, seeded, walked};
+use crate::runtime::budget::Limits;
+
+fn length(puzzle: &Puzzle, steps: &[Step]) -> Length {
+    let replay = replay(puzzle, join_steps(puzzle.frame(), steps));
+    assert!(replay.reaches_goal, "{:?}", replay.fault);
+    replay.length
+}
+
+/// The steps, straight slides and moves that are left of steps such as "01R": row, column, way.
+fn shortened(start: &str, goal: &str, steps: &str) -> [u64; 3] {
+    let puzzle = drawn(start, goal);
+    let step = |word: &str| {
+        let &[row, col, way] = word.as_bytes() else { panic!("{word}") };
+        let from = puzzle.frame().at(usize::from(row - b'0'), usize::from(col - b'0'));
+        Step::new(from, Direction::ALL["UDLR".find(char::from(way)).unwrap()])
+    };
+    let steps: Vec<Step> = steps.split(' ').map(step).collect();
+    length(&puzzle, &steps);
+    let steps = shorten(&puzzle, steps, &Budget::new(Limits::default(), None)).unwrap();
+    let Length { steps, straight, moves } = length(&puzzle, &steps);
+    [steps, straight, moves]
+}
+
+#[test]
+fn cancels_back_and_forth_around_other_steps() {
+    assert_eq!(shortened("aa./b..", "aa./.b.", "00R 10R 01L"), [1, 1, 1]);
+}
+
+#[test]
+fn cuts_a_detour() {
+    assert_eq!(shortened("aa../....", "..aa/....", "00D 10R 11R 12U"), [2, 1, 1]);
+}
+
+#[test]
+fn leaves_like_pieces_unswapped() {
+    assert_eq!(shortened("ab/c.", "ab/c.", "10R 00D 01L 11U"), [0, 0, 0]);
+}
+
+#[test]
+fn drops_what_a_partial_goal_does_not_need() {
+    assert_eq!(shortened("aa./b..", ".aa/...", "10R 00R 11R"), [1, 1, 1]);
+}
+
+#[test]
+fn joins_slides() {
+    assert_eq!(shortened("aa../b...", "..aa/..b.", "00R 10R 01R 11R"), [4, 2, 2]);
+}
+
+#[test]
+fn stops_when_memory_is_short_rather_than_give_another_solution() {
+    let (puzzle, steps) = walked(1, 8, 100);
+    let tight = Budget::new(Limits { memory: Some(100), ..Limits::default() }, None);
+    assert_eq!(
+        shorten(&puzzle, steps.clone(), &tight),
+        Err(crate::runtime::budget::Stop::MemoryLimit(100))
+    );
+    let ample = Budget::new(Limits::default(), None);
+    assert!(shorten(&puzzle, steps.clone(), &ample).unwrap().len() < steps.len());
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+    #[test]
+    fn any_walk_stays_a_solution_and_gets_no_longer(seed: u64, attempts in 1..120usize) {
+        let (puzzle, steps) = walked(seed, 7, attempts);
+        let budget = Budget::new(Limits::default(), None);
+        let shorter = shorten(&puzzle, steps.clone(), &budget).unwrap();
+        prop_assert!(length(&puzzle, &shorter).steps <= steps.len() as u64);
+    }
+}

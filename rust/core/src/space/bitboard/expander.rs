@@ -1,0 +1,303 @@
+//! Generates the successors of a batch of bitboard positions.
+
+use super::bits::{Bits, LANES, Lanes};
+use super::codec::{BATCH, Column, MAX_PLANES, Move, Positions, lanes, set_lanes};
+use super::cpu::{Kernel, Pext};
+use super::{Bitboards, Folding};
+use crate::model::solution::Metric;
+use crate::runtime::work::Halt;
+use crate::space::{Edge, Expander, Sink, Successors};
+
+/// Moves that share their beginning, and a mask of the ways to go on.
+#[derive(Clone, Copy, Default)]
+struct Fan<B> {
+    stem: Move,
+    choices: B,
+}
+
+/// A buffer that only grows, so that the hot loops write to it by index and never test for room.
+struct Buffer<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Copy + Default> Buffer<T> {
+    fn new() -> Self {
+        Self { items: Vec::new(), len: 0 }
+    }
+
+    /// Lengthens the buffer, and returns the new items, which hold anything.
+    #[inline(always)]
+    fn extend(&mut self, count: usize) -> &mut [T] {
+        self.len += count;
+        if self.items.len() < self.len {
+            self.items.resize(self.len.next_power_of_two().max(256), T::default());
+        }
+        &mut self.items[self.len - count..self.len]
+    }
+
+    #[inline(always)]
+    fn restart(&mut self, count: usize) -> &mut [T] {
+        self.len = 0;
+        self.extend(count)
+    }
+
+    #[inline(always)]
+    fn as_slice(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}
+
+/// Appends one move for each choice of each fan, none of which may be empty.
+///
+/// Each round takes one choice from every fan and drops the fans that it empties. A loop over each
+/// fan's own choices would end at an unpredictable time.
+#[inline(always)]
+fn unfold<B: Bits>(
+    mut fans: &mut [Fan<B>],
+    moves: &mut Buffer<Move>,
+    choose: impl Fn(Move, u8) -> Move,
+) {
+    while !fans.is_empty() {
+        let mut kept = 0;
+        for (at, slot) in (0..fans.len()).zip(moves.extend(fans.len())) {
+            let Fan { stem, choices } = fans[at];
+            *slot = choose(stem, choices.lowest_index() as u8);
+            fans[kept] = Fan { stem, choices: choices.without_lowest() };
+            kept += usize::from(choices.without_lowest().any());
+        }
+        fans = &mut fans[..kept];
+    }
+}
+
+pub struct BatchExpander<'s, B> {
+    space: &'s Bitboards<'s, B>,
+    metric: Metric,
+    /// The index of this batch's first position among all the keys given.
+    first: usize,
+    positions: Positions<B>,
+    images: Positions<B>,
+    holes: Column<B>,
+    /// The goal places that lack their piece.
+    missing: Column<B>,
+    fans: Buffer<Fan<B>>,
+    movers: Buffer<Move>,
+    moves: Buffer<Move>,
+    keys: Buffer<u64>,
+    folded_keys: Buffer<u64>,
+    goals: Vec<usize>,
+}
+
+impl<'s, B: Bits> BatchExpander<'s, B> {
+    pub fn new(space: &'s Bitboards<'s, B>, metric: Metric) -> Self {
+        Self {
+            space,
+            metric,
+            first: 0,
+            positions: Positions::new(),
+            images: Positions::new(),
+            holes: [B::NONE; BATCH],
+            missing: [B::NONE; BATCH],
+            fans: Buffer::new(),
+            movers: Buffer::new(),
+            moves: Buffer::new(),
+            keys: Buffer::new(),
+            folded_keys: Buffer::new(),
+            goals: Vec::new(),
+        }
+    }
+
+    /// The places of one kind's pieces.
+    #[inline(always)]
+    fn pieces(&self, kind: usize, group: usize, planes: usize) -> Lanes<B> {
+        self.positions.pieces(self.space.marks.code(kind), group, planes)
+    }
+
+    /// Finds each position's holes and missing goal pieces.
+    #[inline(always)]
+    fn survey(&mut self, count: usize, planes: usize) {
+        for group in 0..count.div_ceil(LANES) {
+            let mut holes = lanes(&self.positions.anchors, group);
+            for plane in &self.positions.planes[..planes] {
+                holes = holes & !lanes(plane, group);
+            }
+            let mut missing = Lanes::splat(B::NONE);
+            for (kind, rules) in self.space.kinds.iter().enumerate() {
+                if rules.goal.any() {
+                    missing = missing | (!self.pieces(kind, group, planes) & rules.goal);
+                }
+            }
+            set_lanes(&mut self.holes, group, holes);
+            set_lanes(&mut self.missing, group, missing);
+        }
+    }
+
+    /// Lists the pieces of one kind that can move.
+    #[inline(always)]
+    fn find_movers(&mut self, kind: usize, count: usize, planes: usize) {
+        let mut movable = [B::NONE; BATCH];
+        for group in 0..count.div_ceil(LANES) {
+            let (pieces, holes) = (self.pieces(kind, group, planes), lanes(&self.holes, group));
+            set_lanes(&mut movable, group, self.space.kinds[kind].movable(pieces, holes));
+        }
+        let (fans, mut kept) = (self.fans.restart(count), 0);
+        for (parent, &choices) in movable[..count].iter().enumerate() {
+            let stem = Move { parent: parent as u8, kind: kind as u8, from: 0, to: 0 };
+            fans[kept] = Fan { stem, choices };
+            kept += usize::from(choices.any());
+        }
+        self.movers.restart(0);
+        unfold(&mut fans[..kept], &mut self.movers, |stem, from| Move { from, ..stem });
+    }
+
+    /// Lists every move of the movers, and notes those that meet the goal. A piece that the goal
+    /// ignores can make such a move only `from_goals`: if some position meets it already.
+    #[inline(always)]
+    fn find_moves(&mut self, kind: usize, from_goals: bool) {
+        let rules = &self.space.kinds[kind];
+        let count = self.movers.len;
+        // Stale movers fill the last group up, and their fans are cut off again.
+        self.movers.extend(count.next_multiple_of(LANES) - count);
+        let fans = self.fans.restart(self.movers.len);
+        let groups = self.movers.as_slice().as_chunks::<LANES>().0;
+        for (movers, fans) in groups.iter().zip(fans.as_chunks_mut::<LANES>().0) {
+            let (mut from, mut free) = (Lanes::splat(B::NONE), Lanes::splat(B::NONE));
+            for (lane, mover) in movers.iter().enumerate() {
+                from.0[lane] = B::bit(mover.from.into());
+                free.0[lane] =
+                    self.holes[usize::from(mover.parent) % BATCH] | rules.body << mover.from.into();
+            }
+            let destinations = rules.destinations(from, free, self.metric);
+            for lane in 0..LANES {
+                fans[lane] = Fan { stem: movers[lane], choices: destinations.0[lane] };
+            }
+        }
+        let first = self.moves.len;
+        unfold(&mut fans[..count], &mut self.moves, |stem, to| Move { to, ..stem });
+        if rules.goal.any() || from_goals {
+            for (at, step) in self.moves.as_slice().iter().enumerate().skip(first) {
+                let missing = self.missing[usize::from(step.parent) % BATCH];
+                let (left, entered) = (B::bit(step.from.into()), B::bit(step.to.into()));
+                if missing | (left & rules.goal) == entered & rules.goal {
+                    self.goals.push(at);
+                }
+            }
+        }
+    }
+
+    /// Works out the mirror image of each position.
+    #[inline(always)]
+    fn reflect(&mut self, folding: &Folding<B>, count: usize, planes: usize) {
+        for group in 0..count.div_ceil(LANES) {
+            let mut anchors = folding.reflection.cells(lanes(&self.holes, group));
+            let mut image = [Lanes::splat(B::NONE); MAX_PLANES];
+            for kind in 0..self.space.kinds.len() {
+                let places = folding.reflection.places(kind, self.pieces(kind, group, planes));
+                anchors = anchors | places;
+                for (plane, &marked) in image[..planes].iter_mut().zip(folding.marks.code(kind)) {
+                    *plane = *plane | (places & marked);
+                }
+            }
+            set_lanes(&mut self.images.anchors, group, anchors);
+            for (column, &plane) in self.images.planes.iter_mut().zip(&image[..planes]) {
+                set_lanes(column, group, plane);
+            }
+        }
+    }
+}
+
+/// The expansion of one batch, compiled for keys of one size; 0 stands for any.
+struct Expansion<'a, 's, B, const WORDS: usize, const PLANES: usize>(
+    &'a mut BatchExpander<'s, B>,
+    &'a [u64],
+);
+
+impl<B: Bits, const WORDS: usize, const PLANES: usize> Kernel
+    for Expansion<'_, '_, B, WORDS, PLANES>
+{
+    #[inline(always)]
+    fn run(self, cpu: impl Pext) {
+        let Self(this, parents) = self;
+        let Bitboards { codec, marks, folding, kinds, .. } = this.space;
+        let (words, planes) = codec.size::<WORDS, PLANES>();
+        let count = parents.len() / words;
+        codec.decode::<WORDS, PLANES>(parents, &mut this.positions, cpu);
+        this.survey(count, planes);
+        this.moves.restart(0);
+        this.goals.clear();
+        let from_goals = this.missing[..count].iter().fold(false, |met, it| met | !it.any());
+        for kind in 0..kinds.len() {
+            this.find_movers(kind, count, planes);
+            this.find_moves(kind, from_goals);
+        }
+        let keys = this.keys.restart(this.moves.len * words);
+        codec.encode::<WORDS, PLANES>(&this.positions, marks, this.moves.as_slice(), keys, cpu);
+        if let Some(folding) = folding {
+            this.reflect(folding, count, planes);
+            let (moves, folded) = (this.moves.as_slice(), this.folded_keys.restart(this.keys.len));
+            codec.encode::<WORDS, PLANES>(&this.images, &folding.marks, moves, folded, cpu);
+            for (folded, key) in
+                folded.chunks_exact_mut(words).zip(this.keys.as_slice().chunks_exact(words))
+            {
+                keep_smaller(folded, key);
+            }
+        }
+    }
+}
+
+/// Overwrites `kept` if `other` sorts before it, without a branch on which does.
+#[inline(always)]
+fn keep_smaller(kept: &mut [u64], other: &[u64]) {
+    let mut smaller = false;
+    for (kept, other) in kept.iter().zip(other).rev() {
+        smaller = (other < kept) | ((other == kept) & smaller);
+    }
+    for (kept, &other) in kept.iter_mut().zip(other) {
+        *kept = std::hint::select_unpredictable(smaller, other, *kept);
+    }
+}
+
+impl<B: Bits> Expander for BatchExpander<'_, B> {
+    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
+        let Bitboards { codec, cpu, batch, .. } = self.space;
+        for (index, parents) in keys.chunks(batch * codec.words).enumerate() {
+            self.first = index * batch;
+            match (codec.words, codec.planes) {
+                (1, 3) => cpu.run(Expansion::<B, 1, 3>(self, parents)),
+                (1, _) => cpu.run(Expansion::<B, 1, 0>(self, parents)),
+                (2, 4) => cpu.run(Expansion::<B, 2, 4>(self, parents)),
+                (2, _) => cpu.run(Expansion::<B, 2, 0>(self, parents)),
+                _ => cpu.run(Expansion::<B, 0, 0>(self, parents)),
+            }
+            sink(self)?;
+        }
+        Ok(())
+    }
+}
+
+impl<B: Bits> Successors for BatchExpander<'_, B> {
+    fn keys(&self) -> &[u64] {
+        self.keys.as_slice()
+    }
+
+    fn folded_keys(&self) -> &[u64] {
+        if self.space.folding.is_some() { self.folded_keys.as_slice() } else { self.keys() }
+    }
+
+    fn goals(&self) -> &[usize] {
+        &self.goals
+    }
+
+    fn edge(&self, index: usize) -> Edge {
+        let step = self.moves.as_slice()[index];
+        let (parent, kind) = (usize::from(step.parent), usize::from(step.kind));
+        let rules = &self.space.kinds[kind];
+        let free = self.holes[parent] | rules.body << step.from.into();
+        Edge {
+            parent: self.first + parent,
+            from: self.space.cells[usize::from(step.from)],
+            to: self.space.cells[usize::from(step.to)],
+            steps: rules.distance(B::bit(step.from.into()), B::bit(step.to.into()), free),
+        }
+    }
+}

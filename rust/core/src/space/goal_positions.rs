@@ -1,0 +1,258 @@
+//! Every arrangement of a puzzle's pieces that meets its goal, whether or not the start reaches it.
+//!
+//! The goal's pieces are set down first. Then the first open cell in reading order gets each kind
+//! in turn, or is left as a gap, so no arrangement comes twice. Free 1x1 pieces fit any gap and
+//! would only multiply the dead ends, so they are dealt out in a second round of the same kind.
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+use crate::model::geometry::{Cell, Direction};
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::runtime::work::{Halt, Work};
+
+/// Where a piece with an axis lock may stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lanes {
+    /// In the row or column that it has at the start, as in any position that the start reaches.
+    Kept,
+    Any,
+}
+
+/// Calls `visit` once with each arrangement that meets the goal, until it breaks.
+///
+/// Dead ends cost effort too, so `Halt::Spent` comes quickly even where arrangements are rare.
+pub fn goal_positions(
+    puzzle: &Puzzle,
+    lanes: Lanes,
+    work: &mut Work,
+    mut visit: impl FnMut(&[Piece]) -> ControlFlow<()>,
+) -> Result<ControlFlow<()>, Halt> {
+    let Some(stocks) = stocks(puzzle, lanes) else { return Ok(ControlFlow::Continue(())) };
+    let (mut units, mut others): (Vec<_>, Vec<_>) =
+        stocks.into_iter().partition(|stock| puzzle.kind(stock.kind).is_unit());
+    let mut table = Table { puzzle, taken: puzzle.walls().to_vec(), pieces: Vec::new(), work };
+    puzzle.goal().iter().for_each(|&piece| table.put(piece));
+    let open: Vec<Cell> = puzzle.frame().cells().filter(|&cell| !table.taken[cell]).collect();
+    let holes = puzzle.hole_count();
+    let gaps = holes + units.iter().map(|stock| stock.left).sum::<usize>();
+    let (mut first_round, mut second_round, mut left_open) = (Vec::new(), Vec::new(), Vec::new());
+    table.deal(&open, &mut others, gaps, &mut first_round, |table| {
+        table.work.spend(open.len() / 4)?;
+        left_open.clear();
+        left_open.extend(open.iter().filter(|&&cell| !table.taken[cell]));
+        table.deal(&left_open, &mut units, holes, &mut second_round, |table| {
+            table.work.spend(table.pieces.len())?;
+            Ok(visit(&table.pieces))
+        })
+    })
+}
+
+/// The row and the column of a piece's place, where those are fixed.
+type Lane = (Option<i32>, Option<i32>);
+
+/// Pieces of one kind that may stand at the same places.
+struct Stock {
+    kind: usize,
+    lane: Lane,
+    left: usize,
+    /// No place after this one is theirs.
+    last: Cell,
+}
+
+/// The pieces that the goal does not place, or nothing if no arrangement can meet it.
+fn stocks(puzzle: &Puzzle, lanes: Lanes) -> Option<Vec<Stock>> {
+    if !puzzle.has_goal_positions() {
+        return None;
+    }
+    let frame = puzzle.frame();
+    let class = |piece: &Piece| {
+        let (kind, (row, col)) = (puzzle.kind(piece.kind), frame.point(piece.place));
+        let fixed = |way, line| (lanes == Lanes::Kept && !kind.slides(way)).then_some(line);
+        (piece.kind, (fixed(Direction::Down, row), fixed(Direction::Right, col)))
+    };
+    let mut counts = BTreeMap::<_, usize>::new();
+    puzzle.start().iter().for_each(|piece| *counts.entry(class(piece)).or_default() += 1);
+    for piece in puzzle.goal() {
+        let count = counts.get_mut(&class(piece))?;
+        *count = count.checked_sub(1)?;
+    }
+    let stock = |((kind, lane), left): ((usize, Lane), usize)| {
+        let row = lane.0.map_or(frame.height - puzzle.kind(kind).shape.height, |it| it as usize);
+        let col = lane.1.map_or(frame.width - 1, |it| it as usize);
+        Stock { kind, lane, left, last: frame.at(row, col) }
+    };
+    Some(counts.into_iter().filter(|&(_, left)| left > 0).map(stock).collect())
+}
+
+/// What one cell got: an index into the stocks, or their number for a gap.
+#[derive(Clone, Copy)]
+struct Choice {
+    at: usize,
+    stock: usize,
+}
+
+struct Table<'a, 'b> {
+    puzzle: &'a Puzzle,
+    taken: Vec<bool>,
+    pieces: Vec<Piece>,
+    work: &'a mut Work<'b>,
+}
+
+impl Table<'_, '_> {
+    fn put(&mut self, piece: Piece) {
+        self.puzzle.cells_of(piece).for_each(|cell| self.taken[cell] = true);
+        self.pieces.push(piece);
+    }
+
+    fn lift(&mut self) {
+        let piece = self.pieces.pop().expect("only what was put is lifted");
+        self.puzzle.cells_of(piece).for_each(|cell| self.taken[cell] = false);
+    }
+
+    fn fits(&self, stock: &Stock, place: Cell) -> bool {
+        let (frame, shape) = (self.puzzle.frame(), &self.puzzle.kind(stock.kind).shape);
+        stock.left > 0 && {
+            let (row, col) = frame.point(place);
+            stock.lane.0.is_none_or(|lane| lane == row)
+                && stock.lane.1.is_none_or(|lane| lane == col)
+                && shape.fits_frame(frame, (row, col))
+                && shape
+                    .cells(place)
+                    .all(|it| !self.taken[it] && self.puzzle.may_cover(stock.kind, it))
+        }
+    }
+
+    /// Lays the stocks out on the cells in every way. `gaps` of the cells stay open.
+    ///
+    /// The choices are kept in `trail` and not on the stack, since there may be 65,536 of them.
+    fn deal(
+        &mut self,
+        cells: &[Cell],
+        stocks: &mut [Stock],
+        mut gaps: usize,
+        trail: &mut Vec<Choice>,
+        mut done: impl FnMut(&mut Self) -> Result<ControlFlow<()>, Halt>,
+    ) -> Result<ControlFlow<()>, Halt> {
+        let complete = self.pieces.len() + stocks.iter().map(|stock| stock.left).sum::<usize>();
+        let mut next = Choice { at: 0, stock: 0 };
+        loop {
+            let mut choice = None;
+            if self.pieces.len() < complete {
+                // The pieces that are left need room, so an open cell lies ahead.
+                let skipped = cells[next.at..].iter().take_while(|&&it| self.taken[it]).count();
+                let (at, gap) = (next.at + skipped, stocks.len());
+                self.work.spend(1 + (skipped + gap) / 4)?;
+                if stocks.iter().all(|stock| stock.left == 0 || cells[at] <= stock.last) {
+                    choice = (next.stock..gap + usize::from(gaps > 0))
+                        .find(|&stock| stock == gap || self.fits(&stocks[stock], cells[at]))
+                        .map(|stock| Choice { at, stock });
+                }
+            } else if done(self)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            if let Some(Choice { at, stock }) = choice {
+                if let Some(stock) = stocks.get_mut(stock) {
+                    stock.left -= 1;
+                    self.work.spend(self.puzzle.kind(stock.kind).shape.area() / 4)?;
+                    self.put(Piece { kind: stock.kind, place: cells[at] });
+                } else {
+                    gaps -= 1;
+                }
+                trail.push(Choice { at, stock });
+                next = Choice { at: at + 1, stock: 0 };
+            } else if let Some(Choice { at, stock }) = trail.pop() {
+                if let Some(stock) = stocks.get_mut(stock) {
+                    stock.left += 1;
+                    self.lift();
+                } else {
+                    gaps += 1;
+                }
+                next = Choice { at, stock: stock + 1 };
+            } else {
+                return Ok(ControlFlow::Continue(()));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::model::grid::Grid;
+    use crate::model::testing::{CLASSIC, drawn, walked};
+    use crate::runtime::budget::{Budget, Limits};
+
+    fn list(puzzle: &Puzzle, lanes: Lanes, share: u64) -> Result<Vec<Vec<Piece>>, Halt> {
+        let (budget, mut found) = (Budget::new(Limits::default(), None), Vec::new());
+        let note = |pieces: &[Piece]| {
+            found.push(BTreeSet::from_iter(pieces).into_iter().copied().collect());
+            ControlFlow::Continue(())
+        };
+        _ = goal_positions(puzzle, lanes, &mut Work::new(&budget, share), note)?;
+        found.sort();
+        Ok(found)
+    }
+
+    /// Tries each piece at each place.
+    fn by_brute_force(puzzle: &Puzzle, lanes: Lanes) -> Vec<Vec<Piece>> {
+        let mut layouts = BTreeSet::from([Vec::<Piece>::new()]);
+        for &Piece { kind, place: home } in puzzle.start() {
+            let (rules, home) = (puzzle.kind(kind), puzzle.frame().point(home));
+            let in_lane = |(row, col): (i32, i32)| {
+                rules.may_travel([row.abs_diff(home.0), col.abs_diff(home.1)])
+            };
+            let mut fuller = BTreeSet::new();
+            for layout in &layouts {
+                let grid = Grid::new(puzzle, layout);
+                for piece in puzzle.frame().cells().map(|place| Piece { kind, place }) {
+                    if (lanes == Lanes::Any || in_lane(puzzle.frame().point(piece.place)))
+                        && puzzle.admits(piece)
+                        && puzzle.cells_of(piece).all(|cell| grid.is_hole(cell))
+                    {
+                        let mut layout = [layout, &[piece][..]].concat();
+                        layout.sort();
+                        fuller.insert(layout);
+                    }
+                }
+            }
+            layouts = fuller;
+        }
+        layouts.into_iter().filter(|layout| Grid::new(puzzle, layout).meets_goal()).collect()
+    }
+
+    #[test]
+    fn each_arrangement_comes_once() {
+        let mut total = 0;
+        for seed in 0..400 {
+            let (puzzle, _) = walked(seed, 3, 5);
+            for lanes in [Lanes::Kept, Lanes::Any] {
+                let found = list(&puzzle, lanes, u64::MAX).unwrap();
+                assert_eq!(found, by_brute_force(&puzzle, lanes), "seed {seed}");
+                total += found.len();
+            }
+        }
+        assert!(total > 5000, "{total}");
+    }
+
+    #[test]
+    fn a_goal_that_asks_for_other_pieces_has_none() {
+        assert_eq!(list(&drawn("a../...", "aa./..."), Lanes::Any, u64::MAX), Ok(vec![]));
+        assert_eq!(list(&drawn("a../...", "ab./..."), Lanes::Any, u64::MAX), Ok(vec![]));
+    }
+
+    #[test]
+    fn the_visitor_or_the_effort_ends_it_early() {
+        let puzzle = drawn(CLASSIC.0, CLASSIC.1);
+        assert_eq!(list(&puzzle, Lanes::Kept, u64::MAX).unwrap().len(), 6795);
+        assert_eq!(list(&puzzle, Lanes::Kept, 1000), Err(Halt::Spent));
+        let (budget, mut visits) = (Budget::new(Limits::default(), None), 0);
+        let ending = goal_positions(&puzzle, Lanes::Kept, &mut Work::new(&budget, 1000), |_| {
+            visits += 1;
+            ControlFlow::Break(())
+        });
+        assert_eq!((ending, visits), (Ok(ControlFlow::Break(())), 1));
+    }
+}

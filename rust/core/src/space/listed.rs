@@ -1,0 +1,311 @@
+//! Boards of any size. A key lists the places of the pieces, sorted within each kind.
+//!
+//! Where 1x1 pieces of one kind outnumber the holes, the key lists the holes instead, and that
+//! kind is the filler that covers whatever else is left. So a huge board with few holes, or with
+//! few pieces, has short keys and cheap moves.
+
+use std::ops::Range;
+
+use super::{Edge, Expander, Sink, Space, Successors};
+use crate::model::geometry::{Cell, Direction};
+use crate::model::grid::Grid;
+use crate::model::puzzle::Mirror;
+use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::reach::Reach;
+use crate::model::solution::Metric;
+use crate::runtime::work::Halt;
+
+/// A batch is handed on when its keys fill this many words.
+const BATCH_WORDS: usize = 2048;
+
+pub struct Listed<'p> {
+    puzzle: &'p Puzzle,
+    filler: Option<usize>,
+    /// For each kind, its entries in the list. The filler's entries are the holes.
+    groups: Vec<Range<usize>>,
+    entries: usize,
+    /// For each cell, the kind whose place the goal wants there.
+    wanted: Vec<Option<usize>>,
+    wanted_filler: usize,
+    /// The cell of each rank in reading order.
+    cells: Vec<Cell>,
+}
+
+impl<'p> Listed<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        let (mut counts, holes) = (puzzle.census(puzzle.start()), puzzle.hole_count());
+        let filler = (0..counts.len())
+            .filter(|&kind| puzzle.kind(kind).shape.area() == 1 && counts[kind] > holes)
+            .max_by_key(|&kind| counts[kind]);
+        if let Some(kind) = filler {
+            counts[kind] = holes;
+        }
+        let mut entries = 0;
+        let mut take = |count| {
+            entries += count;
+            entries - count..entries
+        };
+        let groups = counts.into_iter().map(&mut take).collect();
+        let mut wanted = vec![None; puzzle.frame().padded_area()];
+        puzzle.goal().iter().for_each(|piece| wanted[piece.place] = Some(piece.kind));
+        let wanted_filler = puzzle.goal().iter().filter(|piece| Some(piece.kind) == filler).count();
+        let cells = puzzle.frame().cells().collect();
+        Self { puzzle, filler, groups, entries, wanted, wanted_filler, cells }
+    }
+
+    fn entry(&self, cell: Cell) -> u16 {
+        self.puzzle.frame().rank(cell) as u16
+    }
+
+    /// Four entries a word. They are distinct and the padding is ones, so no word is zero.
+    fn pack(&self, list: &[u16], keys: &mut Vec<u64>) {
+        let word =
+            |entries: &[u16]| entries.iter().rfold(!0, |word, &it| word << 16 | u64::from(it));
+        keys.extend(list.chunks(4).map(word).chain(list.is_empty().then_some(!0)));
+    }
+
+    fn wants(&self, kind: usize, place: Cell) -> usize {
+        usize::from(self.wanted[place] == Some(kind))
+    }
+}
+
+impl Space for Listed<'_> {
+    fn key_words(&self) -> usize {
+        self.entries.div_ceil(4).max(1)
+    }
+
+    fn key(&self, pieces: &[Piece]) -> Vec<u64> {
+        let mut listed: Vec<Piece> =
+            pieces.iter().copied().filter(|piece| Some(piece.kind) != self.filler).collect();
+        if let Some(kind) = self.filler {
+            let grid = Grid::new(self.puzzle, pieces);
+            let holes = self.cells.iter().filter(|&&cell| grid.is_hole(cell));
+            listed.extend(holes.map(|&place| Piece { kind, place }));
+        }
+        listed.sort_unstable();
+        let list: Vec<u16> = listed.iter().map(|piece| self.entry(piece.place)).collect();
+        let mut key = Vec::new();
+        self.pack(&list, &mut key);
+        key
+    }
+
+    fn pieces(&self, key: &[u64]) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for (kind, group) in self.groups.iter().enumerate() {
+            let places = group.clone().map(|at| self.cells[usize::from(entry_at(key, at))]);
+            pieces.extend(places.map(|place| Piece { kind, place }));
+        }
+        if let Some(kind) = self.filler {
+            // The holes stand in as pieces of the filler, which belongs wherever nothing is listed.
+            let listed = Grid::new(self.puzzle, &pieces);
+            pieces.retain(|piece| piece.kind != kind);
+            let unlisted = self.cells.iter().filter(|&&cell| listed.is_hole(cell));
+            pieces.extend(unlisted.map(|&place| Piece { kind, place }));
+        }
+        pieces
+    }
+
+    fn mirror(&self) -> Option<&Mirror<'_>> {
+        None
+    }
+
+    fn expander(&self, metric: Metric) -> Box<dyn Expander + '_> {
+        let background = if self.filler.is_some() { Content::Filler } else { Content::Hole };
+        let content = |&wall: &bool| if wall { Content::Wall } else { background };
+        Box::new(ListExpander {
+            space: self,
+            metric,
+            background,
+            contents: self.puzzle.walls().iter().map(content).collect(),
+            reach: Reach::new(self.puzzle),
+            list: Vec::new(),
+            moved: Vec::new(),
+            movers: Vec::new(),
+            batch: Batch::default(),
+        })
+    }
+
+    fn expander_bytes(&self) -> usize {
+        self.puzzle.frame().padded_area() * 16 + self.entries * 64 + BATCH_WORDS * 64
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Wall,
+    Hole,
+    Filler,
+    Listed,
+}
+
+#[derive(Default)]
+struct Batch {
+    keys: Vec<u64>,
+    goals: Vec<usize>,
+    edges: Vec<Edge>,
+}
+
+impl Batch {
+    fn flush(&mut self, sink: Sink) -> Result<(), Halt> {
+        let result = sink(self);
+        self.keys.clear();
+        self.goals.clear();
+        self.edges.clear();
+        result
+    }
+}
+
+impl Successors for Batch {
+    fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    fn folded_keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    fn goals(&self) -> &[usize] {
+        &self.goals
+    }
+
+    fn edge(&self, index: usize) -> Edge {
+        self.edges[index]
+    }
+}
+
+struct ListExpander<'s> {
+    space: &'s Listed<'s>,
+    metric: Metric,
+    background: Content,
+    /// The position being expanded; between positions, only walls and background.
+    contents: Vec<Content>,
+    reach: Reach<'s>,
+    list: Vec<u16>,
+    moved: Vec<u16>,
+    movers: Vec<Piece>,
+    batch: Batch,
+}
+
+impl ListExpander<'_> {
+    /// Paints the listed entries or wipes them off. Returns how many goal pieces are in place.
+    fn paint(&mut self, on: bool) -> usize {
+        let space = self.space;
+        let (mut placed, mut filler_missing) = (0, 0);
+        for (kind, group) in space.groups.iter().enumerate() {
+            let is_hole = Some(kind) == space.filler;
+            let content = if is_hole { Content::Hole } else { Content::Listed };
+            for &entry in &self.list[group.clone()] {
+                let place = space.cells[usize::from(entry)];
+                placed += if is_hole { 0 } else { space.wants(kind, place) };
+                for cell in space.puzzle.cells_of(Piece { kind, place }) {
+                    self.contents[cell] = if on { content } else { self.background };
+                    filler_missing += space.filler.map_or(0, |filler| space.wants(filler, cell));
+                }
+            }
+        }
+        placed + space.wanted_filler - filler_missing
+    }
+
+    /// Lists the pieces that can take a step.
+    fn find_movers(&mut self) {
+        let Self { space, contents, movers, .. } = self;
+        let puzzle = space.puzzle;
+        let is_hole = |cell: Cell| contents[cell] == Content::Hole;
+        let can_step =
+            |&piece: &Piece| Direction::ALL.iter().any(|&way| puzzle.may_step(piece, way, is_hole));
+        movers.clear();
+        for (kind, group) in space.groups.iter().enumerate() {
+            let cells = self.list[group.clone()].iter().map(|&it| space.cells[usize::from(it)]);
+            let piece = |place| Piece { kind, place };
+            if Some(kind) == space.filler {
+                let beside =
+                    cells.flat_map(|hole| Direction::ALL.map(|way| puzzle.frame().next(hole, way)));
+                let fillers = beside.filter(|&cell| contents[cell] == Content::Filler);
+                movers.extend(fillers.map(piece).filter(can_step));
+            } else {
+                movers.extend(cells.map(piece).filter(can_step));
+            }
+        }
+        movers.sort_unstable();
+        movers.dedup();
+    }
+
+    fn expand_piece(
+        &mut self,
+        parent: usize,
+        piece: Piece,
+        placed: usize,
+        sink: Sink,
+    ) -> Result<(), Halt> {
+        let Self { space, contents, moved, batch, .. } = self;
+        let (puzzle, Piece { kind, place: from }) = (space.puzzle, piece);
+        let own = contents[from];
+        puzzle.cells_of(piece).for_each(|cell| contents[cell] = Content::Hole);
+        self.reach.flood(piece, self.metric, |cell| contents[cell] == Content::Hole);
+        puzzle.cells_of(piece).for_each(|cell| contents[cell] = own);
+        for (to, steps) in self.reach.destinations() {
+            moved.clone_from(&self.list);
+            if own == Content::Listed {
+                replace(&mut moved[space.groups[kind].clone()], space.entry(from), space.entry(to));
+            }
+            if let Some(filler) = space.filler {
+                let (before, after) =
+                    (puzzle.cells_of(piece), puzzle.cells_of(Piece { kind, place: to }));
+                let filled = after.clone().filter(|&cell| contents[cell] == Content::Hole);
+                for (filled, opened) in filled.zip(difference(before, after)) {
+                    let holes = &mut moved[space.groups[filler].clone()];
+                    replace(holes, space.entry(filled), space.entry(opened));
+                }
+            }
+            if placed + space.wants(kind, to) == puzzle.goal().len() + space.wants(kind, from) {
+                batch.goals.push(batch.edges.len());
+            }
+            batch.edges.push(Edge { parent, from, to, steps });
+            space.pack(moved, &mut batch.keys);
+            if batch.keys.len() >= BATCH_WORDS {
+                batch.flush(sink)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Expander for ListExpander<'_> {
+    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
+        for (parent, key) in keys.chunks_exact(self.space.key_words()).enumerate() {
+            self.list.clear();
+            self.list.extend((0..self.space.entries).map(|at| entry_at(key, at)));
+            let placed = self.paint(true);
+            self.find_movers();
+            let result = (0..self.movers.len())
+                .try_for_each(|at| self.expand_piece(parent, self.movers[at], placed, sink));
+            self.paint(false);
+            result?;
+        }
+        self.batch.flush(sink)
+    }
+}
+
+fn entry_at(key: &[u64], at: usize) -> u16 {
+    (key[at / 4] >> (at % 4 * 16)) as u16
+}
+
+/// Exchanges one entry of a sorted list for another, and keeps the list sorted.
+fn replace(sorted: &mut [u16], old: u16, new: u16) {
+    let (from, to) =
+        (sorted.partition_point(|&it| it < old), sorted.partition_point(|&it| it < new));
+    sorted[from] = new;
+    if from < to { sorted[from..to].rotate_left(1) } else { sorted[to..=from].rotate_right(1) }
+}
+
+/// The cells of one ascending sequence that the other lacks.
+fn difference(
+    cells: impl Iterator<Item = Cell>,
+    others: impl Iterator<Item = Cell>,
+) -> impl Iterator<Item = Cell> {
+    let mut others = others.peekable();
+    cells.filter(move |cell| {
+        while others.next_if(|other| other < cell).is_some() {}
+        others.peek() != Some(cell)
+    })
+}

@@ -1,0 +1,102 @@
+//! A puzzle's positions as keys, and the moves between them.
+//!
+//! Boards of up to 128 cells are bitboards; any other is a list of places. The searches see only
+//! the traits below, and call them once for a whole batch.
+
+pub mod bitboard;
+pub mod goal_positions;
+mod listed;
+
+use crate::model::geometry::Cell;
+use crate::model::puzzle::{Mirror, Piece, Puzzle};
+use crate::model::solution::Metric;
+use crate::runtime::work::Halt;
+
+/// One piece going from one place to another, in one unit of the metric.
+#[derive(Clone, Copy, Debug)]
+pub struct Edge {
+    /// The index, among the keys given to `expand`, of the position before.
+    pub parent: usize,
+    pub from: Cell,
+    pub to: Cell,
+    pub steps: u32,
+}
+
+/// A batch of positions, each one move from one of the keys given to `expand`.
+pub trait Successors {
+    /// The keys of the positions as they are.
+    fn keys(&self) -> &[u64];
+    /// The same, but with one key for a position and its mirror image, if the space has a mirror.
+    fn folded_keys(&self) -> &[u64];
+    /// The indices of those that meet the goal.
+    fn goals(&self) -> &[usize];
+    fn edge(&self, index: usize) -> Edge;
+}
+
+pub type Sink<'s> = &'s mut dyn FnMut(&dyn Successors) -> Result<(), Halt>;
+
+/// One thread's move generator.
+pub trait Expander: Send {
+    /// Hands every successor of the keys to the sink, in batches.
+    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt>;
+}
+
+pub trait Space: Send + Sync {
+    fn key_words(&self) -> usize;
+    /// The key of a position that has the start's pieces.
+    fn key(&self, pieces: &[Piece]) -> Vec<u64>;
+    /// The position that a key stands for, in no set order.
+    fn pieces(&self, key: &[u64]) -> Vec<Piece>;
+    fn mirror(&self) -> Option<&Mirror<'_>>;
+    fn expander(&self, metric: Metric) -> Box<dyn Expander + '_>;
+    /// About how much memory an expander takes.
+    fn expander_bytes(&self) -> usize;
+
+    fn mirrored_key(&self, pieces: &[Piece]) -> Option<Vec<u64>> {
+        let mirror = self.mirror()?;
+        Some(self.key(&pieces.iter().map(|&piece| mirror.piece(piece)).collect::<Vec<_>>()))
+    }
+
+    fn folded_key(&self, pieces: &[Piece]) -> Vec<u64> {
+        self.mirrored_key(pieces).into_iter().fold(self.key(pieces), Ord::min)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Features {
+    /// Fold mirror images together where that is sound.
+    pub fold: bool,
+    /// Avoid CPU-specific code.
+    pub portable: bool,
+}
+
+/// The fastest space that holds the puzzle.
+pub fn for_puzzle(puzzle: &Puzzle, features: Features) -> Box<dyn Space + '_> {
+    match puzzle.frame().area().max(puzzle.kinds().len() + 1) {
+        _ if puzzle.start().is_empty() => Box::new(listed::Listed::new(puzzle)),
+        ..=64 => Box::new(bitboard::Bitboards::<u64>::new(puzzle, features)),
+        65..=128 => Box::new(bitboard::Bitboards::<u128>::new(puzzle, features)),
+        _ => Box::new(listed::Listed::new(puzzle)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::testing::walked;
+
+    #[test]
+    fn a_key_gives_its_pieces_back() {
+        for seed in 0..200 {
+            let (puzzle, _) = walked(seed, 16, 0);
+            let mut start = puzzle.start().to_vec();
+            start.sort_unstable();
+            if !puzzle.start().is_empty() {
+                let space = for_puzzle(&puzzle, Features { fold: false, portable: false });
+                let mut pieces = space.pieces(&space.key(puzzle.start()));
+                pieces.sort_unstable();
+                assert_eq!(pieces, start, "seed {seed}");
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads the keyword options of a search, and runs it where Python can watch and cancel it.
+
+use std::sync::mpsc;
+use std::time::Duration;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use slide_core::{Metric, Options, Progress, Strategy, Watcher};
+
+pub type Keywords<'py> = Bound<'py, PyDict>;
+
+/// The options that are Python's own objects.
+#[derive(Default)]
+struct Hooks {
+    progress: Option<Py<PyAny>>,
+    /// Anything with `is_set()`, such as a `threading.Event`.
+    cancel: Option<Py<PyAny>>,
+}
+
+impl Hooks {
+    fn is_cancelled(&self, py: Python<'_>) -> PyResult<bool> {
+        self.cancel.as_ref().map_or(Ok(false), |it| it.call_method0(py, "is_set")?.is_truthy(py))
+    }
+
+    /// Reports progress, and says whether the search is cancelled.
+    fn poll(&self, py: Python<'_>, now: Progress) -> PyResult<bool> {
+        py.check_signals()?;
+        if let Some(callback) = &self.progress {
+            let seconds = now.elapsed.as_secs_f64();
+            callback.call1(py, (now.engine, now.depth, now.states, seconds, now.memory))?;
+        }
+        self.is_cancelled(py)
+    }
+}
+
+fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
+    let (mut options, mut hooks) = (Options::default(), Hooks::default());
+    let Options { optimal, limits, work_dir, only, share, switches } = &mut options;
+    for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
+        match name.extract()? {
+            "optimal" => *optimal = Some(metric_named(value.extract()?)?),
+            // A limit too long for a `Duration` is no limit.
+            "time_limit" => limits.time = Duration::try_from_secs_f64(value.extract()?).ok(),
+            "memory_limit" => limits.memory = value.extract()?,
+            "threads" => limits.threads = value.extract()?,
+            "work_dir" => *work_dir = value.extract()?,
+            "disk_limit" => limits.disk = value.extract()?,
+            "progress" => hooks.progress = Some(value.unbind()),
+            "cancel" => hooks.cancel = Some(value.unbind()),
+            "method" => {
+                *only =
+                    Some(named(value.extract()?, &slide_core::engines(), |it| it.name())?.name());
+            }
+            "share" => *share = value.extract()?,
+            "strategy" => {
+                switches.strategy = Some(named(value.extract()?, &Strategy::ALL, Strategy::name)?);
+            }
+            "portable" => switches.portable = value.extract()?,
+            "eager" => switches.eager = value.extract()?,
+            other => return Err(PyTypeError::new_err(format!("there is no option {other:?}"))),
+        }
+    }
+    Ok((options, hooks))
+}
+
+/// Does a job detached from the interpreter. What a signal or a hook raises cancels it.
+pub fn watched<T: Send>(
+    py: Python<'_>,
+    keywords: Option<&Keywords>,
+    job: impl FnOnce(Options, Watcher) -> T + Send,
+) -> PyResult<T> {
+    let (options, hooks) = read(keywords)?;
+    let cancel = options.limits.cancel.clone();
+    if hooks.is_cancelled(py)? {
+        cancel.cancel();
+    }
+    let (raise, raised) = mpsc::channel();
+    let watcher = move |now| {
+        if Python::attach(|py| hooks.poll(py, now)).map_err(|it| _ = raise.send(it)) != Ok(false) {
+            cancel.cancel();
+        }
+    };
+    let result = py.detach(|| job(options, Box::new(watcher)));
+    raised.try_recv().map_or(Ok(result), Err)
+}
+
+pub fn metric_named(name: &str) -> PyResult<Metric> {
+    named(name, &Metric::ALL, Metric::name)
+}
+
+fn named<T: Copy>(name: &str, all: &[T], name_of: fn(T) -> &'static str) -> PyResult<T> {
+    let unknown = || PyValueError::new_err(format!("there is no {name:?}"));
+    all.iter().copied().find(|&item| name_of(item) == name).ok_or_else(unknown)
+}

@@ -1,0 +1,86 @@
+//! How a search ended, as data. Python words a stop and its advice.
+
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+use slide_core::{Advice, Metric, Refusal, Stop, Stopped, Verdict};
+
+use crate::{Lengths, lengths, packed};
+
+#[pyclass(frozen, get_all, module = "slide._core")]
+#[derive(Default)]
+pub struct Outcome {
+    status: &'static str,
+    slides: Option<Py<PyBytes>>,
+    length: Option<Lengths>,
+    optimal: Option<&'static str>,
+    reason: Option<String>,
+    stop: Option<&'static str>,
+    limit: Option<f64>,
+    tried: Vec<&'static str>,
+    lower_bound: Option<usize>,
+    advice: Vec<&'static str>,
+    engine: &'static str,
+    states: u64,
+    seconds: f64,
+}
+
+impl Outcome {
+    pub fn refused(refusal: &Refusal) -> Self {
+        Self { status: "refused", reason: Some(refusal.to_string()), ..Self::default() }
+    }
+
+    pub fn new(py: Python<'_>, outcome: slide_core::Outcome) -> Self {
+        let slide_core::Outcome { verdict, engine, states, elapsed } = outcome;
+        let ending = match verdict {
+            Verdict::Solved { slides, length, optimal } => Self {
+                status: "solved",
+                slides: Some(packed(py, slides).unbind()),
+                length: Some(lengths(length)),
+                optimal: optimal.map(Metric::name),
+                ..Self::default()
+            },
+            Verdict::Unsolvable(reason) => Self {
+                status: "unsolvable",
+                reason: Some(reason.to_string()),
+                advice: reason.advice().into_iter().map(advice_name).collect(),
+                ..Self::default()
+            },
+            Verdict::Stopped(stopped) => Self::stopped(stopped),
+        };
+        Self { engine, states, seconds: elapsed.as_secs_f64(), ..ending }
+    }
+
+    fn stopped(Stopped { stop, tried, lower_bound, advice }: Stopped) -> Self {
+        let (stop, limit, reason) = match stop {
+            None => ("undecided", None, None),
+            Some(Stop::TimeLimit(limit)) => ("time_limit", Some(limit.as_secs_f64()), None),
+            Some(Stop::MemoryLimit(limit)) => ("memory_limit", Some(limit as f64), None),
+            Some(Stop::DiskLimit(limit)) => ("disk_limit", Some(limit as f64), None),
+            Some(Stop::OutOfMemory) => ("out_of_memory", None, None),
+            Some(Stop::DiskFault(std::io::ErrorKind::StorageFull)) => ("disk_full", None, None),
+            Some(Stop::DiskFault(kind)) => ("disk_fault", None, Some(kind.to_string())),
+            Some(Stop::Damaged(_)) => ("damaged", None, None),
+            Some(Stop::Cancelled) => ("cancelled", None, None),
+        };
+        let (stop, advice) = (Some(stop), advice.into_iter().map(advice_name).collect());
+        Self {
+            status: "stopped",
+            stop,
+            limit,
+            reason,
+            tried,
+            lower_bound,
+            advice,
+            ..Self::default()
+        }
+    }
+}
+
+fn advice_name(advice: Advice) -> &'static str {
+    match advice {
+        Advice::PartialGoal => "partial_goal",
+        Advice::WorkDir => "work_dir",
+        Advice::Resume => "resume",
+        Advice::AnySolution => "any_solution",
+    }
+}
