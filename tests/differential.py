@@ -12,8 +12,8 @@ from functools import cache
 from random import Random
 
 import rules
-from methods import unmirrored, with_goal
-from slide import Puzzle, SearchStopped, reference
+from methods import MS, unmirrored, with_goal
+from slide import Puzzle, SearchStopped, _core, reference
 from slide.model.moves import METRICS, unpack
 from strategies import BENT, RECTANGLES, SPLIT, UNIT, described, laid_out, shuffled
 
@@ -24,10 +24,9 @@ TIERS = {
     "deep": (1, [(3, 4), (4, 4), (5, 4), (4, 5), (3, 7), (5, 5), (6, 6), (8, 9)], 2000),
 }
 STRATEGIES = ["plain", "bounded", "two-ended"]
-PROOFS = ["order", "frozen", "relaxation"]
-OTHER_METHODS = ["fluid", "regions", "guided"]
-# These never tire of a puzzle that they cannot solve, so they get little time.
+# These never tire of a puzzle that they cannot solve, so they get a small share.
 CONSTRUCTIONS = ["placement", "sweep"]
+OTHER_METHODS = [it for it in _core.engines() if it not in ("breadth-first", *CONSTRUCTIONS)]
 ENDINGS = ["solved", "shortest", "unsolvable", "stopped"]
 
 
@@ -88,11 +87,11 @@ def searches(rng, metric, *, is_tiny, is_solvable):
         if rng.random() < (0.01 if is_tiny else 0.2):
             options |= {"eager": True, "threads": rng.randint(1, 3)}
         yield f"exact, {strategy}", options, True
-    for method in PROOFS + OTHER_METHODS:
-        yield method, {"method": method, "time_limit": 0.05}, False
+    for method in OTHER_METHODS:
+        yield method, {"method": method, "share": 50 * MS}, False
     if rng.random() < (0.1 if is_tiny else 1) * (1 if is_solvable else 0.1):
         for method in CONSTRUCTIONS:
-            yield method, {"method": method, "time_limit": 0.005}, False
+            yield method, {"method": method, "share": MS}, False
 
 
 def faults(number, tally):
@@ -109,7 +108,7 @@ def faults(number, tally):
         try:
             outcome = engine.search(**{"threads": 1} | options)
             ending = judged(outcome, replayed, metric, least, is_exact="strategy" in options)
-            assert ending != "stopped" or not decides, outcome.reason
+            assert ending != "stopped" or not decides, outcome.stop
             assert ending != "solved" or "optimal" not in options, "not said to be shortest"
             tally[name, ending] += 1
         except KeyboardInterrupt:

@@ -7,7 +7,7 @@ import pytest
 
 import rules
 import slide
-from methods import jumbled, run, scrambled
+from methods import MS, jumbled, run, scrambled
 from slide import Board, Puzzle, reference
 from slide.generator import scrambled_puzzle
 from slide.generator.sides import SizeDistribution
@@ -27,7 +27,7 @@ def test_it_solves_only_what_the_reference_solves_and_proves_nothing(method, par
     for _ in range(40):
         puzzle = jumbled(rng, partial=partial)
         solvable = reference.solve(puzzle, optimal="steps") is not None
-        outcome = run(puzzle, method, time_limit=0.05)
+        outcome = run(puzzle, method, share=5 * MS)
         assert outcome.status in ("stopped", "solved" if solvable else ""), described(puzzle)
         assert outcome.optimal is None
         endings[solvable, outcome.status] += 1
@@ -39,7 +39,7 @@ def test_it_solves_only_what_the_reference_solves_and_proves_nothing(method, par
 def test_it_takes_walls_shapes_labels_and_locks(method, partial):
     rng = Random(7)
     puzzles = [scrambled(rng, (8, 9), steps=60, partial=partial) for _ in range(10)]
-    endings = Counter(run(puzzle, method, time_limit=0.5).status for puzzle in puzzles)
+    endings = Counter(run(puzzle, method, share=20 * MS).status for puzzle in puzzles)
     assert endings["solved"] >= 7
     assert endings["unsolvable"] == 0
 
@@ -69,7 +69,7 @@ def test_a_block_crosses_the_largest_board_with_two_holes():
     units = [(*cell, 1, 1) for cell in cells if cell not in block | holes]
     start = Board(side, side, [(0, 0, 2, 2), *units])
     puzzle = Puzzle(start, Board(side, side, [(side - 2, side - 2, 2, 2)]), partial=True)
-    result = slide.search(puzzle, time_limit=60)
+    result = slide.search(puzzle)
     assert slide.check(puzzle, result.solution).valid
     # Each of its 506 steps needs both holes brought round.
     assert result.length.steps < 506 * 12
@@ -84,4 +84,4 @@ def test_walls_are_locked_from_the_start():
         return Board(20, 21, blocks + units, walls=walls)
 
     puzzle = Puzzle(board(0), board(19))
-    assert rules.replay(puzzle, slide.solve(puzzle, time_limit=60)).steps >= 5 * 19
+    assert rules.replay(puzzle, slide.solve(puzzle)).steps >= 5 * 19

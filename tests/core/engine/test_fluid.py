@@ -1,16 +1,17 @@
 """The fluid: like 1x1 pieces, moved by a cheapest flow."""
 
+from collections import Counter
 from itertools import product
 from random import Random
 
 import pytest
-from hypothesis import given
 
 import rules
 import slide
+from methods import random_board, run
 from slide import Board, Piece, Puzzle, reference
 from slide.model.moves import unpack
-from strategies import UNIT, drawn, puzzles
+from strategies import UNIT, drawn, rearranged
 
 
 def by_fluid(puzzle):
@@ -26,17 +27,24 @@ def fewest_steps(puzzle):
     return None if solution is None else rules.replay(puzzle, solution).steps
 
 
-@given(puzzles())
-def test_what_it_says_of_any_puzzle_is_true(puzzle):
-    outcome = by_fluid(puzzle)
-    if outcome.status == "unsolvable":
-        assert fewest_steps(puzzle) is None
-    elif outcome.status == "solved":
-        steps = rules.replay(puzzle, unpack(outcome.slides)).steps
-        assert outcome.optimal is None or (outcome.optimal, steps) == (
-            "steps",
-            fewest_steps(puzzle),
-        )
+def test_it_steps_aside_only_for_solids_and_is_right_otherwise():
+    rng, endings = Random(2), Counter()
+    for _ in range(300):
+        board = random_board(rng, (3, 4), rng.randint(2, 5))
+        fluid = [piece for piece in board.pieces if (piece.shape, piece.label) == (UNIT, None)]
+        solids = [p for p in board.pieces if p not in fluid and rng.random() < 0.7]
+        start = rearranged(board, fluid + solids)
+        free = sorted(rules.holes(start, solids))
+        moved = [Piece(*cell, UNIT) for cell in rng.sample(free, len(fluid))]
+        puzzle = Puzzle(start, rearranged(start, moved + solids))
+        outcome, fewest = run(puzzle, "fluid"), fewest_steps(puzzle)
+        endings[outcome.status, bool(solids)] += 1
+        if outcome.status == "stopped":
+            assert solids
+        else:
+            assert (outcome.status == "unsolvable") == (fewest is None)
+            assert outcome.optimal is None or outcome.length[0] == fewest
+    assert min(endings["solved", True], endings["stopped", True], endings["solved", False]) > 10
 
 
 @pytest.mark.parametrize("partial", [False, True])
@@ -77,7 +85,5 @@ def test_a_half_full_board_is_turned_in_the_fewest_steps():
     side = 120
     top = list(product(range(side // 2), range(side)))
     left = [(col, row) for row, col in top]
-    result = slide.search(
-        Puzzle(units((side, side), top), units((side, side), left)), time_limit=10
-    )
+    result = slide.search(Puzzle(units((side, side), top), units((side, side), left)))
     assert (result.length.steps, result.optimal) == ((side // 2) ** 2 * side, "steps")

@@ -4,20 +4,11 @@ from collections import Counter
 from random import Random
 
 import pytest
-from hypothesis import given
 
 import rules
-from methods import checked, jumbled, random_board, run, scrambled, with_goal
+from methods import MS, checked, jumbled, random_board, run, scrambled, with_goal
 from slide import Board, Piece, Puzzle, Shape, reference
-from strategies import UNIT, described, drawn, puzzles, rearranged, shuffled
-
-PROOFS = ["order", "frozen", "relaxation"]
-
-
-@given(puzzles())
-def test_no_proof_contradicts_the_reference(puzzle):
-    for proof in PROOFS:
-        checked(puzzle, proof)
+from strategies import UNIT, described, drawn, rearranged, shuffled
 
 
 @pytest.mark.parametrize("proof", ["frozen", "relaxation"])
@@ -147,9 +138,15 @@ def test_frozen_copes_with_thousands_of_kinds():
     assert "the 2x2 piece at row 0, column 0 can never move" in outcome.reason
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_large_scramble_is_never_called_unsolvable(seed):
-    rng = Random(seed)
-    puzzle = scrambled(rng, (rng.randint(10, 24), rng.randint(10, 24)), steps=150)
-    for proof in PROOFS:
-        assert run(puzzle, proof, time_limit=0.1).status != "unsolvable", proof
+@pytest.mark.parametrize(
+    ("proof", "least_finished"), [("order", 12), ("frozen", 12), ("relaxation", 6)]
+)
+def test_a_large_scramble_is_never_called_unsolvable(proof, least_finished):
+    finished = 0
+    for rng in map(Random, range(12)):
+        puzzle = scrambled(rng, (rng.randint(10, 24), rng.randint(10, 24)), steps=150)
+        outcome = run(puzzle, proof, share=100 * MS)
+        assert outcome.stop == "undecided"
+        # A proof that has run to its end is no longer among those that might yet decide.
+        finished += proof not in outcome.tried
+    assert finished >= least_finished
