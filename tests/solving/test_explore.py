@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from slide.solving.distance_table import CHUNK
 
 import rules
 import slide
 from slide import Board, Puzzle, SolutionMove
 from slide.model.moves import METRICS
+from slide.solving.distance_table import CHUNK
 from strategies import PATIENCE, drawn, embedded, puzzles, rearranged
 
 ENDLESS = Puzzle(

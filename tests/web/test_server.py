@@ -126,7 +126,7 @@ def test_a_solution_starts_from_the_position_given(site):
 
 
 @pytest.mark.parametrize(
-    ("limit", "word"), [({"seconds": 0.2}, "time"), ({"memory": 2**22}, "memory")]
+    ("limit", "word"), [({"time_limit": 0.2}, "time"), ({"memory_limit": 2**22}, "memory")]
 )
 def test_a_search_stops_at_the_servers_limits(site_with, limit, word):
     site = site_with(**limit)
