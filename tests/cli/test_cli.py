@@ -155,7 +155,7 @@ def test_bad_input_is_status_2(run, line, words):
     ],
 )
 def test_no_fault_looks_like_a_verdict(run, monkeypatch, error, status):
-    monkeypatch.setattr("slide.cli.answer.search", failing(error))
+    monkeypatch.setattr("slide.cli.commands.solve.search", failing(error))
     ended = run("solve klotski")
     assert ended[:2] == (status, "")
     assert ended.err

@@ -31,13 +31,10 @@ mod space;
 pub use engine::breadth_first::Strategy;
 pub use engine::{Engine, Switches};
 pub use explore::{DesignOptions, DistanceTable, Unfinished, scramble};
-pub use model::finding::{Advice, Reason};
-pub use model::geometry::Point;
-pub use model::puzzle::{InvalidPuzzle, KindSpec, Puzzle, PuzzleSpec, Rule};
-pub use model::reach::legal_slides;
-pub use model::replay::{Fault, Replay, replay};
-pub use model::solution::{Length, Metric, Slide};
+pub use model::{
+    Advice, Fault, InvalidPuzzle, KindSpec, Length, Metric, Point, Puzzle, PuzzleSpec, Reason,
+    Replay, Rule, Slide, legal_slides, replay,
+};
 pub use portfolio::{Failure, Options, Outcome, Stopped, Verdict, engines, solve};
-pub use runtime::budget::{Budget, Cancel, Limits, Progress, Stop, Watcher};
-pub use runtime::disk::Refusal;
+pub use runtime::{Budget, Cancel, Limits, Progress, Refusal, Stop, Watcher};
 pub use space::goal_positions::Lanes;

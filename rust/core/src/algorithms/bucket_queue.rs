@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::runtime::budget::{Budget, Claim, Stop};
+use crate::runtime::{Budget, Claim, Stop};
 
 pub struct Agenda<'b, T> {
     ranks: Vec<VecDeque<T>>,

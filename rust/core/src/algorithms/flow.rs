@@ -6,9 +6,8 @@
 //!
 //! Which ways are free is as good as random, so the inner loops count and mask instead of branching.
 
-use crate::model::geometry::{Cell, Direction, Frame};
-use crate::runtime::budget::Claim;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Direction, Frame};
+use crate::runtime::{Claim, Halt, Work};
 
 /// With more cells and more sources than these, a coarser board first gives the lie of the land.
 const COARSEST_AREA: usize = 64;
@@ -314,7 +313,7 @@ mod tests {
 
     use super::*;
     use crate::model::testing::seeded;
-    use crate::runtime::budget::{Budget, Limits};
+    use crate::runtime::{Budget, Limits};
 
     /// The least cost by successive shortest paths, each found by Bellman-Ford.
     fn least_cost(frame: Frame, directions: &[Direction], mut roles: Vec<Role>) -> Option<u64> {

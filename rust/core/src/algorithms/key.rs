@@ -5,7 +5,7 @@ use std::ops::Deref;
 
 use hashbrown::HashTable;
 
-use crate::runtime::budget::{Budget, Claim, Stop};
+use crate::runtime::{Budget, Claim, Stop};
 
 /// The length of a key. Code that is generic over this is compiled apart for the short ones.
 pub trait Width: Copy + Send + Sync {

@@ -1,5 +1,9 @@
 //! General algorithms and data structures that count their work and claim their memory.
 
-pub mod bucket_queue;
-pub mod flow;
-pub mod key;
+mod bucket_queue;
+mod flow;
+mod key;
+
+pub use bucket_queue::*;
+pub use flow::*;
+pub use key::*;

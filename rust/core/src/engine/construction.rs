@@ -20,8 +20,8 @@ mod trail;
 
 use self::restarts::with_restarts;
 use super::{Engine, Task, Turn};
-use crate::model::puzzle::Puzzle;
-use crate::model::puzzle::Rule::{self, *};
+use crate::model::Rule::*;
+use crate::model::{Puzzle, Rule};
 
 /// Locks only solids, and leaves the fluid to the end. For partial goals, and boards with few holes.
 pub struct Placement;

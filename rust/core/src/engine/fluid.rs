@@ -1,14 +1,12 @@
 //! Like 1x1 pieces as a fluid: within a connected region they can take any arrangement.
 
 use super::{Engine, Task, Turn};
-use crate::algorithms::flow::{Role, Transport};
-use crate::model::board::{Board, Content};
-use crate::model::finding::{Finding, Reason};
-use crate::model::geometry::{Cell, Direction, Point};
-use crate::model::puzzle::Puzzle;
-use crate::model::puzzle::Rule::{self, *};
-use crate::model::solution::{Metric, Step};
-use crate::runtime::work::{Halt, Work};
+use crate::algorithms::{Role, Transport};
+use crate::model::Rule::*;
+use crate::model::{
+    Board, Cell, Content, Direction, Finding, Metric, Point, Puzzle, Reason, Rule, Step,
+};
+use crate::runtime::{Halt, Work};
 
 pub struct Fluid;
 

@@ -14,14 +14,9 @@ use self::aim::{Aim, Layout};
 use self::leg::{Leg, News};
 use self::tighten::tighten;
 use super::{Engine, Task, Turn};
-use crate::model::finding::{Finding, Reason};
-use crate::model::geometry::Direction;
-use crate::model::grid::Grid;
-use crate::model::puzzle::Puzzle;
-use crate::model::puzzle::Rule::{self, *};
-use crate::model::solution::{Metric, Step};
-use crate::runtime::budget::Budget;
-use crate::runtime::work::{Halt, Work};
+use crate::model::Rule::*;
+use crate::model::{Direction, Finding, Grid, Metric, Puzzle, Reason, Rule, Step};
+use crate::runtime::{Budget, Halt, Work};
 use crate::space::{self, Edge, Features, Space};
 
 pub struct Guided;

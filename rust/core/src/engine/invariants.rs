@@ -2,8 +2,8 @@
 
 use super::{Engine, Task, Turn};
 use crate::invariant::{frozen, inventory, order};
-use crate::model::finding::Finding;
-use crate::model::puzzle::Rule::{self, *};
+use crate::model::Rule::*;
+use crate::model::{Finding, Rule};
 
 pub struct Inventory;
 

@@ -5,12 +5,8 @@
 use std::cell::Cell;
 
 use self::breadth_first::Strategy;
-use crate::model::finding::Finding;
-use crate::model::puzzle::{Puzzle, Rule};
-use crate::model::solution::Metric;
-use crate::runtime::budget::Budget;
-use crate::runtime::disk::Folder;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Finding, Metric, Puzzle, Rule};
+use crate::runtime::{Budget, Folder, Halt, Work};
 
 automod::dir!(pub "src/engine");
 

@@ -19,12 +19,9 @@ use self::space::Space;
 use super::{Engine, Task, Turn};
 use crate::engine::fluid;
 use crate::invariant::inventory;
-use crate::model::board::Board;
-use crate::model::finding::{Finding, Reason};
-use crate::model::grid::Grid;
-use crate::model::puzzle::Puzzle;
-use crate::model::puzzle::Rule::{self, *};
-use crate::runtime::work::{Halt, Work};
+use crate::model::Rule::*;
+use crate::model::{Board, Finding, Grid, Puzzle, Reason, Rule};
+use crate::runtime::{Halt, Work};
 
 pub struct Regions;
 

@@ -9,11 +9,9 @@ use std::cmp::Reverse;
 use super::breadth_first::BreadthFirst;
 use super::{Engine, Switches, Task, Turn, regions};
 use crate::invariant::frozen;
-use crate::model::finding::{Finding, Reason};
-use crate::model::puzzle::Rule::{self, *};
-use crate::model::puzzle::{KindName, Puzzle};
-use crate::model::solution::Metric;
-use crate::runtime::work::{Halt, Work};
+use crate::model::Rule::*;
+use crate::model::{Finding, KindName, Metric, Puzzle, Reason, Rule};
+use crate::runtime::{Halt, Work};
 
 /// On a larger board, even a few pieces have too many positions for exact search.
 const MOST_EXACT_CELLS: usize = 150;
@@ -116,7 +114,7 @@ impl Reason for StillUnsolvable {}
 mod tests {
     use super::*;
     use crate::model::testing::drawn;
-    use crate::runtime::budget::{Budget, Limits};
+    use crate::runtime::{Budget, Limits};
 
     #[test]
     fn exact_search_decides_on_a_share_that_is_too_small_for_the_regions() {

@@ -1,9 +1,8 @@
 //! Breadth-first search from many seeds that keeps every position.
 
-use crate::algorithms::key::{KeyIndex, KeyTable};
-use crate::model::solution::Metric;
-use crate::runtime::budget::{Budget, Claim, Stop};
-use crate::runtime::work::Halt;
+use crate::algorithms::{KeyIndex, KeyTable};
+use crate::model::Metric;
+use crate::runtime::{Budget, Claim, Halt, Stop};
 use crate::space::Space;
 
 /// Keys are copied out to be expanded, since the index grows meanwhile: this many words at a time.

@@ -11,13 +11,8 @@ use self::flood::{Flood, Layers};
 pub use self::scramble::scramble;
 use crate::engine::Engine;
 use crate::engine::breadth_first::BreadthFirst;
-use crate::model::geometry::Point;
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::reach::{Reach, slides_along};
-use crate::model::solution::{Metric, Slide};
-use crate::runtime::budget::{Budget, Limits, Progress, Stop, Watcher};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Grid, Metric, Piece, Point, Puzzle, Reach, Slide, slides_along};
+use crate::runtime::{Budget, Halt, Limits, Progress, Stop, Watcher, Work};
 use crate::space::goal_positions::{Lanes, goal_positions};
 use crate::space::{self, Features, Space};
 

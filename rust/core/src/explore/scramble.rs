@@ -1,10 +1,7 @@
 //! Random walks of legal steps, for puzzles that are known to have a solution.
 
-use crate::model::geometry::{Cell, Direction, Point};
-use crate::model::grid::Grid;
-use crate::model::puzzle::Puzzle;
-use crate::runtime::budget::{Budget, Limits, Watcher};
-use crate::runtime::work::Work;
+use crate::model::{Cell, Direction, Grid, Point, Puzzle};
+use crate::runtime::{Budget, Limits, Watcher, Work};
 
 /// The places of the start's pieces after a random walk.
 ///

@@ -5,10 +5,9 @@
 
 use super::flood::Layers;
 use super::{DistanceTable, Setting};
-use crate::algorithms::key::KeyIndex;
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Metric;
-use crate::runtime::budget::{Budget, Limits};
+use crate::algorithms::KeyIndex;
+use crate::model::{Metric, Puzzle};
+use crate::runtime::{Budget, Limits};
 
 /// To be raised whenever a space lays its keys out differently.
 const VERSION: u64 = 1;

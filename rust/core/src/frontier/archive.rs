@@ -7,9 +7,8 @@
 use std::sync::{Arc, Mutex};
 
 use super::pile::{BLOCK_WORDS, Block, Pile, Pool};
-use crate::algorithms::key::{Width, hash, part_of};
-use crate::runtime::budget::{Budget, Stop, lock};
-use crate::runtime::disk::{DataFile, Extent};
+use crate::algorithms::{Width, hash, part_of};
+use crate::runtime::{Budget, DataFile, Extent, Stop, lock};
 
 const KEYS_PER_BUCKET: usize = 16;
 

@@ -3,10 +3,8 @@
 use super::graph::{Graph, Walker};
 use super::pile::{Pile, Pool};
 use super::sieve::Sieve;
-use crate::algorithms::key::Width;
-use crate::runtime::budget::{Budget, Claim, Stop};
-use crate::runtime::disk::Folder;
-use crate::runtime::work::Work;
+use crate::algorithms::Width;
+use crate::runtime::{Budget, Claim, Folder, Stop, Work};
 
 #[derive(Clone, Copy)]
 pub struct Crew<'a> {

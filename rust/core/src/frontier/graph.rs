@@ -1,6 +1,6 @@
 //! What a wave spreads over: keys, and reversible moves between them.
 
-use crate::runtime::work::Halt;
+use crate::runtime::Halt;
 
 /// Takes a batch of successors, and the indices of the goals among them.
 pub type Sink<'s> = &'s mut dyn FnMut(&[u64], &[usize]) -> Result<(), Halt>;

@@ -14,10 +14,8 @@ use super::graph::{Graph, Walker};
 use super::layer::Layer;
 use super::pile::{Pile, Run};
 use super::sieve::Sieve;
-use crate::algorithms::key::{Width, hash, part_of};
-use crate::runtime::budget::{Stop, lock};
-use crate::runtime::disk::DataFile;
-use crate::runtime::work::Halt;
+use crate::algorithms::{Width, hash, part_of};
+use crate::runtime::{DataFile, Halt, Stop, lock};
 
 /// Successors wait to be sifted until they take this many times the words of their layer.
 const BACKLOG: usize = 8;

@@ -1,8 +1,8 @@
 //! The positions at one distance, split by hash into a power of two of parts.
 
 use super::pile::{Pile, Pool, Run};
-use crate::algorithms::key::{Width, hash, part_of};
-use crate::runtime::budget::Stop;
+use crate::algorithms::{Width, hash, part_of};
+use crate::runtime::Stop;
 
 pub struct Layer {
     pub parts: Vec<Pile>,

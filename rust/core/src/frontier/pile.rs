@@ -5,8 +5,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use crate::runtime::budget::{Budget, Claim, Stop, lock};
-use crate::runtime::disk::{DataFile, Extent};
+use crate::runtime::{Budget, Claim, DataFile, Extent, Stop, lock};
 
 /// A block holds at least this many words.
 pub const BLOCK_WORDS: usize = 512;

@@ -8,9 +8,8 @@ use super::graph::Graph;
 use super::layer::Layer;
 use super::pile::Pile;
 use super::wave::Wave;
-use crate::algorithms::key::Width;
-use crate::runtime::budget::Stop;
-use crate::runtime::disk::{Folder, Loading, Saving, Span};
+use crate::algorithms::Width;
+use crate::runtime::{Folder, Loading, Saving, Span, Stop};
 
 #[derive(Serialize, Deserialize)]
 pub struct SavedWave {

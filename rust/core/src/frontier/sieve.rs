@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::algorithms::key::{Width, hash};
-use crate::runtime::budget::{Budget, Claim, Stop};
+use crate::algorithms::{Width, hash};
+use crate::runtime::{Budget, Claim, Stop};
 
 /// With wide keys a table can take seconds to clear.
 const WORDS_BETWEEN_CHECKS: usize = 1 << 18;
@@ -152,7 +152,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::runtime::budget::Limits;
+    use crate::runtime::Limits;
 
     proptest! {
         #![proptest_config(crate::model::testing::seeded(200))]

@@ -10,10 +10,8 @@ use super::graph::Graph;
 use super::growth::{Files, Growth, Part};
 use super::layer::Layer;
 use super::pile::{BLOCK_WORDS, Pile};
-use crate::algorithms::key::Width;
-use crate::runtime::budget::Stop;
-use crate::runtime::disk::{DataFile, Folder};
-use crate::runtime::work::Halt;
+use crate::algorithms::Width;
+use crate::runtime::{DataFile, Folder, Halt, Stop};
 
 /// The words of one layer that go into a part; three layers of it then fit a core's own cache.
 const PART_WORDS: usize = 8 << 10;

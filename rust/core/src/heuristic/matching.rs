@@ -3,13 +3,10 @@
 //! Each kind is counted by itself, as if its pieces could pass through all others. A step moves a
 //! piece of one kind only, so the counts add up.
 
-use crate::algorithms::flow::{Role, Transport};
-use crate::model::geometry::{Cell, Frame};
-use crate::model::grid::Grid;
-use crate::model::puzzle::Rule::*;
-use crate::model::puzzle::{Puzzle, Rule};
-use crate::model::solution::Metric;
-use crate::runtime::work::{Halt, Work};
+use crate::algorithms::{Role, Transport};
+use crate::model::Rule::*;
+use crate::model::{Cell, Frame, Grid, Metric, Puzzle, Rule};
+use crate::runtime::{Halt, Work};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
@@ -118,7 +115,7 @@ mod tests {
 
     use super::*;
     use crate::model::testing::{drawn, seeded, walked};
-    use crate::runtime::budget::{Budget, Limits};
+    use crate::runtime::{Budget, Limits};
     use crate::{Options, Verdict, solve};
 
     fn bounds(puzzle: &Puzzle) -> [u64; 3] {

@@ -8,12 +8,9 @@
 use std::cmp::Reverse;
 
 use crate::frontier::{Graph, Sink, Walker};
-use crate::model::finding::Reason;
-use crate::model::geometry::Cell;
-use crate::model::puzzle::Rule::{self, *};
-use crate::model::puzzle::{KindName, Piece, Puzzle};
-use crate::model::solution::Metric;
-use crate::runtime::work::Halt;
+use crate::model::Rule::*;
+use crate::model::{Cell, KindName, Metric, Piece, Puzzle, Reason, Rule};
+use crate::runtime::Halt;
 use crate::space::bitboard::bits::{Bits, LANES, Lanes};
 use crate::space::bitboard::codec::{BATCH, Positions};
 use crate::space::bitboard::cpu::{Kernel, Pext};

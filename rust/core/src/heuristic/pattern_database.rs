@@ -1,10 +1,9 @@
 //! A table of how far each pattern is from the goal, which is how far at least its positions are.
 
 use super::pattern::{Pattern, PatternUnsolvable};
-use crate::algorithms::key::{Fixed, hash};
+use crate::algorithms::{Fixed, hash};
 use crate::frontier::{Crew, Wave};
-use crate::runtime::budget::{Claim, Stop};
-use crate::runtime::work::{Halt, Work};
+use crate::runtime::{Claim, Halt, Stop, Work};
 
 /// The table holds no keys. Patterns that share a slot share the lower distance, which is still a
 /// lower bound, and with this many slots for each it is rare.

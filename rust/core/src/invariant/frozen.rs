@@ -6,9 +6,8 @@
 use std::cmp::Reverse;
 
 use super::ranges::Ranges;
-use crate::model::finding::{Finding, Reason};
-use crate::model::puzzle::{Piece, PieceName, Puzzle};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Finding, Piece, PieceName, Puzzle, Reason};
+use crate::runtime::{Halt, Work};
 
 /// The work for each cell at a first glance. Only boards on which most pieces roam need more.
 const GLANCE_PER_CELL: u64 = 30;

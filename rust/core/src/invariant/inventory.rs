@@ -2,8 +2,7 @@
 //!
 //! Sound because a slide neither makes, removes nor changes a piece.
 
-use crate::model::finding::{Advice, Reason};
-use crate::model::puzzle::{KindName, Puzzle};
+use crate::model::{Advice, KindName, Puzzle, Reason};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the pieces differ: of the {kind}, the start has {have} and the goal {want}")]

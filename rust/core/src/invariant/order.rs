@@ -7,12 +7,8 @@
 use std::iter::successors;
 
 use super::passing;
-use crate::model::finding::{Finding, Reason};
-use crate::model::geometry::Direction;
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, PieceName, Puzzle};
-use crate::model::solution::{Metric, Step};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Direction, Finding, Grid, Metric, Piece, PieceName, Puzzle, Reason, Step};
+use crate::runtime::{Halt, Work};
 
 #[derive(Debug, thiserror::Error)]
 enum OutOfOrder {

@@ -4,9 +4,8 @@
 //! step changes which of them is on the left; and likewise for columns. It leaves out other
 //! shapes, and kinds that the goal places only in part.
 
-use crate::model::finding::Reason;
-use crate::model::puzzle::{KindName, Piece, PieceName, Puzzle};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{KindName, Piece, PieceName, Puzzle, Reason};
+use crate::runtime::{Halt, Work};
 
 #[derive(Debug, thiserror::Error)]
 #[error(

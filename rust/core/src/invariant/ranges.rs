@@ -12,10 +12,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
 
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::budget::Claim;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Direction, Piece, Puzzle};
+use crate::runtime::{Claim, Halt, Work};
 
 const NONE: u32 = u32::MAX;
 /// Places are recorded in pages of this many cells, so that a confined shape costs little.

@@ -1,9 +1,6 @@
 //! A board to build a solution on: it logs its steps, takes them back, and locks finished cells.
 
-use crate::model::geometry::{Cell, Direction, Frame};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
+use crate::model::{Cell, Direction, Frame, Grid, Piece, Puzzle, Step};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {

@@ -2,7 +2,7 @@
 
 use std::fmt::{Debug, Display};
 
-use super::solution::{Metric, Step};
+use crate::model::{Metric, Step};
 
 /// The result of one turn. A solution is not yet replayed.
 #[derive(Debug)]

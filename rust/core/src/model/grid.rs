@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::{Kind, Piece, Puzzle};
-use crate::model::solution::Step;
+use crate::model::{Cell, Direction, Kind, Piece, Puzzle, Step};
 
 const HOLE: u32 = u32::MAX;
 const WALL: u32 = u32::MAX - 1;

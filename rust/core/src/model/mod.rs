@@ -1,12 +1,21 @@
 //! The puzzle and its rules, positions, solutions and replay.
 
-pub mod board;
-pub mod finding;
-pub mod geometry;
-pub mod grid;
-pub mod puzzle;
-pub mod reach;
-pub mod replay;
-pub mod solution;
+mod board;
+mod finding;
+mod geometry;
+mod grid;
+mod puzzle;
+mod reach;
+mod replay;
+mod solution;
 #[cfg(test)]
 pub mod testing;
+
+pub use board::*;
+pub use finding::*;
+pub use geometry::*;
+pub use grid::*;
+pub use puzzle::*;
+pub use reach::*;
+pub use replay::*;
+pub use solution::*;

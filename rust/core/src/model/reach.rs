@@ -1,9 +1,6 @@
 //! Where one piece can go in one move while the others stand still, on a board of any size.
 
-use crate::model::geometry::{Cell, Direction, Frame};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::{Metric, Slide, Step, join_steps};
+use crate::model::{Cell, Direction, Frame, Grid, Metric, Piece, Puzzle, Slide, Step, join_steps};
 
 const UNREACHED: u32 = u32::MAX;
 

@@ -2,10 +2,7 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use crate::model::geometry::{Direction, Point};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{PieceName, Puzzle};
-use crate::model::solution::{Length, Slide};
+use crate::model::{Direction, Grid, Length, PieceName, Point, Puzzle, Slide};
 
 /// Why a slide is illegal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! Slides, and the three ways to count them.
 
-use crate::model::geometry::{Cell, Direction, Frame};
+use crate::model::{Cell, Direction, Frame};
 
 /// One piece going one cell, packed so that millions are cheap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::geometry::{Direction, Point};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{KindSpec, Puzzle, PuzzleSpec};
-use crate::model::solution::Step;
+use crate::model::{Direction, Grid, KindSpec, Point, Puzzle, PuzzleSpec, Step};
 
 pub const CLASSIC: (&str, &str) = ("baac/baac/deef/dghf/i..j", "..../..../..../.aa./.aa.");
 

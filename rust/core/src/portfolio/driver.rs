@@ -5,11 +5,8 @@ use std::collections::BTreeMap;
 use super::schedule::Schedule;
 use crate::engine::{Task, Turn};
 use crate::heuristic::matching::lower_bound;
-use crate::model::finding::Finding;
-use crate::model::replay::replay;
-use crate::model::solution::{Metric, Step, join_steps};
-use crate::runtime::budget::{Claim, Stop};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Finding, Metric, Step, join_steps, replay};
+use crate::runtime::{Claim, Halt, Stop, Work};
 use crate::shorten::shorten;
 
 pub struct Driver<'a> {

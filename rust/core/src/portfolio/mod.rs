@@ -12,13 +12,8 @@ pub use self::outcome::{Failure, Outcome, Stopped, Verdict};
 pub use self::schedule::engines;
 use self::schedule::{Schedule, suits_exact_search};
 use crate::engine::{Switches, Task};
-use crate::model::finding::{Advice, Finding};
-use crate::model::puzzle::Puzzle;
-use crate::model::replay::replay;
-use crate::model::solution::{Metric, join_steps};
-use crate::runtime::budget::{Budget, Limits, Stop, Watcher};
-use crate::runtime::disk::Folder;
-use crate::runtime::work::UNBOUNDED;
+use crate::model::{Advice, Finding, Metric, Puzzle, join_steps, replay};
+use crate::runtime::{Budget, Folder, Limits, Stop, UNBOUNDED, Watcher};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
-use crate::model::finding::{Advice, Reason};
-use crate::model::solution::{Length, Metric, Slide};
-use crate::runtime::budget::Stop;
-use crate::runtime::disk::Refusal;
+use crate::model::{Advice, Length, Metric, Reason, Slide};
+use crate::runtime::{Refusal, Stop};
 
 #[derive(Debug)]
 pub struct Outcome {

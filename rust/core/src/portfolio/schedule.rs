@@ -7,8 +7,8 @@
 use std::collections::VecDeque;
 
 use crate::engine::{self, Engine};
-use crate::model::puzzle::{Kind, Puzzle};
-use crate::runtime::work::UNBOUNDED;
+use crate::model::{Kind, Puzzle};
+use crate::runtime::UNBOUNDED;
 
 const INVENTORY: &dyn Engine = &engine::invariants::Inventory;
 const EXACT: &dyn Engine = &engine::breadth_first::BreadthFirst;
@@ -246,7 +246,7 @@ fn takes(engine: &dyn Engine, puzzle: &Puzzle) -> bool {
 mod tests {
     use super::*;
     use crate::engine::{Task, Turn};
-    use crate::model::puzzle::Rule;
+    use crate::model::Rule;
     use crate::model::testing::{CLASSIC, drawn, walked};
 
     struct Honouring(&'static [Rule]);

@@ -1,6 +1,10 @@
 //! What every engine works under: limits, memory claims, counted work, threads and the disk.
 
-pub mod budget;
-pub mod disk;
+mod budget;
+mod disk;
 mod threads;
-pub mod work;
+mod work;
+
+pub use budget::*;
+pub use disk::*;
+pub use work::*;

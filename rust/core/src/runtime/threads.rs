@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-use super::budget::{Budget, Stop, WATCH_INTERVAL, lock};
+use super::budget::WATCH_INTERVAL;
+use crate::runtime::{Budget, Stop, lock};
 
 const SPIN: Duration = Duration::from_micros(500);
 
@@ -65,7 +66,7 @@ impl Budget {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::budget::Limits;
+    use crate::runtime::Limits;
 
     #[test]
     fn the_watcher_is_heard_while_only_another_thread_works() {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::budget::{Budget, Stop};
+use crate::runtime::{Budget, Stop};
 
 /// A share that never runs out.
 pub const UNBOUNDED: u64 = u64::MAX;

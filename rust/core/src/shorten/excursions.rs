@@ -1,10 +1,7 @@
 //! Cuts a piece's round trips: it may as well stay where nobody else comes while it is away.
 
-use crate::model::geometry::{Cell, Frame, Shape};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Frame, Grid, Piece, Puzzle, Shape, Step};
+use crate::runtime::{Halt, Work};
 
 const NONE: u32 = u32::MAX;
 /// The longest round trip that is noticed, once those inside it are cut.

@@ -15,12 +15,9 @@ mod trim;
 
 use self::excursions::cut_excursions;
 use self::{refetch::refetch, regroup::regroup, reroute::reroute, trim::trim};
-use crate::model::grid::Grid;
-use crate::model::puzzle::Rule::{self, *};
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
-use crate::runtime::budget::{Budget, Stop};
-use crate::runtime::work::{Halt, Work};
+use crate::model::Rule::*;
+use crate::model::{Grid, Piece, Puzzle, Rule, Step};
+use crate::runtime::{Budget, Halt, Stop, Work};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 /// The rounds go through these lengths, so that the cuts fall in other places each time.

@@ -6,12 +6,8 @@
 
 use super::excursions::Excursions;
 use crate::engine::fluid::shift;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Board, Cell, Content, Direction, Grid, Piece, Puzzle, Step};
+use crate::runtime::{Halt, Work};
 
 /// How many cells may be searched for each step of a stretch.
 const SEARCH_PER_STEP: usize = 24;

@@ -1,9 +1,7 @@
 //! Reorders independent steps so that those of one piece follow each other, as one slide or move.
 
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Grid, Piece, Puzzle, Step};
+use crate::runtime::{Halt, Work};
 
 const NONE: u32 = u32::MAX;
 

@@ -4,9 +4,8 @@
 
 use super::shortcut::{Leg, Shortcuts};
 use super::timeline::{NEVER, Path, Timeline};
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Piece, Puzzle, Step};
+use crate::runtime::{Halt, Work};
 
 /// Redoes the paths in legs of this many steps, until the work spent reaches `limit`.
 pub fn reroute(

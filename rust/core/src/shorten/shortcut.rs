@@ -3,9 +3,7 @@
 //! This is A* over places and the spells in which they are free.
 
 use super::timeline::{NEVER, Path, Time, Timeline};
-use crate::model::geometry::{Cell, Direction, Frame, Point};
-use crate::model::puzzle::Kind;
-use crate::model::solution::Step;
+use crate::model::{Cell, Direction, Frame, Kind, Point, Step};
 
 const NONE: u32 = u32::MAX;
 /// How many steps may be tried for each step that a way may have.

@@ -1,11 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::model::geometry::Direction;
-use crate::model::replay::replay;
-use crate::model::solution::{Length, join_steps};
 use crate::model::testing::{drawn, seeded, walked};
-use crate::runtime::budget::Limits;
+use crate::model::{Direction, Length, join_steps, replay};
+use crate::runtime::Limits;
 
 fn length(puzzle: &Puzzle, steps: &[Step]) -> Length {
     let replay = replay(puzzle, join_steps(puzzle.frame(), steps));
@@ -59,7 +57,7 @@ fn stops_when_memory_is_short_rather_than_give_another_solution() {
     let tight = Budget::new(Limits { memory: Some(100), ..Limits::default() }, None);
     assert_eq!(
         shorten(&puzzle, steps.clone(), &tight),
-        Err(crate::runtime::budget::Stop::MemoryLimit(100))
+        Err(crate::runtime::Stop::MemoryLimit(100))
     );
     let ample = Budget::new(Limits::default(), None);
     assert!(shorten(&puzzle, steps.clone(), &ample).unwrap().len() < steps.len());

@@ -1,9 +1,6 @@
 //! Who holds each cell, and when.
 
-use crate::model::geometry::{Cell, Frame, Shape};
-use crate::model::grid::Grid;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Step;
+use crate::model::{Cell, Frame, Grid, Piece, Puzzle, Shape, Step};
 
 /// Steps start far apart in time, so that new ones fit between them.
 pub type Time = u32;

@@ -1,8 +1,6 @@
 //! Drops what a partial goal does not need.
 
-use crate::model::grid::Grid;
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Step;
+use crate::model::{Grid, Puzzle, Step};
 
 /// Stops as soon as the goal is met, and drops the last steps of pieces that are in nobody's way.
 pub fn trim(puzzle: &Puzzle, steps: &mut Vec<Step>) {

@@ -7,9 +7,8 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Direction, Piece, Puzzle};
+use crate::runtime::{Halt, Work};
 
 /// Where a piece with an axis lock may stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,9 +180,9 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::model::grid::Grid;
+    use crate::model::Grid;
     use crate::model::testing::{CLASSIC, drawn, walked};
-    use crate::runtime::budget::{Budget, Limits};
+    use crate::runtime::{Budget, Limits};
 
     fn list(puzzle: &Puzzle, lanes: Lanes, share: u64) -> Result<Vec<Vec<Piece>>, Halt> {
         let (budget, mut found) = (Budget::new(Limits::default(), None), Vec::new());

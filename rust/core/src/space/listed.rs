@@ -7,13 +7,8 @@
 use std::ops::Range;
 
 use super::{Edge, Expander, Sink, Space, Successors};
-use crate::model::geometry::{Cell, Direction};
-use crate::model::grid::Grid;
-use crate::model::puzzle::Mirror;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::reach::Reach;
-use crate::model::solution::Metric;
-use crate::runtime::work::Halt;
+use crate::model::{Cell, Direction, Grid, Metric, Mirror, Piece, Puzzle, Reach};
+use crate::runtime::Halt;
 
 /// A batch is handed on when its keys fill this many words.
 const BATCH_WORDS: usize = 2048;

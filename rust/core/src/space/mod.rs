@@ -7,10 +7,8 @@ pub mod bitboard;
 pub mod goal_positions;
 mod listed;
 
-use crate::model::geometry::Cell;
-use crate::model::puzzle::{Mirror, Piece, Puzzle};
-use crate::model::solution::Metric;
-use crate::runtime::work::Halt;
+use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
+use crate::runtime::Halt;
 
 /// One piece going from one place to another, in one unit of the metric.
 #[derive(Clone, Copy, Debug)]

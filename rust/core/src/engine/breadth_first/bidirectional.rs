@@ -4,12 +4,10 @@ use std::ops::ControlFlow;
 
 use super::positions::Positions;
 use super::{Search, Stage};
-use crate::algorithms::key::{KeyIndex, Width};
+use crate::algorithms::{KeyIndex, Width};
 use crate::frontier::{SavedWave, Wave};
-use crate::model::finding::Finding;
-use crate::runtime::budget::Stop;
-use crate::runtime::disk::Loading;
-use crate::runtime::work::{Halt, Work};
+use crate::model::Finding;
+use crate::runtime::{Halt, Loading, Stop, Work};
 use crate::space::goal_positions::{Lanes, goal_positions};
 
 /// With more goal positions than this, a wave from them is soon the wider one, and gains little.

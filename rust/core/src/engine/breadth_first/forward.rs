@@ -10,13 +10,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::positions::{Bound, Positions};
 use super::thresholds::Course;
 use super::{Search, Stage, Strategy};
-use crate::algorithms::key::Width;
+use crate::algorithms::Width;
 use crate::frontier::{SavedWave, Wave};
 use crate::heuristic::pattern::Pattern;
 use crate::heuristic::pattern_database::{Attempt, Estimates};
-use crate::model::finding::Finding;
-use crate::runtime::disk::Loading;
-use crate::runtime::work::Halt;
+use crate::model::Finding;
+use crate::runtime::{Halt, Loading};
 
 enum End<'a> {
     Decided(Finding),

@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::frontier::{Graph, Sink, Walker};
 use crate::heuristic::pattern_database::Estimates;
-use crate::model::solution::Metric;
-use crate::runtime::work::Halt;
+use crate::model::Metric;
+use crate::runtime::Halt;
 use crate::space::{Expander, Space};
 
 pub struct Positions<'a> {

@@ -1,14 +1,11 @@
 //! The number of positions at each distance, however the layers are made and wherever they lie.
 
 use super::positions::Positions;
-use crate::algorithms::key::Fixed;
+use crate::algorithms::Fixed;
 use crate::frontier::{Crew, Pool, Wave};
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Metric;
 use crate::model::testing::{CLASSIC, drawn};
-use crate::runtime::budget::{Budget, Limits};
-use crate::runtime::disk::Folder;
-use crate::runtime::work::{UNBOUNDED, Work};
+use crate::model::{Metric, Puzzle};
+use crate::runtime::{Budget, Folder, Limits, UNBOUNDED, Work};
 use crate::space::{self, Features};
 use crate::{Options, Switches, Verdict, solve};
 

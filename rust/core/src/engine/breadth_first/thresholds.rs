@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Strategy;
-use crate::model::puzzle::Puzzle;
+use crate::model::Puzzle;
 
 /// Each pass is meant to take this many times the work of the last.
 const GROWTH: f64 = 3.5;

@@ -4,14 +4,9 @@
 //! cost, in the metric that breaks ties, of going on from there. Equal costs are settled by the
 //! moves themselves, so the order in which threads found the positions leaves no trace.
 
-use crate::algorithms::key::KeyIndex;
-use crate::model::geometry::Cell;
-use crate::model::grid::Grid;
-use crate::model::puzzle::Puzzle;
-use crate::model::reach::Reach;
-use crate::model::solution::{Metric, Step};
-use crate::runtime::budget::{Budget, Stop};
-use crate::runtime::work::Halt;
+use crate::algorithms::KeyIndex;
+use crate::model::{Cell, Grid, Metric, Puzzle, Reach, Step};
+use crate::runtime::{Budget, Halt, Stop};
 use crate::space::Space;
 
 /// A move from a position on a shortest path to one a layer further. Positions are numbered within

@@ -2,8 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use crate::model::geometry::{Cell, Direction, Frame};
-use crate::model::puzzle::Puzzle;
+use crate::model::{Cell, Direction, Frame, Puzzle};
 
 pub struct Course {
     /// Every cell that is not a wall.

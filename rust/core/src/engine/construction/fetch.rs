@@ -3,9 +3,8 @@
 //! A hole travels through the fluid, and through any solid that is one cell thick, lengthwise.
 
 use super::mover::Mover;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction};
-use crate::runtime::work::Halt;
+use crate::model::{Board, Cell, Content, Direction};
+use crate::runtime::Halt;
 
 /// How many cells of fluid a hole would rather cross than move one solid.
 const SOLID_DELAY: u8 = 2;

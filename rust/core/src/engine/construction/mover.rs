@@ -5,10 +5,8 @@ use std::collections::BinaryHeap;
 
 use super::route::surcharge;
 use super::trail::Trail;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction, Frame};
-use crate::model::puzzle::Puzzle;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Board, Cell, Content, Direction, Frame, Puzzle};
+use crate::runtime::{Halt, Work};
 
 /// How deeply evictions nest, and how many one task may try.
 const DEEPEST: usize = 4;

@@ -1,10 +1,8 @@
 //! Where a solid can lie against the locked cells, and how well.
 
 use super::mover::Mover;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::Piece;
-use crate::runtime::work::Halt;
+use crate::model::{Board, Cell, Content, Direction, Piece};
+use crate::runtime::Halt;
 
 /// More cells than this are no pocket.
 const POCKET: usize = 24;

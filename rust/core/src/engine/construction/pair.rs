@@ -7,11 +7,8 @@ use super::mover::Mover;
 use super::partners::Partners;
 use super::restarts::Steps;
 use crate::engine::fluid;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::Cell;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::budget::Claim;
-use crate::runtime::work::Halt;
+use crate::model::{Board, Cell, Content, Piece, Puzzle};
+use crate::runtime::{Claim, Halt};
 
 /// The unlocked cells, and what they hold.
 #[derive(Clone, Copy, Default)]

@@ -5,10 +5,8 @@ use super::course::Course;
 use super::mover::Mover;
 use super::restarts::{Attempt, Steps};
 use crate::engine::fluid;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::Cell;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Board, Cell, Content, Piece, Puzzle};
+use crate::runtime::{Halt, Work};
 
 /// How many tries that bring a piece no nearer end the attempt.
 const PATIENCE: usize = 60;

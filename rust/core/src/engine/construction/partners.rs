@@ -2,11 +2,9 @@
 //!
 //! Always taking the nearest one leaves stragglers, and about doubles the way that solids travel.
 
-use crate::algorithms::flow::{Role, Transport};
-use crate::model::board::Board;
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::Piece;
-use crate::runtime::work::{Halt, Work};
+use crate::algorithms::{Role, Transport};
+use crate::model::{Board, Cell, Direction, Piece};
+use crate::runtime::{Halt, Work};
 
 /// A kind with fewer pieces is paired as it comes, and left for exchanges to improve.
 const WORTH_PLANNING: usize = 8;

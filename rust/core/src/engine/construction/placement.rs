@@ -8,10 +8,8 @@ use super::course::Course;
 use super::mover::Mover;
 use super::pair::Pair;
 use super::restarts::{Attempt, Steps};
-use crate::model::board::Content;
-use crate::model::geometry::Cell;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Content, Piece, Puzzle};
+use crate::runtime::{Halt, Work};
 
 pub const MOST_HOLES: usize = 12;
 /// How many cells the search for one of the crew visits, unless things go badly.

@@ -4,11 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::model::finding::Finding;
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Step;
-use crate::runtime::budget::lock;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Finding, Puzzle, Step};
+use crate::runtime::{Halt, Work, lock};
 
 /// The most attempts in one turn.
 const MOST_ATTEMPTS: u64 = 256;

@@ -1,10 +1,8 @@
 //! A* for one solid, to which other pieces are a cost and not a barrier.
 
 use super::mover::Mover;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::Puzzle;
-use crate::runtime::work::Halt;
+use crate::model::{Board, Cell, Content, Direction, Puzzle};
+use crate::runtime::Halt;
 
 const STEP: u32 = 4;
 /// What each cell of a solid in the way costs, and what the solid itself does besides its area.

@@ -2,9 +2,8 @@
 //! or one cell, so that the holes gather there.
 
 use super::mover::Mover;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction};
-use crate::runtime::work::Halt;
+use crate::model::{Board, Cell, Content, Direction};
+use crate::runtime::Halt;
 
 const ROUNDS_PER_LINE: usize = 60;
 const REPELLING_HEAT: f64 = 2.0;

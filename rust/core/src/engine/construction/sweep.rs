@@ -10,10 +10,8 @@ use super::pair::Pair;
 use super::restarts::{Attempt, Steps};
 use super::tactics::Tactics;
 use crate::engine::regions;
-use crate::model::board::Content;
-use crate::model::geometry::Cell;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Content, Piece, Puzzle};
+use crate::runtime::{Halt, Work};
 
 /// How often a cell is tried again before a retreat, and how many retreats in one spot end the attempt.
 const RETRIES: usize = 2;

@@ -1,6 +1,6 @@
 //! The marks that a flood fill leaves on cells. Starting afresh costs nothing.
 
-use crate::model::geometry::{Cell, Frame};
+use crate::model::{Cell, Frame};
 
 #[derive(Clone, Copy, Default)]
 struct Mark {

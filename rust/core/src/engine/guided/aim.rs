@@ -6,9 +6,8 @@
 use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 
-use crate::algorithms::key::hash;
-use crate::model::geometry::Cell;
-use crate::model::puzzle::{Piece, Puzzle};
+use crate::algorithms::hash;
+use crate::model::{Cell, Piece, Puzzle};
 
 /// The places of all pieces, kind by kind, each a row and a column. In two layouts the pieces at
 /// one index are partners: each is to go where the other is.

@@ -3,12 +3,9 @@
 use super::aim::{Aim, Change, Layout, Spot};
 use super::rarity::Rarity;
 use super::step_of;
-use crate::algorithms::bucket_queue::Agenda;
-use crate::algorithms::key::KeyIndex;
-use crate::model::geometry::Direction;
-use crate::model::solution::Step;
-use crate::runtime::budget::{Budget, Claim, Stop};
-use crate::runtime::work::{Halt, Work};
+use crate::algorithms::{Agenda, KeyIndex};
+use crate::model::{Direction, Step};
+use crate::runtime::{Budget, Claim, Halt, Stop, Work};
 use crate::space::{Expander, Space};
 
 /// How many positions are expanded at a time.

@@ -5,8 +5,8 @@
 //! has caught up with the others, and shuffling the same pieces in one corner soon stops paying.
 
 use super::aim::{Aim, Spot};
-use crate::algorithms::key::KeyIndex;
-use crate::runtime::budget::{Budget, Claim, Stop};
+use crate::algorithms::KeyIndex;
+use crate::runtime::{Budget, Claim, Stop};
 
 /// On large boards several facts share a counter.
 const MAX_COUNTERS: usize = 8192;

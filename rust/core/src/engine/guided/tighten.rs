@@ -1,12 +1,9 @@
 //! Shortens a solution by searching the positions around it.
 
 use super::step_of;
-use crate::algorithms::key::KeyIndex;
-use crate::model::grid::Grid;
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::{Metric, Step};
-use crate::runtime::budget::Budget;
-use crate::runtime::work::Halt;
+use crate::algorithms::KeyIndex;
+use crate::model::{Grid, Metric, Puzzle, Step};
+use crate::runtime::{Budget, Halt};
 use crate::space::{Expander, Space};
 
 /// How many positions are expanded at a time.

@@ -1,9 +1,6 @@
 //! The unlocked part of two boards, as a puzzle of its own.
 
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Frame, Point};
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Step;
+use crate::model::{Board, Content, Frame, Point, Puzzle, Step};
 
 pub struct Crop {
     pub puzzle: Puzzle,

@@ -4,9 +4,8 @@ use super::key::{Key, Solid};
 use super::space::{Space, Successor};
 use super::tiles::{CellSet, covers};
 use crate::engine::fluid;
-use crate::model::board::{Board, Content};
-use crate::model::geometry::{Cell, Direction};
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Board, Cell, Content, Direction};
+use crate::runtime::{Halt, Work};
 
 /// Plays a path on a board that is in its first position.
 pub fn play(

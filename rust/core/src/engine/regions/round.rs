@@ -9,8 +9,7 @@ use super::key::{Key, Solid, hash};
 use super::space::{Space, Successor};
 use super::store::Store;
 use super::tiles::{CellSet, Spot};
-use crate::runtime::budget::Claim;
-use crate::runtime::work::{Halt, Work};
+use crate::runtime::{Claim, Halt, Work};
 
 /// How far from the focus a solid counts as part of the local layout.
 const LOCAL_RADIUS: u32 = 4;

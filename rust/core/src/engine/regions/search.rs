@@ -14,7 +14,7 @@ use super::round::Taste::{Nearest, RareBulkyLayout, RareLocalLayout, RarePlace};
 use super::round::{Event, Plan, Round, Taste};
 use super::space::Space;
 use super::tiles::Spot;
-use crate::runtime::work::{Halt, Work};
+use crate::runtime::{Halt, Work};
 
 const ALL_TASTES: [Taste; 4] = [Nearest, RarePlace, RareLocalLayout, RareBulkyLayout];
 /// The positions that a short round expands in vain before it gives up, and after its last gain.

@@ -8,10 +8,8 @@ use std::ops::Range;
 
 use super::key::{Key, Solid, differences, region_word};
 use super::tiles::{CellSet, Patch, Spot, Tiling, covers};
-use crate::model::geometry::{Cell, Direction};
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::runtime::budget::Claim;
-use crate::runtime::work::{Halt, Work};
+use crate::model::{Cell, Direction, Piece, Puzzle};
+use crate::runtime::{Claim, Halt, Work};
 
 /// The most memory for the tables here, and for a board to play the path on.
 const BYTES_PER_CELL: usize = 128;

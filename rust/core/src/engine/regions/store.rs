@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use super::key::{Key, hash};
-use crate::runtime::budget::{Budget, Claim, Stop};
+use crate::runtime::{Budget, Claim, Stop};
 
 pub struct Store<'b> {
     words: Vec<u32>,

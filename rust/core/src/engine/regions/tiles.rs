@@ -1,6 +1,6 @@
 //! Sets of cells, as one word for each 8x8 tile, so that a flood fill takes 64 cells at a time.
 
-use crate::model::geometry::{Cell, Direction, Frame};
+use crate::model::{Cell, Direction, Frame};
 
 /// A cell's bit: 64 times its tile, plus its rank there. On the board it fits 16 bits.
 pub type Spot = u32;

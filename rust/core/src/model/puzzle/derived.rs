@@ -1,7 +1,7 @@
 //! Puzzles made from another. They are built here so that they inherit every rule.
 
 use super::{Kind, Piece, Puzzle};
-use crate::model::geometry::{Cell, Frame, Shape};
+use crate::model::{Cell, Frame, Shape};
 
 impl Puzzle {
     /// The same board and kinds with other pieces, which are not validated.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::MAX_SIDE;
-use crate::model::geometry::{Direction, Frame, Point, Shape};
+use crate::model::{Direction, Frame, Point, Shape};
 
 /// A kind as a caller describes it.
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ use serde::Serialize;
 pub use self::kind::{Kind, KindName, KindSpec, PieceName};
 pub use self::rules::Rule;
 pub use self::symmetry::{Flip, Mirror};
-use super::geometry::{Cell, Frame, Point};
+use crate::model::{Cell, Frame, Point};
 
 /// The longest side of a board: a row or a column then fits a byte.
 const MAX_SIDE: usize = 256;

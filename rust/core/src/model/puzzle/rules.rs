@@ -1,7 +1,7 @@
 //! The rules, as questions: may this kind stand here, may it take this step, is this a goal.
 
 use super::{Kind, Piece, Puzzle};
-use crate::model::geometry::{Cell, Direction};
+use crate::model::{Cell, Direction};
 
 /// What a puzzle can have beyond free rectangles on an open board, with a full goal.
 ///

@@ -3,8 +3,7 @@
 //! If a reflection maps the kinds, their rules and the goal each onto itself, a position and its
 //! image are equally far from the goal, and a search needs only one of them.
 
-use crate::model::geometry::{Cell, Direction, Point};
-use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::{Cell, Direction, Piece, Point, Puzzle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flip {

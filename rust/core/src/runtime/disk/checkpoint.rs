@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::file::{DataFile, Extent};
 use super::header::{self, Header};
-use crate::runtime::budget::{Budget, Stop};
+use crate::runtime::{Budget, Stop};
 
 /// An extent as it is saved.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::checkpoint::Span;
-use crate::runtime::budget::Stop;
+use crate::runtime::Stop;
 
 /// The bytes that all our files take, and may take.
 pub struct Quota {

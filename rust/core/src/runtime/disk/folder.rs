@@ -13,9 +13,8 @@ use serde::de::DeserializeOwned;
 use super::checkpoint::{Checkpoint, Files, Loading, Saving, to_bytes};
 use super::file::{DataFile, Quota, failed};
 use super::header::{self, Header, MARK, Mismatch};
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Metric;
-use crate::runtime::budget::{Stop, lock};
+use crate::model::{Metric, Puzzle};
+use crate::runtime::{Stop, lock};
 
 const PREFIX: &str = "slide-search.";
 const CHECKPOINT: &str = "place";

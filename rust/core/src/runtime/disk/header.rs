@@ -3,8 +3,7 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::checkpoint::to_bytes;
-use crate::model::puzzle::Puzzle;
-use crate::model::solution::Metric;
+use crate::model::{Metric, Puzzle};
 
 pub const MARK: &[u8; 12] = b"slide-search";
 /// Keys, their hash, the archive's layout and every `Serialize` type are part of the format.

@@ -10,7 +10,7 @@
 use super::bits::{Bits, LANES, Lanes};
 use super::cpu::{Pext, Portable};
 use super::mask;
-use crate::model::puzzle::{Piece, Puzzle};
+use crate::model::{Piece, Puzzle};
 
 /// The most positions in a batch.
 pub const BATCH: usize = 128;

@@ -4,8 +4,8 @@ use super::bits::{Bits, LANES, Lanes};
 use super::codec::{BATCH, Column, MAX_PLANES, Move, Positions, lanes, set_lanes};
 use super::cpu::{Kernel, Pext};
 use super::{Bitboards, Folding};
-use crate::model::solution::Metric;
-use crate::runtime::work::Halt;
+use crate::model::Metric;
+use crate::runtime::Halt;
 use crate::space::{Edge, Expander, Sink, Successors};
 
 /// Moves that share their beginning, and a mask of the ways to go on.

@@ -14,10 +14,7 @@ use self::codec::{Codec, Marks};
 use self::cpu::Cpu;
 use self::rules::{KindRules, Reflection};
 use super::{Expander, Features, Space};
-use crate::model::geometry::Cell;
-use crate::model::puzzle::Mirror;
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Metric;
+use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
 
 pub struct Bitboards<'p, B> {
     pub puzzle: &'p Puzzle,

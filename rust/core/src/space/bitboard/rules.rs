@@ -4,10 +4,7 @@ use std::ops::{BitAnd, BitOr, Shl, Shr};
 
 use super::bits::{Bits, Lanes};
 use super::mask;
-use crate::model::geometry::{Direction, Frame, Point};
-use crate::model::puzzle::{Flip, Mirror};
-use crate::model::puzzle::{Piece, Puzzle};
-use crate::model::solution::Metric;
+use crate::model::{Direction, Flip, Frame, Metric, Mirror, Piece, Point, Puzzle};
 
 pub struct KindRules<B> {
     /// The piece with its place at bit 0.
