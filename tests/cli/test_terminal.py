@@ -105,7 +105,7 @@ def test_a_long_solution_is_cut_short_and_never_unpacked(run, monkeypatch):
         fields = {"optimal": None, "reason": None, "engine": "test", "states": 1, "seconds": 1}
         length = slide.Length(4 * count, 4 * count, 2 * count + 1)
         result = slide.Result(status="solved", slides=slides, length=length, **fields)
-        monkeypatch.setattr("slide.cli.answer.search", lambda *_, **__: result)
+        monkeypatch.setattr("slide.cli.commands.solve.search", lambda *_, **__: result)
 
     claim(1_000_000, tail=b"\x09" * 4)  # Whatever walks as far as the tail fails there.
     for option in ("", "--boards"):

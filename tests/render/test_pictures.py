@@ -365,7 +365,7 @@ def test_json_and_words_go_to_standard_output_beside_a_picture(run):
 
 @pytest.mark.parametrize("library", ["PIL", "resvg_py"])
 def test_a_missing_library_or_folder_is_reported_before_the_search(run, monkeypatch, library):
-    monkeypatch.setattr("slide.cli.answer.search", lambda *_, **__: pytest.fail("it searched"))
+    monkeypatch.setattr("slide.cli.commands.solve.search", lambda *_, **__: pytest.fail("it searched"))
     status, _, err = run("solve klotski -o nowhere/a.gif")
     assert (status, "its folder does not exist" in err) == (2, True)
     monkeypatch.setitem(sys.modules, library, None)
