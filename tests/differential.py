@@ -23,7 +23,7 @@ TIERS = {
     "small": (25, [(1, 9), (3, 3), (2, 5), (5, 2), (3, 4), (4, 3), (4, 4)], 250),
     "deep": (1, [(3, 4), (4, 4), (5, 4), (4, 5), (3, 7), (5, 5), (6, 6), (8, 9)], 2000),
 }
-STRATEGIES = ["plain", "bounded", "two-ended"]
+STRATEGIES = ["plain", "bounded", "bidirectional"]
 # These never tire of a puzzle that they cannot solve, so they get a small share.
 CONSTRUCTIONS = ["placement", "sweep"]
 OTHER_METHODS = [it for it in _core.engines() if it not in ("breadth-first", *CONSTRUCTIONS)]

@@ -12,7 +12,7 @@
 //! | `frontier` | The layers of breadth-first search, with duplicate detection |
 //! | `heuristic` | Admissible lower bounds: pattern databases and matching |
 //! | `invariant` | Proofs from what no move can change |
-//! | `engine` | The methods that decide a puzzle, behind one trait |
+//! | `engine` | The algorithms that decide a puzzle, behind one trait |
 //! | `shorten`, `explore` | Shortening a solution; distance tables and random walks |
 //! | `portfolio` | The schedule of turns, and the driver |
 

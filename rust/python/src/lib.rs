@@ -12,7 +12,7 @@ use slide_core::{Failure, KindSpec, Length, Limits, Options, Point, PuzzleSpec, 
 use self::options::{Keywords, watched};
 use self::outcome::Outcome;
 
-type Kind = (Vec<Point>, bool, bool, Option<String>);
+type KindTuple = (Vec<Point>, bool, bool, Option<String>);
 type Placed = (usize, i32, i32);
 type Lengths = (u64, u64, u64);
 
@@ -34,7 +34,7 @@ impl Puzzle {
         height: usize,
         width: usize,
         walls: Vec<Point>,
-        kinds: Vec<Kind>,
+        kinds: Vec<KindTuple>,
         start: Vec<Placed>,
         goal: Vec<Placed>,
         partial: bool,

@@ -17,7 +17,7 @@ PATHS = [
     {"threads": 1},
     {"threads": 1, "strategy": "plain", "portable": True},
     {"threads": 1, "strategy": "bounded"},
-    {"threads": 2, "strategy": "two-ended", "eager": True},
+    {"threads": 2, "strategy": "bidirectional", "eager": True},
     {"threads": 3, "strategy": "bounded", "eager": True, "portable": True},
 ]
 # Boards on either side of one and of two machine words.

@@ -19,7 +19,7 @@ from slide.model.moves import METRICS
 from strategies import LONG, PATIENCE, puzzles
 
 KLOTSKI = slide.load("klotski")
-STRATEGIES = ["plain", "bounded", "two-ended"]
+STRATEGIES = ["plain", "bounded", "bidirectional"]
 # The 8-puzzle, at its furthest and with two tiles swapped.
 FAR = slide.parse("HFG\nBED\nC.A\n\nABC\nDEF\nGH.", distinct="ABCDEFGH")
 SWAPPED = slide.parse("BAC\nDE.\n\nABC\nDE.", distinct="ABCDE")
@@ -60,8 +60,8 @@ def test_the_disk_changes_no_answer(tmp_path_factory, puzzle, metric, strategy):
     [
         (KLOTSKI, "plain", 2000),
         (KLOTSKI, "bounded", 20_000),
-        (FAR, "two-ended", 2000),
-        (SWAPPED, "two-ended", 500),
+        (FAR, "bidirectional", 2000),
+        (SWAPPED, "bidirectional", 500),
         (SWAPPED, "bounded", 500),
     ],
 )

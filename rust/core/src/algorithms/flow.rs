@@ -1,15 +1,15 @@
-//! Carries interchangeable things across the board at the least total distance.
+//! Minimum-cost flow on a grid: moves interchangeable units at the least total distance.
 //!
-//! This is a minimum-cost flow, found by the primal-dual method. Each cell has a height, and
-//! neighbours differ by at most 1. A flow is cheapest if it only ever climbs. Each round reshapes
-//! the heights until free ways lead from sources to sinks, and then sends all that it can.
+//! It uses the primal-dual method. Each cell has a potential, and neighbours differ by at most 1.
+//! An arc is *tight* if the potential rises by its cost, and a flow on tight arcs is cheapest. Each
+//! round updates the potentials until tight paths join sources to sinks, and augments along them.
 //!
-//! Which ways are free is as good as random, so the inner loops count and mask instead of branching.
+//! Which arcs are tight is unpredictable, so the inner loops count and mask instead of branching.
 
 use crate::model::{Cell, Direction, Frame};
 use crate::runtime::{Claim, Halt, Work};
 
-/// With more cells and more sources than these, a coarser board first gives the lie of the land.
+/// With more cells and more sources than these, a coarser board gives the first potentials.
 const COARSEST_AREA: usize = 64;
 const FEW_SOURCES: usize = 8;
 /// A node, its flows, and its entries in the lists of cells.
@@ -19,40 +19,41 @@ const BYTES_PER_CELL: usize = 56;
 pub enum Role {
     Closed,
     Open,
-    /// Sends exactly one thing.
+    /// Sends exactly one unit.
     Source,
-    /// Takes at most one thing.
+    /// Takes at most one unit.
     Sink,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
-    height: i32,
-    /// How many things it has yet to send or, if negative, can still take.
+struct Vertex {
+    potential: i32,
+    /// How many units it has yet to send or, if negative, can still take.
     supply: i16,
-    /// A bit for each direction from which things come, and four bits up, each in which some leave.
+    /// A bit for each direction from which units come, and four bits up, each in which some leave.
     traffic: u8,
-    /// Whether the search at hand may still enter. A closed cell never is.
-    is_fresh: bool,
+    /// Whether the current search may still enter it. Never true of a closed cell.
+    is_unvisited: bool,
 }
 
-pub struct Transport<'b> {
+pub struct MinCostFlow<'b> {
     frame: Frame,
-    /// A bit for each direction that things may take.
+    /// A bit for each direction that units may take.
     directions: u8,
-    nodes: Vec<Node>,
-    /// How many things leave each cell in each direction.
+    nodes: Vec<Vertex>,
+    /// How many units leave each cell in each direction.
     flows: Vec<[u16; 4]>,
     sources: Vec<Cell>,
     sinks: Vec<Cell>,
-    /// Room for the cells that a search has entered, and for those at its edge.
+    /// Room for the cells that a search has entered, and for those on its boundary.
     entered: Vec<u32>,
-    edge: Vec<u32>,
+    boundary: Vec<u32>,
     _claim: Claim<'b>,
 }
 
-impl<'b> Transport<'b> {
-    /// The cheapest way to empty every source, if there is one. `directions` come in opposite pairs.
+impl<'b> MinCostFlow<'b> {
+    /// The cheapest way to empty every source, if there is one. `directions` come in opposite
+    /// pairs.
     pub fn plan(
         frame: Frame,
         directions: impl IntoIterator<Item = Direction>,
@@ -62,14 +63,14 @@ impl<'b> Transport<'b> {
         let mut plan = Self::new(frame, directions, work)?;
         for cell in frame.cells() {
             let role = role(cell);
-            plan.nodes[cell].is_fresh = role != Role::Closed;
+            plan.nodes[cell].is_unvisited = role != Role::Closed;
             plan.nodes[cell].supply =
                 i16::from(role == Role::Source) - i16::from(role == Role::Sink);
         }
         Ok(plan.solve(work)?.then_some(plan))
     }
 
-    /// A flat board of closed cells.
+    /// A board of closed cells, all at potential 0.
     fn new(
         frame: Frame,
         directions: impl IntoIterator<Item = Direction>,
@@ -81,12 +82,12 @@ impl<'b> Transport<'b> {
         Ok(Self {
             frame,
             directions: directions.into_iter().map(|direction| 1 << direction as u8).sum(),
-            nodes: vec![Node::default(); cells],
+            nodes: vec![Vertex::default(); cells],
             flows: vec![[0; 4]; cells],
             sources: Vec::new(),
             sinks: Vec::new(),
             entered: vec![0; cells],
-            edge: vec![0; cells],
+            boundary: vec![0; cells],
             _claim: claim,
         })
     }
@@ -98,25 +99,25 @@ impl<'b> Transport<'b> {
         (self.sources, self.sinks) = (all(1), all(-1));
         let (mut waiting, mut unserved) = (self.sources.clone(), self.sinks.clone());
         let balanced = self.nodes.iter().map(|node| i32::from(node.supply)).sum::<i32>() == 0;
-        // Sinks that compete for too few things must all begin at one height.
+        // Sinks that compete for too few units must all begin at one potential.
         if balanced && self.frame.area() > COARSEST_AREA && waiting.len() > FEW_SOURCES {
-            self.survey(work)?;
+            self.warm_start(work)?;
         }
         let mut backwards = false;
         while !waiting.is_empty() {
-            // Where some sinks will stay empty, only the nearest may be served. Otherwise the ends
-            // take turns, lest the ways to all sinks start from a few sources.
+            // Where some sinks will stay empty, only the nearest may be served. Otherwise sources
+            // and sinks take turns, so that the paths do not all start from a few sources.
             let reached = if !balanced {
-                self.reshape::<1>(&waiting, 1, work)?
+                self.update_potentials::<1>(&waiting, 1, work)?
             } else if backwards {
-                self.reshape::<-1>(&unserved, waiting.len().div_ceil(2), work)?
+                self.update_potentials::<-1>(&unserved, waiting.len().div_ceil(2), work)?
             } else {
-                self.reshape::<1>(&waiting, unserved.len().div_ceil(2), work)?
+                self.update_potentials::<1>(&waiting, unserved.len().div_ceil(2), work)?
             };
             if !reached {
                 return Ok(false);
             }
-            self.send(&waiting, work)?;
+            self.augment(&waiting, work)?;
             waiting.retain(|&cell| self.nodes[cell].supply > 0);
             unserved.retain(|&cell| self.nodes[cell].supply < 0);
             backwards = !backwards;
@@ -124,8 +125,8 @@ impl<'b> Transport<'b> {
         Ok(true)
     }
 
-    /// Takes the heights from a board of 2x2 blocks without walls. That halves the rounds.
-    fn survey(&mut self, work: &mut Work<'b>) -> Result<(), Halt> {
+    /// Takes the potentials from a board of 2x2 blocks without walls. That halves the rounds.
+    fn warm_start(&mut self, work: &mut Work<'b>) -> Result<(), Halt> {
         let Frame { height, width } = self.frame;
         let frame = Frame { height: height.div_ceil(2), width: width.div_ceil(2) };
         let mut coarse = Self::new(frame, Direction::ALL, work)?;
@@ -133,14 +134,14 @@ impl<'b> Transport<'b> {
         let block = |row: usize, col: usize| frame.at(row / 2, col / 2);
         for (row, col) in points() {
             coarse.nodes[block(row, col)].supply += self.nodes[self.frame.at(row, col)].supply;
-            coarse.nodes[block(row, col)].is_fresh = true;
+            coarse.nodes[block(row, col)].is_unvisited = true;
         }
         coarse.solve(work)?;
         // A step changes the block of just one of the two, so neighbours still differ by at most 1.
         for (row, col) in points() {
             let blocks = [block(row, col), block(row.saturating_sub(1), col.saturating_sub(1))];
-            self.nodes[self.frame.at(row, col)].height =
-                coarse.nodes[blocks[0]].height + coarse.nodes[blocks[1]].height;
+            self.nodes[self.frame.at(row, col)].potential =
+                coarse.nodes[blocks[0]].potential + coarse.nodes[blocks[1]].potential;
         }
         Ok(())
     }
@@ -178,113 +179,119 @@ impl<'b> Transport<'b> {
         Ok(())
     }
 
-    /// Lowers the cells round the sources until free ways lead to the nearest `wanted` sinks or, with
-    /// a `SIGN` of -1, raises those round the sinks. Says whether so many can be reached.
-    fn reshape<const SIGN: i32>(
+    /// Lowers the potentials around the sources until tight paths lead to the nearest `wanted`
+    /// sinks or, with a `SIGN` of -1, raises those around the sinks. Says whether so many can be
+    /// reached.
+    fn update_potentials<const SIGN: i32>(
         &mut self,
         from: &[Cell],
         wanted: usize,
         work: &mut Work,
     ) -> Result<bool, Halt> {
-        let (nodes, entered, edge) =
-            (&mut self.nodes[..], &mut self.entered[..], &mut self.edge[..]);
+        let (nodes, entered, boundary) =
+            (&mut self.nodes[..], &mut self.entered[..], &mut self.boundary[..]);
         let offsets = Direction::ALL.map(|direction| self.frame.offset(direction));
         for (slot, &cell) in entered.iter_mut().zip(from) {
-            (*slot, nodes[cell].is_fresh) = (cell as u32, false);
+            (*slot, nodes[cell].is_unvisited) = (cell as u32, false);
         }
-        let (mut count, mut done, mut edge_count, mut found) = (from.len(), 0, 0, 0);
-        // All that is entered has sunk by `depth`. That is written down only at the end, so each
-        // cell is first lifted by what it has missed.
+        let (mut count, mut done, mut boundary_len, mut found) = (from.len(), 0, 0, 0);
+        // Every visited potential drops by `depth`. That is applied only at the end, so each cell
+        // is first raised by the depth at which it was reached.
         let mut depth = 0;
         loop {
-            let old_edge = std::mem::take(&mut edge_count);
+            let old_boundary = std::mem::take(&mut boundary_len);
             let mut redone = 0;
-            while (redone < old_edge || done < count) && found < wanted {
+            while (redone < old_boundary || done < count) && found < wanted {
                 let cell;
-                if redone < old_edge {
-                    (cell, redone) = (edge[redone] as usize, redone + 1);
+                if redone < old_boundary {
+                    (cell, redone) = (boundary[redone] as usize, redone + 1);
                 } else {
                     (cell, done) = (entered[done] as usize, done + 1);
-                    nodes[cell].height += SIGN * depth;
+                    nodes[cell].potential += SIGN * depth;
                     found += usize::from(SIGN * i32::from(nodes[cell].supply) < 0);
                 }
-                let Node { height, traffic, .. } = nodes[cell];
+                let Vertex { potential, traffic, .. } = nodes[cell];
                 let against = if SIGN > 0 { traffic } else { traffic >> 4 };
-                let mut is_edge = false;
+                let mut is_boundary = false;
                 for (way, offset) in offsets.into_iter().enumerate() {
                     let next = cell.wrapping_add_signed(offset);
                     let there = &mut nodes[next];
-                    let is_open = there.is_fresh & (self.directions >> way & 1 != 0);
-                    let is_free = SIGN * (there.height - height) + depth == cost(against, way);
+                    let is_open = there.is_unvisited & (self.directions >> way & 1 != 0);
+                    let is_tight =
+                        SIGN * (there.potential - potential) + depth == cost(against, way);
                     entered[count] = next as u32;
-                    count += usize::from(is_open & is_free);
-                    there.is_fresh &= !(is_open & is_free);
-                    is_edge |= is_open & !is_free;
+                    count += usize::from(is_open & is_tight);
+                    there.is_unvisited &= !(is_open & is_tight);
+                    is_boundary |= is_open & !is_tight;
                 }
-                edge[edge_count] = cell as u32;
-                edge_count += usize::from(is_edge);
+                boundary[boundary_len] = cell as u32;
+                boundary_len += usize::from(is_boundary);
             }
-            if found == wanted || edge_count == 0 {
+            if found == wanted || boundary_len == 0 {
                 break;
             }
             depth += 1;
         }
-        entered[..done].iter().for_each(|&cell| nodes[cell as usize].height -= SIGN * depth);
-        entered[..count].iter().for_each(|&cell| nodes[cell as usize].is_fresh = true);
+        entered[..done].iter().for_each(|&cell| nodes[cell as usize].potential -= SIGN * depth);
+        entered[..count].iter().for_each(|&cell| nodes[cell as usize].is_unvisited = true);
         work.spend(2 * count)?;
         Ok(found == wanted)
     }
 
-    /// Sends what the sources can along free ways. A cell that led nowhere is not tried again.
-    fn send(&mut self, sources: &[Cell], work: &mut Work) -> Result<(), Halt> {
-        let (mut trail, mut dead_ends) = (Vec::new(), 0);
+    /// Sends what the sources can along tight arcs, by depth-first search. A cell that led nowhere
+    /// is not tried again.
+    fn augment(&mut self, sources: &[Cell], work: &mut Work) -> Result<(), Halt> {
+        let (mut path, mut dead_ends) = (Vec::new(), 0);
         for &source in sources {
-            while self.nodes[source].supply > 0 && self.nodes[source].is_fresh {
+            while self.nodes[source].supply > 0 && self.nodes[source].is_unvisited {
                 let (mut cell, mut visited) = (source, 0);
                 while self.nodes[cell].supply >= 0 {
                     visited += 1;
-                    self.nodes[cell].is_fresh = false;
-                    if let Some(direction) = self.free_way(cell) {
-                        trail.push((cell, direction));
+                    self.nodes[cell].is_unvisited = false;
+                    if let Some(direction) = self.tight_arc(cell) {
+                        path.push((cell, direction));
                         cell = self.frame.next(cell, direction);
                         continue;
                     }
                     self.entered[dead_ends] = cell as u32;
                     dead_ends += 1;
-                    let Some((back, _)) = trail.pop() else { break };
+                    let Some((back, _)) = path.pop() else { break };
                     cell = back;
                 }
                 if cell != source {
                     self.nodes[source].supply -= 1;
                     self.nodes[cell].supply += 1;
                 }
-                trail.drain(..).for_each(|(cell, direction)| self.carry(cell, direction));
+                path.drain(..).for_each(|(cell, direction)| self.carry(cell, direction));
                 work.spend(visited)?;
             }
         }
         self.entered[..dead_ends]
             .iter()
-            .for_each(|&cell| self.nodes[cell as usize].is_fresh = true);
+            .for_each(|&cell| self.nodes[cell as usize].is_unvisited = true);
         Ok(())
     }
 
-    /// A free way to a fresh cell. Climbing cannot wander, so it goes first.
+    /// A tight arc to an unvisited cell. Arcs to a higher potential form no cycle, so they go
+    /// first.
     #[inline]
-    fn free_way(&self, cell: Cell) -> Option<Direction> {
-        let Node { height, traffic, .. } = self.nodes[cell];
-        let mut free = 0;
+    fn tight_arc(&self, cell: Cell) -> Option<Direction> {
+        let Vertex { potential, traffic, .. } = self.nodes[cell];
+        let mut tight = 0;
         for direction in Direction::ALL {
             let (there, way) = (self.nodes[self.frame.next(cell, direction)], direction as usize);
-            free |= u8::from(there.is_fresh & (there.height - height == cost(traffic, way))) << way;
+            tight |=
+                u8::from(there.is_unvisited & (there.potential - potential == cost(traffic, way)))
+                    << way;
         }
-        free &= self.directions;
-        let ranked = free & !traffic | free << 4;
-        (free != 0).then(|| Direction::ALL[ranked.trailing_zeros() as usize % 4])
+        tight &= self.directions;
+        let ranked = tight & !traffic | tight << 4;
+        (tight != 0).then(|| Direction::ALL[ranked.trailing_zeros() as usize % 4])
     }
 
-    /// Takes one thing a step on, and makes the cell that it leaves fresh again.
+    /// Sends one unit along an arc, and lets later searches enter the cell that it leaves.
     fn carry(&mut self, cell: Cell, direction: Direction) {
-        self.nodes[cell].is_fresh = true;
+        self.nodes[cell].is_unvisited = true;
         let (next, back) = (self.frame.next(cell, direction), direction.opposite());
         let (from, to, way, change) = match self.flows[next][back as usize] {
             0 => (cell, next, direction, 1),
@@ -300,8 +307,7 @@ impl<'b> Transport<'b> {
     }
 }
 
-/// What a step costs, given the ways that go `against` a flow: those pay. A way is free if it climbs
-/// by just its cost.
+/// The residual cost of an arc: -1 if it goes `against` a flow, which it cancels, and else 1.
 #[inline]
 fn cost(against: u8, way: usize) -> i32 {
     1 - 2 * i32::from(against >> way & 1)
@@ -364,9 +370,9 @@ mod tests {
             }
             let budget = Budget::new(Limits::default(), None);
             let work = &mut Work::new(&budget, u64::MAX);
-            let plan = Transport::plan(frame, directions.to_vec(), |cell| roles[cell], work).unwrap();
+            let plan = MinCostFlow::plan(frame, directions.to_vec(), |cell| roles[cell], work).unwrap();
             let mut left = least_cost(frame, directions, roles.clone());
-            prop_assert_eq!(plan.as_ref().map(Transport::cost), left);
+            prop_assert_eq!(plan.as_ref().map(MinCostFlow::cost), left);
             let Some(plan) = plan else { return Ok(()) };
             plan.for_each_route(|route| {
                 let ends = [route[0], route[route.len() - 1]];

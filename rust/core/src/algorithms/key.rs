@@ -29,7 +29,7 @@ impl Width for usize {
     }
 }
 
-/// Mixes a key. The top bits choose a slot, the middle ones a part, the lowest a fingerprint.
+/// Mixes a key. The top bits choose a slot, the middle ones a shard, the lowest a fingerprint.
 #[inline(always)]
 pub fn hash(key: &[u64]) -> u64 {
     key.iter().fold(0x243f_6a88_85a3_08d3, |mixed, word| {
@@ -38,10 +38,10 @@ pub fn hash(key: &[u64]) -> u64 {
     })
 }
 
-/// Which of `parts` parts, a power of two, a hash belongs to.
+/// Which of `shards` shards, a power of two, a hash belongs to.
 #[inline(always)]
-pub fn part_of(hash: u64, parts: usize) -> usize {
-    (hash >> 16) as usize & (parts - 1)
+pub fn shard_of(hash: u64, shards: usize) -> usize {
+    (hash >> 16) as usize & (shards - 1)
 }
 
 /// Keys, numbered in the order of their first arrival.

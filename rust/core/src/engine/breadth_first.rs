@@ -2,26 +2,26 @@
 
 mod bidirectional;
 mod forward;
-mod positions;
+mod graph;
+mod reconstruct;
 #[cfg(test)]
 mod tests;
 mod thresholds;
-mod walk_back;
 
 use std::cell::Cell;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use self::thresholds::Course;
-use self::walk_back::walk_back;
+use self::reconstruct::reconstruct;
+use self::thresholds::ThresholdSchedule;
 use super::{Engine, Switches, Task, Turn};
 use crate::algorithms::{Fixed, Width};
-use crate::frontier::{Crew, Pool, SavedWave};
+use crate::frontier::{Context, Pool, SavedFrontier};
 use crate::model::Rule::*;
 use crate::model::{Finding, Grid, Metric, Puzzle, Reason, Rule};
 use crate::runtime::{Folder, Halt, Loading, Saving, Stop, Work};
-use crate::space::{self, Features, Space};
+use crate::space::{self, Space, SpaceOptions};
 
 pub struct BreadthFirst;
 
@@ -44,26 +44,26 @@ impl Engine for BreadthFirst {
 pub enum Strategy {
     Plain,
     Bounded,
-    TwoEnded,
+    Bidirectional,
 }
 
 impl Strategy {
-    pub const ALL: [Self; 3] = [Self::Plain, Self::Bounded, Self::TwoEnded];
+    pub const ALL: [Self; 3] = [Self::Plain, Self::Bounded, Self::Bidirectional];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Plain => "plain",
             Self::Bounded => "bounded",
-            Self::TwoEnded => "two-ended",
+            Self::Bidirectional => "bidirectional",
         }
     }
 }
 
 /// What a checkpoint holds.
 #[derive(Serialize, Deserialize)]
-pub enum Stage {
-    OneEnded(Course, SavedWave),
-    TwoEnded([SavedWave; 2]),
+pub enum SearchState {
+    Forward(ThresholdSchedule, SavedFrontier),
+    Bidirectional([SavedFrontier; 2]),
 }
 
 /// Only a search with no bound on its share saves checkpoints, or resumes one.
@@ -74,14 +74,14 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });
     }
-    let features = Features { fold: true, portable };
-    let space = &*space::for_puzzle(puzzle, features);
+    let options = SpaceOptions { canonical: true, portable };
+    let space = &*space::for_puzzle(puzzle, options);
     let saved = folder.filter(|_| work.is_unbounded()).map_or(Ok(None), Folder::resume)?;
     let pool = Pool::new(space.key_words(), budget);
-    let crew = Crew { pool: &pool, budget, work, folder, eager };
+    let context = Context { pool: &pool, budget, work, folder, eager };
     macro_rules! search {
         ($width:expr) => {
-            Search { puzzle, space, features, metric, strategy, crew, lower_bound, width: $width }
+            Search { puzzle, space, options, metric, strategy, context, lower_bound, width: $width }
                 .decide(saved)
         };
     }
@@ -95,57 +95,59 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
 pub struct Search<'a, W> {
     pub puzzle: &'a Puzzle,
     pub space: &'a dyn Space,
-    pub features: Features,
+    pub options: SpaceOptions,
     pub metric: Metric,
     pub strategy: Option<Strategy>,
-    pub crew: Crew<'a>,
+    pub context: Context<'a>,
     pub lower_bound: &'a Cell<usize>,
     pub width: W,
 }
 
 impl<W: Width> Search<'_, W> {
-    fn decide(&self, saved: Option<(Stage, Loading)>) -> Result<Finding, Halt> {
-        let Some((stage, loading)) = saved else {
+    fn decide(&self, saved: Option<(SearchState, Loading)>) -> Result<Finding, Halt> {
+        let Some((state, loading)) = saved else {
             return match self.puzzle.has_full_goal() && self.strategy.is_none() {
-                true => self.search_two_ended(&self.space.folded_key(self.puzzle.goal())),
-                false => self.search_one_ended(),
+                true => self.search_bidirectional(&self.space.canonical_key(self.puzzle.goal())),
+                false => self.search_forward(),
             };
         };
-        match stage {
-            Stage::OneEnded(course, wave) => self.resume_one_ended(course, &wave, loading),
-            Stage::TwoEnded(waves) => self.resume_two_ended(&waves, loading),
+        match state {
+            SearchState::Forward(schedule, frontier) => {
+                self.resume_forward(schedule, &frontier, loading)
+            }
+            SearchState::Bidirectional(frontiers) => self.resume_bidirectional(&frontiers, loading),
         }
     }
 
-    /// Notes that no solution is shorter than this.
+    /// Records that no solution is shorter than this.
     pub fn raise_lower_bound(&self, length: usize) {
         self.lower_bound.set(self.lower_bound.get().max(length));
-        self.crew.budget.set_depth(self.lower_bound.get().saturating_sub(1));
+        self.context.budget.set_depth(self.lower_bound.get().saturating_sub(1));
     }
 
     /// To be called between layers.
     pub fn save_if_due(
         &self,
-        stage: impl FnOnce(&Folder, &mut Saving) -> Result<Stage, Stop>,
+        state: impl FnOnce(&Folder, &mut Saving) -> Result<SearchState, Stop>,
     ) -> Result<(), Stop> {
-        let Crew { work, folder, eager, .. } = self.crew;
+        let Context { work, folder, eager, .. } = self.context;
         match folder {
             Some(folder) if work.is_unbounded() && (eager || folder.is_save_due()) => {
-                folder.save(self.lower_bound.get(), |saving| stage(folder, saving))
+                folder.save(self.lower_bound.get(), |saving| state(folder, saving))
             }
             _ => Ok(()),
         }
     }
 
-    /// The best solution, given the arguments that `walk_back` describes.
+    /// The best solution, given the arguments that `reconstruct` describes.
     pub fn solution<F: FnMut(&[u64]) -> Result<bool, Stop>>(
         &self,
         goals: &[u64],
         length: usize,
         filter: impl Fn(usize) -> F,
     ) -> Result<Finding, Halt> {
-        let Self { puzzle, space, metric, crew, .. } = *self;
-        let steps = walk_back(puzzle, space, metric, goals, length, filter, crew.budget)?;
+        let Self { puzzle, space, metric, context, .. } = *self;
+        let steps = reconstruct(puzzle, space, metric, goals, length, filter, context.budget)?;
         Ok(Finding::Solution { steps, optimal: Some(metric) })
     }
 

@@ -3,7 +3,7 @@
 //! Neither engine proves anything: an attempt that gets stuck is dropped, and the next one goes
 //! through the cells in another order.
 
-mod course;
+mod anneal;
 mod fetch;
 mod mover;
 mod packing;
@@ -13,10 +13,10 @@ mod partners;
 mod placement;
 mod restarts;
 mod route;
-mod settle;
+mod search_tree;
 mod sweep;
-mod tactics;
-mod trail;
+mod sweep_order;
+mod tuning;
 
 use self::restarts::with_restarts;
 use super::{Engine, Task, Turn};

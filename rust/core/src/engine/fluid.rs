@@ -1,7 +1,7 @@
 //! Like 1x1 pieces as a fluid: within a connected region they can take any arrangement.
 
 use super::{Engine, Task, Turn};
-use crate::algorithms::{Role, Transport};
+use crate::algorithms::{MinCostFlow, Role};
 use crate::model::Rule::*;
 use crate::model::{
     Board, Cell, Content, Direction, Finding, Metric, Point, Puzzle, Reason, Rule, Step,
@@ -64,7 +64,7 @@ fn pour(
         Content::Hole | Content::Fluid => Role::Open,
         Content::Solid(_) | Content::Locked => Role::Closed,
     };
-    let Some(plan) = Transport::plan(board.frame, Direction::ALL, role, work)? else {
+    let Some(plan) = MinCostFlow::plan(board.frame, Direction::ALL, role, work)? else {
         return Ok(false);
     };
     // The log may double as it grows.

@@ -1,23 +1,24 @@
-//! Guided search: complete, but drawn to positions that show something new.
+//! Guided search: a complete best-first search by novelty, one subgoal at a time.
 //!
-//! It goes in legs between two ends, at first the start and the goal, and from both if the goal is
-//! full. A leg is over when the two sides have put one more piece in the same place; the positions
-//! in which they did become the ends. A leg drops no position, and steps can be taken back, so one
-//! that runs out of positions has seen all that its start, or its goal, can reach.
+//! Each subgoal search runs between two *ends*, at first the start and the goal, and is
+//! bidirectional if the goal is full. It is over when the two sides have put one more piece in the
+//! same place; the positions in which they did become the ends. It prunes nothing, and steps are
+//! reversible, so a side that runs out of positions has seen all that the start, or the goal, can
+//! reach.
 
-mod aim;
-mod leg;
-mod rarity;
-mod tighten;
+mod neighbourhood;
+mod novelty;
+mod search;
+mod subgoal;
 
-use self::aim::{Aim, Layout};
-use self::leg::{Leg, News};
-use self::tighten::tighten;
+use self::neighbourhood::shorten_nearby;
+use self::search::{Status, SubgoalSearch};
+use self::subgoal::{Layout, Subgoal};
 use super::{Engine, Task, Turn};
 use crate::model::Rule::*;
 use crate::model::{Direction, Finding, Grid, Metric, Puzzle, Reason, Rule, Step};
 use crate::runtime::{Budget, Halt, Work};
-use crate::space::{self, Edge, Features, Space};
+use crate::space::{self, Edge, Space, SpaceOptions};
 
 pub struct Guided;
 
@@ -41,11 +42,11 @@ struct GuidedSearch<'a> {
     puzzle: &'a Puzzle,
     budget: &'a Budget,
     space: Box<dyn Space + 'a>,
-    aim: Aim<'a>,
+    subgoal: Subgoal<'a>,
     ends: [Layout; 2],
     /// The steps from the start, and from the goal, to the ends.
-    trails: [Vec<Step>; 2],
-    leg: Option<Leg<'a>>,
+    paths: [Vec<Step>; 2],
+    search: Option<SubgoalSearch<'a>>,
     /// The work and the shares of all turns so far. What one turn leaves, the next may use.
     spent: u64,
     allowance: u64,
@@ -53,15 +54,17 @@ struct GuidedSearch<'a> {
 
 impl<'a> GuidedSearch<'a> {
     fn new(Task { puzzle, budget, switches, .. }: Task<'a>) -> Self {
-        let (aim, ends) = Aim::new(puzzle);
-        let space =
-            space::for_puzzle(puzzle, Features { fold: false, portable: switches.portable });
-        let trails = [vec![], vec![]];
-        Self { puzzle, budget, space, aim, ends, trails, leg: None, spent: 0, allowance: 0 }
+        let (subgoal, ends) = Subgoal::new(puzzle);
+        let space = space::for_puzzle(
+            puzzle,
+            SpaceOptions { canonical: false, portable: switches.portable },
+        );
+        let paths = [vec![], vec![]];
+        Self { puzzle, budget, space, subgoal, ends, paths, search: None, spent: 0, allowance: 0 }
     }
 
     fn resume(&mut self, work: &Work) -> Result<Finding, Halt> {
-        let Self { puzzle, budget, space, aim, ends, trails, .. } = self;
+        let Self { puzzle, budget, space, subgoal, ends, paths, .. } = self;
         if Grid::new(puzzle, puzzle.start()).meets_goal() {
             return Ok(Finding::Solution { steps: Vec::new(), optimal: None });
         }
@@ -69,37 +72,40 @@ impl<'a> GuidedSearch<'a> {
         claim.add(space.expander_bytes())?;
         let mut expander = space.expander(Metric::Steps);
         self.allowance = self.allowance.saturating_add(work.share());
-        // On a large, open board even one batch is dear, and must wait until the shares cover it.
+        // On a large, open board even one batch is costly, and must wait until the shares cover it.
         let pieces = puzzle.start().len();
-        let batch_work = (4 * leg::BATCH * pieces.min(puzzle.hole_count())) as u64 * pieces as u64;
+        let batch_work =
+            (4 * search::BATCH * pieces.min(puzzle.hole_count())) as u64 * pieces as u64;
         while self.spent + work.spent() + batch_work < self.allowance {
-            let leg = match &mut self.leg {
-                Some(leg) => leg,
+            let search = match &mut self.search {
+                Some(search) => search,
                 empty => {
-                    while aim.settle(ends) {
+                    while subgoal.settle(ends) {
                         budget.check()?;
                     }
                     work.charge(10 * pieces as u64);
-                    // A small puzzle with one piece to place is made to defeat haste.
-                    let hasty = puzzle.goal().len() > 1 || puzzle.frame().area() > 128;
-                    empty.insert(Leg::new(&**space, aim, ends, hasty, budget)?)
+                    // Small puzzles with one goal piece are designed so that greedy search fails.
+                    let greedy = puzzle.goal().len() > 1 || puzzle.frame().area() > 128;
+                    empty.insert(SubgoalSearch::new(&**space, subgoal, ends, greedy, budget)?)
                 }
             };
-            match leg.advance(&mut *expander, aim, ends, work)? {
-                News::None => {}
-                News::Stalled => self.leg = Some(Leg::new(&**space, aim, ends, false, budget)?),
-                News::Agreed(new_ends) => {
-                    self.leg = None;
+            match search.advance(&mut *expander, subgoal, ends, work)? {
+                Status::Running => {}
+                Status::Stalled => {
+                    self.search = Some(SubgoalSearch::new(&**space, subgoal, ends, false, budget)?)
+                }
+                Status::Agreed(new_ends) => {
+                    self.search = None;
                     for (side, (steps, layout)) in new_ends.into_iter().enumerate() {
                         ends[side] = layout;
-                        trails[side].extend(steps);
+                        paths[side].extend(steps);
                     }
                 }
-                News::Met(halves) => {
+                Status::Met(halves) => {
                     drop(expander);
                     return self.join(halves, self.spent + work.spent());
                 }
-                News::Exhausted { side, positions } => {
+                Status::Exhausted { side, positions } => {
                     let reason = match (side, positions) {
                         (0, 1) => Exhausted::StartIsFrozen,
                         (0, _) => Exhausted::FromStart(positions),
@@ -116,10 +122,10 @@ impl<'a> GuidedSearch<'a> {
 
     /// The solution, given the steps from both ends to where they met.
     fn join(&mut self, halves: [Vec<Step>; 2], spent: u64) -> Result<Finding, Halt> {
-        self.leg = None;
-        let [mut steps, back] = [0, 1].map(|side| [&*self.trails[side], &halves[side]].concat());
+        self.search = None;
+        let [mut steps, back] = [0, 1].map(|side| [&*self.paths[side], &halves[side]].concat());
         steps.extend(back.iter().rev().map(|step| step.reversed(self.puzzle.frame())));
-        let steps = tighten(self.puzzle, &*self.space, steps, spent, self.budget)?;
+        let steps = shorten_nearby(self.puzzle, &*self.space, steps, spent, self.budget)?;
         Ok(Finding::Solution { steps, optimal: None })
     }
 }

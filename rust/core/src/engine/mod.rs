@@ -1,4 +1,4 @@
-//! The engines: each method that can decide a puzzle, behind one trait.
+//! The engines: each algorithm that can decide a puzzle, behind one trait.
 //!
 //! Every file in this folder is a module. An engine is registered by a row of the schedule.
 
@@ -22,7 +22,8 @@ pub trait Engine: Sync {
         true
     }
 
-    /// Sets out on a puzzle. Unless this is the inventory, the start has every piece of the goal.
+    /// Begins work on a puzzle. Unless this is the inventory, the start has every piece of the
+    /// goal.
     fn start<'a>(&self, task: Task<'a>) -> Turn<'a>;
 }
 
@@ -32,7 +33,7 @@ pub trait Engine: Sync {
 /// What it finds may depend on the shares, but never on the clock, the threads or a limit.
 pub type Turn<'a> = Box<dyn FnMut(&mut Work<'a>) -> Result<Finding, Halt> + 'a>;
 
-/// What an engine is asked, and what it is lent.
+/// The puzzle that an engine is given, and the resources that it may use.
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
     pub puzzle: &'a Puzzle,

@@ -4,7 +4,7 @@
 //! of positions proves that there is no solution.
 
 mod crop;
-mod distance;
+mod heuristic;
 mod key;
 mod refine;
 mod round;
@@ -14,8 +14,8 @@ mod store;
 mod tiles;
 
 use self::crop::Crop;
-use self::search::{Aim, Ending};
-use self::space::Space;
+use self::search::{Purpose, SearchEnd};
+use self::space::RegionSpace;
 use super::{Engine, Task, Turn};
 use crate::engine::fluid;
 use crate::invariant::inventory;
@@ -40,10 +40,12 @@ impl Engine for Regions {
 }
 
 fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
-    let Some(mut space) = Space::new(puzzle, work)? else { return Ok(Finding::Nothing) };
-    let path = match search::find_path(&mut space, Aim::Solution, work)? {
-        Ending::Joined(path) => path,
-        Ending::Exhausted { side, positions } => return Ok(Disconnected { side, positions }.into()),
+    let Some(mut space) = RegionSpace::new(puzzle, work)? else { return Ok(Finding::Nothing) };
+    let path = match search::find_path(&mut space, Purpose::Solution, work)? {
+        SearchEnd::Joined(path) => path,
+        SearchEnd::Exhausted { side, positions } => {
+            return Ok(Disconnected { side, positions }.into());
+        }
     };
     let mut board = Board::new(puzzle, puzzle.start());
     refine::play(&mut space, &path, &mut board, work)?;
@@ -58,10 +60,10 @@ fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     Ok(Finding::Solution { steps: board.into_log(), optimal: None })
 }
 
-/// Decides a puzzle without working out the steps, if this method applies.
+/// Decides a puzzle without working out the steps, if this engine applies.
 pub fn is_solvable(puzzle: &Puzzle, work: &mut Work) -> Result<Option<bool>, Halt> {
-    let Some(mut space) = Space::new(puzzle, work)? else { return Ok(None) };
-    Ok(Some(matches!(search::find_path(&mut space, Aim::Proof, work)?, Ending::Joined(_))))
+    let Some(mut space) = RegionSpace::new(puzzle, work)? else { return Ok(None) };
+    Ok(Some(matches!(search::find_path(&mut space, Purpose::Proof, work)?, SearchEnd::Joined(_))))
 }
 
 /// Steps `a` until its unlocked cells look like those of `b`. Returns false if it never can.

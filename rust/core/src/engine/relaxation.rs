@@ -1,8 +1,8 @@
 //! The puzzle has no solution even without its smaller pieces, or with them cut into 1x1 pieces.
 //!
 //! Sound because a solution of the puzzle is also one of the easier puzzle: a piece that is gone
-//! blocks nothing, and 1x1 pieces can copy any step of the piece that they were cut from. The easier
-//! puzzle has far fewer positions for the search over regions.
+//! blocks nothing, and 1x1 pieces can copy any step of the piece that they were cut from. The
+//! easier puzzle has far fewer positions for the search over regions.
 
 use std::cmp::Reverse;
 

@@ -1,35 +1,37 @@
 //! Positions that are kept, in the order of their distance to the goal, so that they can be
 //! looked up afterwards. Mirror images count apart.
 
-mod flood;
+mod layers;
 mod scramble;
 mod stored;
 
 use std::ops::{ControlFlow, Range};
 
-use self::flood::{Flood, Layers};
+use self::layers::{LayeredSearch, Layers};
 pub use self::scramble::scramble;
 use crate::engine::Engine;
 use crate::engine::breadth_first::BreadthFirst;
 use crate::model::{Grid, Metric, Piece, Point, Puzzle, Reach, Slide, slides_along};
 use crate::runtime::{Budget, Halt, Limits, Progress, Stop, Watcher, Work};
 use crate::space::goal_positions::{Lanes, goal_positions};
-use crate::space::{self, Features, Space};
+use crate::space::{self, Space, SpaceOptions};
 
 type BoxedSpace<'p> = Box<dyn Space + 'p>;
 
 self_cell::self_cell!(
     /// A puzzle together with the space that borrows it.
-    struct Setting {
+    struct OwnedSpace {
         owner: Puzzle,
         #[not_covariant]
         dependent: BoxedSpace,
     }
 );
 
-impl Setting {
+impl OwnedSpace {
     fn of(puzzle: Puzzle) -> Self {
-        Self::new(puzzle, |it| space::for_puzzle(it, Features { fold: false, portable: false }))
+        Self::new(puzzle, |it| {
+            space::for_puzzle(it, SpaceOptions { canonical: false, portable: false })
+        })
     }
 
     fn puzzle(&self) -> &Puzzle {
@@ -60,7 +62,7 @@ pub struct DesignOptions {
 
 /// Positions are numbered from 0, nearest to the goal first.
 pub struct DistanceTable {
-    setting: Setting,
+    owned: OwnedSpace,
     metric: Metric,
     /// If no position meets the goal, none is in any layer.
     layers: Layers,
@@ -74,9 +76,9 @@ impl DistanceTable {
         limits: Limits,
         watcher: Option<Watcher>,
     ) -> Result<Self, Unfinished> {
-        Self::survey(puzzle.clone(), metric, Budget::new(limits, watcher), |setting, work| {
-            let (puzzle, space, budget) = (setting.puzzle(), setting.space(), work.budget);
-            let mut outwards = Flood::new(space, budget)?;
+        Self::build(puzzle.clone(), metric, Budget::new(limits, watcher), |owned, work| {
+            let (puzzle, space, budget) = (owned.puzzle(), owned.space(), work.budget);
+            let mut outwards = LayeredSearch::new(space, budget)?;
             outwards.seed(&space.key(puzzle.start()))?;
             let mut is_goal = Vec::new();
             let mut claim = budget.claim();
@@ -84,7 +86,7 @@ impl DistanceTable {
             // The space takes every goal for a partial one.
             let can_be_met = puzzle.has_goal_positions();
             // All metrics reach the same positions, and steps do so by the fewest edges.
-            outwards.spread(Metric::Steps, None, |goals, count| {
+            outwards.run(Metric::Steps, None, |goals, count| {
                 budget.count_states(count);
                 let old = is_goal.len();
                 claim.reserve(&mut is_goal, count)?;
@@ -96,12 +98,12 @@ impl DistanceTable {
                 return Ok(Layers { ends: Vec::new(), ..outwards.finish() });
             }
             // Moves are reversible, so the goals reach all the same positions.
-            let mut inwards = Flood::new(space, budget)?;
+            let mut inwards = LayeredSearch::new(space, budget)?;
             for number in (0..is_goal.len()).filter(|&number| is_goal[number]) {
                 inwards.seed(outwards.key(number))?;
             }
             drop(outwards);
-            inwards.spread(metric, None, |_, _| Ok(()))?;
+            inwards.run(metric, None, |_, _| Ok(()))?;
             Ok(inwards.finish())
         })
     }
@@ -120,34 +122,34 @@ impl DistanceTable {
         let spare = options.spare.iter().map(|&kind| Piece { kind, place });
         let start = puzzle.start().iter().copied().chain(spare).collect();
         let puzzle = puzzle.with_pieces(start, puzzle.goal().to_vec());
-        Self::survey(puzzle, metric, Budget::new(limits, watcher), |setting, work| {
-            let (space, budget) = (setting.space(), work.budget);
-            let (mut flood, mut seeded) = (Flood::new(space, budget)?, Ok(()));
-            _ = goal_positions(setting.puzzle(), options.lanes, work, |pieces| {
+        Self::build(puzzle, metric, Budget::new(limits, watcher), |owned, work| {
+            let (space, budget) = (owned.space(), work.budget);
+            let (mut search, mut seeded) = (LayeredSearch::new(space, budget)?, Ok(()));
+            _ = goal_positions(owned.puzzle(), options.lanes, work, |pieces| {
                 budget.count_states(1);
-                seeded = flood.seed(&space.key(pieces));
+                seeded = search.seed(&space.key(pieces));
                 if seeded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
             seeded?;
-            flood.spread(metric, options.depth, |_, count| {
+            search.run(metric, options.depth, |_, count| {
                 budget.count_states(count);
                 Ok(())
             })?;
-            Ok(flood.finish())
+            Ok(search.finish())
         })
     }
 
-    fn survey(
+    fn build(
         puzzle: Puzzle,
         metric: Metric,
         budget: Budget,
-        action: impl FnOnce(&Setting, &mut Work) -> Result<Layers, Halt>,
+        action: impl FnOnce(&OwnedSpace, &mut Work) -> Result<Layers, Halt>,
     ) -> Result<Self, Unfinished> {
-        let setting = Setting::of(puzzle);
+        let owned = OwnedSpace::of(puzzle);
         budget.begin(BreadthFirst.name());
-        let layers = Work::unbounded(&budget, |work| action(&setting, work))
+        let layers = Work::unbounded(&budget, |work| action(&owned, work))
             .map_err(|stop| Unfinished { stop, progress: budget.progress() })?;
-        Ok(Self { setting, metric, layers })
+        Ok(Self { owned, metric, layers })
     }
 
     pub fn states(&self) -> usize {
@@ -166,7 +168,7 @@ impl DistanceTable {
 
     /// The number of a position. Each piece is given as the index of one of its kind in the start.
     pub fn find(&self, placed: &[(usize, Point)]) -> Option<usize> {
-        let puzzle = self.setting.puzzle();
+        let puzzle = self.owned.puzzle();
         let kind = |&(like, point): &(usize, Point)| Some((puzzle.start().get(like)?.kind, point));
         let placed: Vec<_> = placed.iter().map(kind).collect::<Option<_>>()?;
         let pieces = puzzle.place_all(&placed).ok()?;
@@ -174,17 +176,17 @@ impl DistanceTable {
     }
 
     fn number(&self, pieces: &[Piece]) -> Option<usize> {
-        self.layers.table.find(&self.setting.space().key(pieces))
+        self.layers.table.find(&self.owned.space().key(pieces))
     }
 
     fn pieces(&self, number: usize) -> Vec<Piece> {
-        self.setting.space().pieces(self.layers.table.key(number))
+        self.owned.space().pieces(self.layers.table.key(number))
     }
 
     /// For each position, the row and the column of each of the start's pieces. Interchangeable
     /// pieces take their places in reading order.
     pub fn places(&self, numbers: impl Iterator<Item = usize>) -> Vec<[u8; 2]> {
-        let (frame, start) = (self.setting.puzzle().frame(), self.setting.puzzle().start());
+        let (frame, start) = (self.owned.puzzle().frame(), self.owned.puzzle().start());
         let mut order: Vec<usize> = (0..start.len()).collect();
         order.sort_by_key(|&index| start[index]);
         let mut places = Vec::new();
@@ -203,11 +205,11 @@ impl DistanceTable {
     /// The moves from a position to one that is nearer to the goal, those of fewest steps first.
     pub fn best_moves(&self, number: usize) -> Vec<Vec<Slide>> {
         let Some(distance @ 1..) = self.distance(number) else { return Vec::new() };
-        let (puzzle, mut pieces) = (self.setting.puzzle(), self.pieces(number));
+        let (puzzle, mut pieces) = (self.owned.puzzle(), self.pieces(number));
         let (grid, mut reach) = (Grid::new(puzzle, &pieces), Reach::new(puzzle));
         let mut moves = Vec::new();
         for (id, piece) in grid.pieces().iter().enumerate() {
-            reach.flood_on(&grid, id, self.metric);
+            reach.search_on(&grid, id, self.metric);
             for (place, steps) in reach.destinations() {
                 pieces[id].place = place;
                 if self.number(&pieces).is_some_and(|it| it < self.layers.ends[distance - 1]) {
@@ -223,7 +225,7 @@ impl DistanceTable {
 
     /// The pairs of positions that are one move apart, with the lower number in the range.
     pub fn edges(&self, numbers: Range<usize>) -> Vec<(usize, usize)> {
-        let (space, table) = (self.setting.space(), &self.layers.table);
+        let (space, table) = (self.owned.space(), &self.layers.table);
         let words = space.key_words();
         let keys = &table.keys()[numbers.start * words..numbers.end * words];
         let mut edges = Vec::new();

@@ -3,8 +3,8 @@
 //! They are little-endian 64-bit words: the format's version, the number of layers, the end of each
 //! layer, the start's number, and all the keys.
 
-use super::flood::Layers;
-use super::{DistanceTable, Setting};
+use super::layers::Layers;
+use super::{DistanceTable, OwnedSpace};
 use crate::algorithms::KeyIndex;
 use crate::model::{Metric, Puzzle};
 use crate::runtime::{Budget, Limits};
@@ -15,7 +15,7 @@ const VERSION: u64 = 1;
 impl DistanceTable {
     pub fn to_bytes(&self) -> Vec<u8> {
         let Layers { table, ends } = &self.layers;
-        let start = self.number(self.setting.puzzle().start()).unwrap_or(usize::MAX);
+        let start = self.number(self.owned.puzzle().start()).unwrap_or(usize::MAX);
         let counts = [ends.len()].into_iter().chain(ends.iter().copied()).chain([start]);
         let head = [VERSION].into_iter().chain(counts.map(|count| count as u64));
         head.chain(table.keys().iter().copied()).flat_map(u64::to_le_bytes).collect()
@@ -30,9 +30,9 @@ impl DistanceTable {
         let ends: Vec<usize> = (0..count()?).map(|_| count()).collect::<Option<_>>()?;
         let start = count()?;
 
-        let setting = Setting::of(puzzle.clone());
+        let owned = OwnedSpace::of(puzzle.clone());
         let budget = Budget::new(Limits { memory: Some(usize::MAX), ..Limits::default() }, None);
-        let width = setting.space().key_words();
+        let width = owned.space().key_words();
         let (mut index, mut key) = (KeyIndex::new(width, &budget), Vec::new());
         while words.len() >= width {
             key.clear();
@@ -40,7 +40,7 @@ impl DistanceTable {
             index.insert(&key).ok()?;
         }
         let whole = ends.last().is_none_or(|&end| end == index.len());
-        let table = Self { setting, metric, layers: Layers { table: index.into_table(), ends } };
+        let table = Self { owned, metric, layers: Layers { table: index.into_table(), ends } };
         (whole && table.number(puzzle.start()) == Some(start)).then_some(table)
     }
 }

@@ -1,28 +1,28 @@
 //! Finished layers, sorted by hash and cut down to about 18 bits a position.
 //!
-//! They are only needed to walk back from the goal, and for that a filter is enough: it never
-//! denies a position that the layer held, and one in 4,000 that it wrongly admits is a dead end,
+//! They are only needed to reconstruct the path, and for that a filter of fingerprints is enough.
+//! It has no false negatives. One other position in 4,000 is a false positive, which is a dead end,
 //! since no path from there reaches the start in time. No proof rests on it.
 
 use std::sync::{Arc, Mutex};
 
-use super::pile::{BLOCK_WORDS, Block, Pile, Pool};
-use crate::algorithms::{Width, hash, part_of};
+use super::key_list::{BLOCK_WORDS, Block, KeyList, Pool};
+use crate::algorithms::{Width, hash, shard_of};
 use crate::runtime::{Budget, DataFile, Extent, Stop, lock};
 
 const KEYS_PER_BUCKET: usize = 16;
 
-/// One part of a layer: first where each bucket begins, two to a word, then the fingerprints, four
-/// to a word.
+/// The fingerprints of one shard of a layer: first where each bucket begins, two to a word, then
+/// the fingerprints, four to a word.
 #[derive(Clone)]
-pub struct Digest {
+pub struct Filter {
     pub buckets: usize,
-    pub home: Home,
+    pub storage: Storage,
 }
 
 #[derive(Clone)]
-pub enum Home {
-    Log { start: usize, words: usize },
+pub enum Storage {
+    Memory { start: usize, words: usize },
     Disk(Extent),
 }
 
@@ -33,24 +33,24 @@ fn bucket_of(hash: u64, buckets: usize) -> usize {
 #[derive(Default)]
 pub struct Archive {
     log: Mutex<Vec<Block>>,
-    /// For each depth, a digest of each part.
-    pub layers: Vec<Vec<Digest>>,
+    /// For each depth, a filter of each shard.
+    pub layers: Vec<Vec<Filter>>,
 }
 
 impl Archive {
-    /// Stores one part of a layer, in the file if one is given.
-    pub fn digest(
+    /// Stores one shard of a layer, in the file if one is given.
+    pub fn store(
         &self,
-        part: &Pile,
+        shard: &KeyList,
         width: impl Width,
         pool: &Pool,
         file: Option<&Arc<DataFile>>,
-    ) -> Result<Digest, Stop> {
-        let count = part.words() / width.words();
+    ) -> Result<Filter, Stop> {
+        let count = shard.words() / width.words();
         let buckets = count / KEYS_PER_BUCKET + 1;
         let mut starts = vec![0u32; (buckets + 1).next_multiple_of(2)];
-        let mut prints = vec![0u16; count.next_multiple_of(4)];
-        part.visit(pool, |keys| {
+        let mut fingerprints = vec![0u16; count.next_multiple_of(4)];
+        shard.visit(pool, |keys| {
             for hash in keys.chunks_exact(width.words()).map(hash) {
                 starts[bucket_of(hash, buckets)] += 1;
             }
@@ -61,24 +61,24 @@ impl Archive {
             total += *start;
             *start = total;
         }
-        part.visit(pool, |keys| {
+        shard.visit(pool, |keys| {
             for hash in keys.chunks_exact(width.words()).map(hash) {
                 let start = &mut starts[bucket_of(hash, buckets)];
                 *start -= 1;
-                prints[*start as usize] = hash as u16;
+                fingerprints[*start as usize] = hash as u16;
             }
             Ok(())
         })?;
         let starts = starts.as_chunks().0.iter().map(|&[a, b]| u64::from(a) | u64::from(b) << 32);
-        let prints = prints.as_chunks::<4>().0.iter();
-        let prints =
-            prints.map(|four| four.iter().rfold(0, |word, &it| word << 16 | u64::from(it)));
-        let words: Vec<u64> = starts.chain(prints).collect();
-        let home = match file {
-            Some(file) => Home::Disk(file.append(&words)?),
-            None => Home::Log { start: self.append(&words, pool)?, words: words.len() },
+        let fingerprints = fingerprints.as_chunks::<4>().0.iter();
+        let fingerprints =
+            fingerprints.map(|four| four.iter().rfold(0, |word, &it| word << 16 | u64::from(it)));
+        let words: Vec<u64> = starts.chain(fingerprints).collect();
+        let storage = match file {
+            Some(file) => Storage::Disk(file.append(&words)?),
+            None => Storage::Memory { start: self.append(&words, pool)?, words: words.len() },
         };
-        Ok(Digest { buckets, home })
+        Ok(Filter { buckets, storage })
     }
 
     fn append(&self, mut words: &[u64], pool: &Pool) -> Result<usize, Stop> {
@@ -97,7 +97,7 @@ impl Archive {
         Ok(start)
     }
 
-    /// Moves the digests that are in memory to a file.
+    /// Moves the filters that are in memory to a file.
     pub fn spill(
         &mut self,
         file: &Arc<DataFile>,
@@ -105,10 +105,10 @@ impl Archive {
         budget: &Budget,
     ) -> Result<(), Stop> {
         let mut log = lock(&self.log);
-        for digest in self.layers.iter_mut().flatten() {
-            if let Home::Log { start, words } = digest.home {
+        for filter in self.layers.iter_mut().flatten() {
+            if let Storage::Memory { start, words } = filter.storage {
                 let words: Vec<u64> = (start..start + words).map(|at| word(&log, at)).collect();
-                digest.home = Home::Disk(file.append(&words)?);
+                filter.storage = Storage::Disk(file.append(&words)?);
                 budget.check()?;
             }
         }
@@ -127,25 +127,25 @@ impl Archive {
         depth: usize,
         budget: &'a Budget,
     ) -> impl FnMut(&[u64]) -> Result<bool, Stop> + 'a {
-        let (log, parts) = (lock(&self.log), &self.layers[depth]);
+        let (log, shards) = (lock(&self.log), &self.layers[depth]);
         let (mut read, mut claim) = (Vec::<Vec<u64>>::new(), budget.claim());
         move |key| {
             let hash = hash(key);
-            let part = part_of(hash, parts.len());
-            let Digest { buckets, home } = &parts[part];
-            Ok(match home {
-                Home::Log { start, .. } => holds(hash, *buckets, |at| word(&log, start + at)),
-                Home::Disk(extent) => {
-                    if read.get(part).is_none_or(Vec::is_empty) {
+            let shard = shard_of(hash, shards.len());
+            let Filter { buckets, storage } = &shards[shard];
+            Ok(match storage {
+                Storage::Memory { start, .. } => holds(hash, *buckets, |at| word(&log, start + at)),
+                Storage::Disk(extent) => {
+                    if read.get(shard).is_none_or(Vec::is_empty) {
                         if budget.memory_left() < 2 * claim.bytes() {
                             read.clear();
                             claim.set(0)?;
                         }
                         claim.add(extent.words() * 8)?;
-                        read.resize(parts.len(), Vec::new());
-                        read[part] = extent.read()?;
+                        read.resize(shards.len(), Vec::new());
+                        read[shard] = extent.read()?;
                     }
-                    holds(hash, *buckets, |at| read[part][at])
+                    holds(hash, *buckets, |at| read[shard][at])
                 }
             })
         }
@@ -156,17 +156,17 @@ fn word(log: &[Block], at: usize) -> u64 {
     log[at / BLOCK_WORDS][at % BLOCK_WORDS]
 }
 
-/// Whether the digest made of these words has the hash's fingerprint in its bucket.
+/// Whether the filter made of these words has the hash's fingerprint in its bucket.
 fn holds(hash: u64, buckets: usize, word: impl Fn(usize) -> u64) -> bool {
     let bound = |bucket: usize| (word(bucket / 2) >> (bucket % 2 * 32)) as u32 as usize;
-    let (bucket, prints) = (bucket_of(hash, buckets), (buckets + 1).div_ceil(2));
+    let (bucket, fingerprints) = (bucket_of(hash, buckets), (buckets + 1).div_ceil(2));
     let words = bound(bucket) / 4..bound(bucket + 1).div_ceil(4);
-    words.fold(false, |found, at| found | has_print(word(prints + at), hash as u16))
+    words.fold(false, |found, at| found | has_fingerprint(word(fingerprints + at), hash as u16))
 }
 
 /// Whether one of the word's four fingerprints is this one.
-fn has_print(word: u64, print: u16) -> bool {
+fn has_fingerprint(word: u64, fingerprint: u16) -> bool {
     const EACH: u64 = 0x0001_0001_0001_0001;
-    let differences = word ^ (EACH * u64::from(print));
+    let differences = word ^ (EACH * u64::from(fingerprint));
     differences.wrapping_sub(EACH) & !differences & (EACH << 15) != 0
 }

@@ -1,4 +1,4 @@
-//! What a wave spreads over: keys, and reversible moves between them.
+//! What a frontier searches: keys, and reversible moves between them.
 
 use crate::runtime::Halt;
 
@@ -10,14 +10,15 @@ pub trait Graph: Sync {
     /// About how much memory a walker takes.
     fn walker_bytes(&self) -> usize;
 
-    /// Whether no move joins two keys of one layer.
-    fn alternates(&self) -> bool {
+    /// Whether no move joins two keys of one layer, so that duplicate detection can skip that
+    /// layer.
+    fn is_bipartite(&self) -> bool {
         false
     }
 
-    /// Those of the keys, new at this depth, that are worth keeping. One that is not must not be
-    /// at any greater depth either.
-    fn select<'k>(&self, keys: &'k [u64], _depth: usize, _buffer: &'k mut Vec<u64>) -> &'k [u64] {
+    /// Those of the keys, new at this depth, that are worth keeping. A key that is pruned must also
+    /// be pruned at every greater depth.
+    fn prune<'k>(&self, keys: &'k [u64], _depth: usize, _buffer: &'k mut Vec<u64>) -> &'k [u64] {
         keys
     }
 }

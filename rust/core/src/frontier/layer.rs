@@ -1,53 +1,53 @@
-//! The positions at one distance, split by hash into a power of two of parts.
+//! The positions at one distance, split by hash into a power of two of shards.
 
-use super::pile::{Pile, Pool, Run};
-use crate::algorithms::{Width, hash, part_of};
+use super::key_list::{KeyList, Pool, Run};
+use crate::algorithms::{Width, hash, shard_of};
 use crate::runtime::Stop;
 
 pub struct Layer {
-    pub parts: Vec<Pile>,
+    pub shards: Vec<KeyList>,
     pub words: usize,
 }
 
 impl Layer {
-    pub fn new(parts: Vec<Pile>) -> Self {
-        Self { words: parts.iter().map(Pile::words).sum(), parts }
+    pub fn new(shards: Vec<KeyList>) -> Self {
+        Self { words: shards.iter().map(KeyList::words).sum(), shards }
     }
 
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        self.parts.iter().flat_map(Pile::runs)
+        self.shards.iter().flat_map(KeyList::runs)
     }
 
-    /// The piles that hold the keys that would be in `part` if the layer had `parts` parts.
-    fn piles_of(&self, part: usize, parts: usize) -> impl Iterator<Item = &Pile> {
-        self.parts[part % self.parts.len()..].iter().step_by(parts)
+    /// The key lists that hold the keys that would be in `shard` if the layer had `shards` shards.
+    fn lists_of(&self, shard: usize, shards: usize) -> impl Iterator<Item = &KeyList> {
+        self.shards[shard % self.shards.len()..].iter().step_by(shards)
     }
 
-    /// About how many words `visit_part` visits.
-    pub fn words_in_part(&self, part: usize, parts: usize) -> usize {
-        self.piles_of(part, parts).map(Pile::words).sum::<usize>()
-            / parts.div_ceil(self.parts.len())
+    /// About how many words `visit_shard` visits.
+    pub fn words_in_shard(&self, shard: usize, shards: usize) -> usize {
+        self.lists_of(shard, shards).map(KeyList::words).sum::<usize>()
+            / shards.div_ceil(self.shards.len())
     }
 
-    /// Visits the keys that would be in `part` if the layer had `parts` parts.
-    pub fn visit_part(
+    /// Visits the keys that would be in `shard` if the layer had `shards` shards.
+    pub fn visit_shard(
         &self,
-        (part, parts): (usize, usize),
+        (shard, shards): (usize, usize),
         width: impl Width,
         pool: &Pool,
         mut visit: impl FnMut(&[u64]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (words, mut chosen) = (width.words(), Vec::new());
-        self.piles_of(part, parts).try_for_each(|pile| {
-            pile.visit(pool, |block| {
-                if self.parts.len() >= parts {
+        self.lists_of(shard, shards).try_for_each(|list| {
+            list.visit(pool, |block| {
+                if self.shards.len() >= shards {
                     return visit(block);
                 }
                 chosen.resize(block.len(), 0);
                 let mut kept = 0;
                 for key in block.chunks_exact(words) {
                     chosen[kept..][..words].copy_from_slice(key);
-                    kept += words * usize::from(part_of(hash(key), parts) == part);
+                    kept += words * usize::from(shard_of(hash(key), shards) == shard);
                 }
                 visit(&chosen[..kept])
             })
@@ -55,7 +55,7 @@ impl Layer {
     }
 
     pub fn clear(&mut self, pool: &Pool) {
-        self.parts.iter_mut().for_each(|pile| pile.clear(pool));
+        self.shards.iter_mut().for_each(|list| list.clear(pool));
         self.words = 0;
     }
 }

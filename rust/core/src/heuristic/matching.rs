@@ -1,9 +1,10 @@
-//! Lower bounds on the length of a solution, by which one can be proved shortest without a search.
+//! An admissible heuristic by minimum-cost matching, by which a solution can be proved shortest
+//! without a search.
 //!
 //! Each kind is counted by itself, as if its pieces could pass through all others. A step moves a
 //! piece of one kind only, so the counts add up.
 
-use crate::algorithms::{Role, Transport};
+use crate::algorithms::{MinCostFlow, Role};
 use crate::model::Rule::*;
 use crate::model::{Cell, Frame, Grid, Metric, Puzzle, Rule};
 use crate::runtime::{Halt, Work};
@@ -23,40 +24,43 @@ pub fn lower_bound(puzzle: &Puzzle, metric: Metric, work: &mut Work) -> Result<u
         return Ok(0);
     }
     work.spend(puzzle.frame().area())?;
-    let mut errands: Vec<Errand> = (0..puzzle.kinds().len()).map(Errand::new).collect();
+    let mut assignments: Vec<Assignment> = (0..puzzle.kinds().len()).map(Assignment::new).collect();
     let (start, goal) = (Grid::new(puzzle, puzzle.start()), Grid::new(puzzle, puzzle.goal()));
     for &piece in puzzle.goal().iter().filter(|&&piece| !start.holds(piece)) {
-        errands[piece.kind].vacant.push(piece.place);
+        assignments[piece.kind].vacant.push(piece.place);
     }
     for &piece in puzzle.start() {
-        let errand = &mut errands[piece.kind];
-        if goal.holds(piece) { &mut errand.settled } else { &mut errand.spare }.push(piece.place);
+        let assignment = &mut assignments[piece.kind];
+        if goal.holds(piece) { &mut assignment.settled } else { &mut assignment.spare }
+            .push(piece.place);
     }
-    errands.retain(|errand| !errand.vacant.is_empty());
-    errands.sort_by_key(|errand| std::cmp::Reverse(errand.vacant.len()));
+    assignments.retain(|assignment| !assignment.vacant.is_empty());
+    assignments.sort_by_key(|assignment| std::cmp::Reverse(assignment.vacant.len()));
 
     // The cell of a piece that is foremost on a diagonal passes a hole for each cell that the piece
     // gains in that direction. So no move takes a piece farther than there are holes.
     let longest_move = puzzle.hole_count().max(1) as u64;
     let (mut bound, mut matchings) = (0, 0);
-    for errand in &errands {
-        let mut distance = errand.distance_to_nearest(puzzle.frame(), work)?;
-        if errand.vacant.len() <= MOST_MATCHED && matchings < MOST_MATCHINGS {
+    for assignment in &assignments {
+        let mut distance = assignment.distance_to_nearest(puzzle.frame(), work)?;
+        if assignment.vacant.len() <= MOST_MATCHED && matchings < MOST_MATCHINGS {
             matchings += 1;
-            // A move may wind round walls, so for moves only the direct distance counts.
-            distance = distance.max(errand.matching(puzzle, metric != Metric::Moves, work)?);
+            // A move may wind around walls, so for moves only the direct distance counts.
+            distance = distance.max(assignment.matching(puzzle, metric != Metric::Moves, work)?);
         }
         bound += match metric {
             Metric::Steps => distance,
-            Metric::Straight => distance.div_ceil(longest_move).max(errand.slides(puzzle.frame())),
-            Metric::Moves => distance.div_ceil(longest_move).max(errand.vacant.len() as u64),
+            Metric::Straight => {
+                distance.div_ceil(longest_move).max(assignment.slides(puzzle.frame()))
+            }
+            Metric::Moves => distance.div_ceil(longest_move).max(assignment.vacant.len() as u64),
         };
     }
     Ok(bound)
 }
 
-/// What the pieces of one kind have to do.
-struct Errand {
+/// The assignment problem of one kind: which piece fills which place of the goal.
+struct Assignment {
     kind: usize,
     /// Places of the goal that are yet to be filled.
     vacant: Vec<Cell>,
@@ -65,7 +69,7 @@ struct Errand {
     spare: Vec<Cell>,
 }
 
-impl Errand {
+impl Assignment {
     fn new(kind: usize) -> Self {
         Self { kind, vacant: Vec::new(), settled: Vec::new(), spare: Vec::new() }
     }
@@ -94,11 +98,12 @@ impl Errand {
                 && tested.all(|cell| puzzle.may_cover(self.kind, cell));
             if fits { roles[place] } else { Role::Closed }
         };
-        let plan = Transport::plan(frame, kind.directions(), role, work)?;
+        let plan = MinCostFlow::plan(frame, kind.directions(), role, work)?;
         Ok(plan.map_or(0, |plan| plan.cost()))
     }
 
-    /// The piece that ends in a vacant place makes one slide, or two if none starts in line with it.
+    /// The piece that ends in a vacant place makes one slide, or two if none starts in line with
+    /// it.
     fn slides(&self, frame: Frame) -> u64 {
         let (mut rows, mut cols) = (vec![false; frame.height], vec![false; frame.width]);
         for (row, col) in self.spare.iter().chain(&self.settled).map(|&place| frame.point(place)) {

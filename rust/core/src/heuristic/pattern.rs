@@ -1,9 +1,9 @@
-//! A pattern: a smaller puzzle in which the pieces of a few kinds stand for the whole.
+//! A pattern: an abstraction of the puzzle that tracks the pieces of only a few kinds.
 //!
-//! Where holes are few, a pattern tracks them too, and the other kinds are a smear: a piece of any
-//! of them may move from wherever it would fit among the cells that are left. Where holes are many,
-//! the other kinds are taken off the board. Either way each move of the puzzle is one move of the
-//! pattern, or none, so no position is nearer to the goal than its pattern is.
+//! Where holes are few, a pattern tracks them too, and the other pieces are *abstracted*: a piece
+//! of any other kind may move from wherever it would fit among the cells that are left. Where holes
+//! are many, the other kinds are taken off the board. Either way each move of the puzzle is one
+//! move of the pattern, or none, so a pattern's distance to the goal is an admissible heuristic.
 
 use std::cmp::Reverse;
 
@@ -12,10 +12,10 @@ use crate::model::Rule::*;
 use crate::model::{Cell, KindName, Metric, Piece, Puzzle, Reason, Rule};
 use crate::runtime::Halt;
 use crate::space::bitboard::bits::{Bits, LANES, Lanes};
-use crate::space::bitboard::codec::{BATCH, Positions};
+use crate::space::bitboard::codec::{BATCH, PositionBatch};
 use crate::space::bitboard::cpu::{Kernel, Pext};
 use crate::space::bitboard::{Bitboards, mask};
-use crate::space::{Features, Space};
+use crate::space::{Space, SpaceOptions};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 const PLACE_BITS: usize = 6;
@@ -33,9 +33,9 @@ pub struct Pattern<'p> {
     metric: Metric,
     tracked: Vec<Tracked>,
     /// Empty if the other kinds are off the board.
-    smeared: Vec<usize>,
-    /// The cells that the goal covers with smeared pieces.
-    smeared_goal: u64,
+    abstracted: Vec<usize>,
+    /// The cells that the goal covers with abstracted pieces.
+    abstracted_goal: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Tracked {
         (0..self.count).map(move |at| (key >> (self.shift + at * PLACE_BITS)) as u32 % 64)
     }
 
-    /// Its share of a key, and the cells that it covers.
+    /// Its bits of a key, and the cells that it covers.
     #[inline(always)]
     fn pack(self, mut places: u64) -> (u64, u64) {
         let (mut key, mut covered) = (0, 0);
@@ -72,7 +72,7 @@ impl<'p> Pattern<'p> {
     /// largest first. There are none for boards of over 64 cells.
     pub fn new(
         puzzle: &'p Puzzle,
-        features: Features,
+        options: SpaceOptions,
         metric: Metric,
         level: usize,
     ) -> Option<Self> {
@@ -83,7 +83,7 @@ impl<'p> Pattern<'p> {
         {
             return None;
         }
-        let board = Bitboards::<u64>::new(puzzle, features);
+        let board = Bitboards::<u64>::new(puzzle, options);
         let mut others: Vec<usize> = (0..census.len()).filter(|&kind| census[kind] > 0).collect();
         others.sort_by_key(|&kind| {
             let rules = &board.kinds[kind];
@@ -103,11 +103,11 @@ impl<'p> Pattern<'p> {
             return None;
         }
         let cells = board.codec.floor.count_ones() as usize;
-        let smeared =
+        let abstracted =
             if ways_to_choose(cells, holes) <= MAX_HOLE_SETS { others } else { Vec::new() };
-        let wanted = puzzle.goal().iter().filter(|piece| smeared.contains(&piece.kind));
-        let smeared_goal = mask(puzzle, wanted.flat_map(|&piece| puzzle.cells_of(piece)));
-        Some(Self { board, metric, tracked, smeared, smeared_goal })
+        let wanted = puzzle.goal().iter().filter(|piece| abstracted.contains(&piece.kind));
+        let abstracted_goal = mask(puzzle, wanted.flat_map(|&piece| puzzle.cells_of(piece)));
+        Some(Self { board, metric, tracked, abstracted, abstracted_goal })
     }
 
     /// About the work of visiting every pattern, if all could be reached.
@@ -119,14 +119,14 @@ impl<'p> Pattern<'p> {
             cells -= count * body.count_ones() as usize;
         }
         let holes = self.board.puzzle.hole_count();
-        let hole_sets = if self.smeared.is_empty() { 1.0 } else { ways_to_choose(cells, holes) };
+        let hole_sets = if self.abstracted.is_empty() { 1.0 } else { ways_to_choose(cells, holes) };
         patterns * hole_sets * WORK_PER_HOLE * holes as f64
     }
 
     /// The proof, if no goal is among all `count` patterns that can be reached.
     pub fn why_unsolvable(&self, count: usize) -> PatternUnsolvable {
         let kinds = self.tracked.iter().map(|it| self.board.puzzle.kind(it.kind).name()).collect();
-        PatternUnsolvable { kinds, others_remain: !self.smeared.is_empty(), count }
+        PatternUnsolvable { kinds, others_remain: !self.abstracted.is_empty(), count }
     }
 
     pub fn is_goal(&self, &[holes, key]: &PatternKey) -> bool {
@@ -134,10 +134,10 @@ impl<'p> Pattern<'p> {
             let wanted = self.board.kinds[tracked.kind].goal;
             tracked.places(key).fold(wanted, |wanted, place| wanted & !u64::bit(place)).any()
         };
-        !(holes & self.smeared_goal).any() && !self.tracked.iter().any(lacks)
+        !(holes & self.abstracted_goal).any() && !self.tracked.iter().any(lacks)
     }
 
-    /// Visits the patterns of the puzzle's keys, in batches, each with the keys that it is of.
+    /// Visits the patterns of the puzzle's keys, in batches, each with the keys that it came from.
     pub fn project(&self, keys: &[u64], visit: impl FnMut(&[u64], &[PatternKey])) {
         self.board.cpu.run(Projection { pattern: self, keys, visit });
     }
@@ -167,8 +167,9 @@ struct Projection<'a, F> {
 impl<F: FnMut(&[u64], &[PatternKey])> Kernel for Projection<'_, F> {
     #[inline(always)]
     fn run(mut self, cpu: impl Pext) {
-        let Pattern { board: Bitboards { codec, marks, .. }, tracked, smeared, .. } = self.pattern;
-        let (mut positions, mut patterns) = (Positions::new(), [[0; 2]; BATCH]);
+        let Pattern { board: Bitboards { codec, masks, .. }, tracked, abstracted, .. } =
+            self.pattern;
+        let (mut positions, mut patterns) = (PositionBatch::new(), [[0; 2]; BATCH]);
         for keys in self.keys.chunks(BATCH * codec.words) {
             match (codec.words, codec.planes) {
                 (1, 3) => codec.decode::<1, 3>(keys, &mut positions, cpu),
@@ -182,11 +183,11 @@ impl<F: FnMut(&[u64], &[PatternKey])> Kernel for Projection<'_, F> {
                 holes[..count].iter_mut().zip(plane).for_each(|(holes, plane)| *holes &= !plane);
             }
             for (pattern, holes) in patterns.iter_mut().zip(holes) {
-                *pattern = [if smeared.is_empty() { codec.floor } else { holes }, 0];
+                *pattern = [if abstracted.is_empty() { codec.floor } else { holes }, 0];
             }
             for tracked in tracked {
                 let mut places = [u64::MAX; BATCH];
-                for (plane, &marked) in planes.iter().zip(marks.code(tracked.kind)) {
+                for (plane, &marked) in planes.iter().zip(masks.code(tracked.kind)) {
                     let pairs = places[..count].iter_mut().zip(plane);
                     pairs.for_each(|(places, plane)| *places &= plane ^ !marked);
                 }
@@ -222,29 +223,29 @@ impl Walker for PatternWalker<'_> {
         keys.as_chunks().0.chunks(BATCH / 4).try_for_each(|batch| {
             self.successors.clear();
             let cpu = self.pattern.board.cpu;
-            cpu.run(Expansion(self, batch));
+            cpu.run(ExpandPatterns(self, batch));
             sink(self.successors.as_flattened(), &[])
         })
     }
 }
 
-struct Expansion<'a, 'p>(&'a mut PatternWalker<'p>, &'a [PatternKey]);
+struct ExpandPatterns<'a, 'p>(&'a mut PatternWalker<'p>, &'a [PatternKey]);
 
-impl Kernel for Expansion<'_, '_> {
+impl Kernel for ExpandPatterns<'_, '_> {
     #[inline(always)]
     fn run(self, _: impl Pext) {
         let Self(walker, batch) = self;
-        let Pattern { board, tracked, smeared, .. } = walker.pattern;
-        let mut smear = [0; BATCH];
-        for (smear, [holes, _]) in smear.iter_mut().zip(batch) {
-            *smear = board.codec.floor & !holes;
+        let Pattern { board, tracked, abstracted, .. } = walker.pattern;
+        let mut abstracted_cells = [0; BATCH];
+        for (abstracted_cells, [holes, _]) in abstracted_cells.iter_mut().zip(batch) {
+            *abstracted_cells = board.codec.floor & !holes;
         }
         for tracked in tracked {
             let mut places = [0; BATCH];
             for (at, &[_, key]) in batch.iter().enumerate() {
                 for place in tracked.places(key) {
                     places[at] |= u64::bit(place);
-                    smear[at] &= !(tracked.body << place);
+                    abstracted_cells[at] &= !(tracked.body << place);
                 }
             }
             walker.find_movers(tracked.kind, batch, |group| Lanes(places.as_chunks().0[group]));
@@ -253,8 +254,10 @@ impl Kernel for Expansion<'_, '_> {
                 tracked.pack(old).0 ^ tracked.pack(new).0
             });
         }
-        for &kind in smeared {
-            let fits = |group| board.kinds[kind].places_within(Lanes(smear.as_chunks().0[group]));
+        for &kind in abstracted {
+            let fits = |group| {
+                board.kinds[kind].places_within(Lanes(abstracted_cells.as_chunks().0[group]))
+            };
             walker.find_movers(kind, batch, fits);
             walker.add_moves(kind, batch, |_, _, _| 0);
         }

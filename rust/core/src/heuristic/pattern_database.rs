@@ -1,62 +1,69 @@
-//! A table of how far each pattern is from the goal, which is how far at least its positions are.
+//! A pattern database: each pattern's distance to the goal, a lower bound for its positions.
 
 use super::pattern::{Pattern, PatternUnsolvable};
 use crate::algorithms::{Fixed, hash};
-use crate::frontier::{Crew, Wave};
+use crate::frontier::{Context, Frontier};
 use crate::runtime::{Claim, Halt, Stop, Work};
 
-/// The table holds no keys. Patterns that share a slot share the lower distance, which is still a
-/// lower bound, and with this many slots for each it is rare.
+/// The table holds no keys. Patterns that share a slot share the lower distance, which is still
+/// admissible, and with this many slots for each it is rare.
 const SLOTS_PER_PATTERN: usize = 6;
 
-pub struct Estimates<'a> {
+pub struct PatternDatabase<'a> {
     pattern: Pattern<'a>,
     distances: Vec<u8>,
     _claim: Claim<'a>,
 }
 
-pub enum Attempt<'a> {
-    Built(Box<Estimates<'a>>),
+pub enum BuildResult<'a> {
+    Built(Box<PatternDatabase<'a>>),
     TooLarge,
     /// The pattern cannot reach its goal, so neither can the puzzle.
     Unsolvable(PatternUnsolvable),
 }
 
-impl<'a> Estimates<'a> {
+impl<'a> PatternDatabase<'a> {
     /// Finds the patterns that those of `starts` lead to, unless that takes more than `share` of
-    /// work. Then spreads back from the goals among them, which takes as much again.
+    /// work. Then searches backward from the goals among them, which takes as much again.
     pub fn build(
         pattern: Pattern<'a>,
         starts: &[u64],
         share: u64,
-        crew: Crew<'a>,
-    ) -> Result<Attempt<'a>, Halt> {
+        context: Context<'a>,
+    ) -> Result<BuildResult<'a>, Halt> {
         let mut seeds = Vec::new();
         pattern.project(starts, |_, patterns| seeds.extend(patterns));
         seeds.dedup();
-        let (mut goals, mut goals_claim) = (Vec::new(), crew.budget.claim());
-        let work = Work::new(crew.budget, share.min(crew.work.left()));
-        let count =
-            spread(&pattern, seeds.as_flattened(), Crew { work: &work, ..crew }, |_, keys| {
+        let (mut goals, mut goals_claim) = (Vec::new(), context.budget.claim());
+        let work = Work::new(context.budget, share.min(context.work.left()));
+        let count = visit_all(
+            &pattern,
+            seeds.as_flattened(),
+            Context { work: &work, ..context },
+            |_, keys| {
                 let mut found = keys.iter().filter(|key| pattern.is_goal(key));
                 found.try_for_each(|&key| goals_claim.push(&mut goals, key))
-            });
+            },
+        );
         // How far a share is overrun depends on the threads.
-        crew.work.charge(work.spent().min(work.share()));
+        context.work.charge(work.spent().min(work.share()));
         let count = match count {
-            Err(Halt::Spent) => return Ok(Attempt::TooLarge),
+            Err(Halt::Spent) => return Ok(BuildResult::TooLarge),
             count => count?,
         };
         if goals.is_empty() {
-            return Ok(Attempt::Unsolvable(pattern.why_unsolvable(count)));
+            return Ok(BuildResult::Unsolvable(pattern.why_unsolvable(count)));
         }
         // A smaller table means more work, which must not decide whether a share suffices.
-        let most =
-            if crew.work.is_unbounded() { crew.budget.memory_left() / 3 + 1 } else { usize::MAX };
-        let (slots, claim) = ((count * SLOTS_PER_PATTERN).min(most), crew.budget.claim());
+        let most = if context.work.is_unbounded() {
+            context.budget.memory_left() / 3 + 1
+        } else {
+            usize::MAX
+        };
+        let (slots, claim) = ((count * SLOTS_PER_PATTERN).min(most), context.budget.claim());
         claim.add(slots)?;
         let mut distances = vec![u8::MAX; slots];
-        spread(&pattern, goals.as_flattened(), crew, |depth, keys| {
+        visit_all(&pattern, goals.as_flattened(), context, |depth, keys| {
             let depth = u8::try_from(depth).unwrap_or(u8::MAX);
             for key in keys {
                 let distance = &mut distances[slot(key, slots)];
@@ -64,12 +71,12 @@ impl<'a> Estimates<'a> {
             }
             Ok(())
         })?;
-        Ok(Attempt::Built(Box::new(Self { pattern, distances, _claim: claim })))
+        Ok(BuildResult::Built(Box::new(Self { pattern, distances, _claim: claim })))
     }
 
     /// Visits each of the puzzle's keys with a lower bound on its distance from the goal.
     #[inline(always)]
-    pub fn each(&self, keys: &[u64], mut visit: impl FnMut(&[u64], usize)) {
+    pub fn look_up(&self, keys: &[u64], mut visit: impl FnMut(&[u64], usize)) {
         self.pattern.project(keys, |keys, patterns| {
             for (key, pattern) in keys.chunks_exact(keys.len() / patterns.len()).zip(patterns) {
                 visit(key, self.distances[slot(pattern, self.distances.len())].into());
@@ -84,16 +91,16 @@ fn slot(key: &[u64; 2], slots: usize) -> usize {
 }
 
 /// Visits every pattern that the seeds lead to, with its depth, and counts them.
-fn spread(
+fn visit_all(
     pattern: &Pattern,
     seeds: &[u64],
-    crew: Crew,
+    context: Context,
     mut visit: impl FnMut(usize, &[[u64; 2]]) -> Result<(), Stop>,
 ) -> Result<usize, Halt> {
-    let mut wave = Wave::new(crew, pattern, Fixed::<2>, seeds)?;
-    while wave.len() > 0 {
-        wave.visit(|keys| visit(wave.depth, keys.as_chunks().0))?;
-        wave.advance()?;
+    let mut frontier = Frontier::new(context, pattern, Fixed::<2>, seeds)?;
+    while frontier.len() > 0 {
+        frontier.visit(|keys| visit(frontier.depth, keys.as_chunks().0))?;
+        frontier.advance()?;
     }
-    Ok(wave.seen as usize)
+    Ok(frontier.seen as usize)
 }

@@ -9,20 +9,22 @@ use super::ranges::Ranges;
 use crate::model::{Finding, Piece, PieceName, Puzzle, Reason};
 use crate::runtime::{Halt, Work};
 
-/// The work for each cell at a first glance. Only boards on which most pieces roam need more.
-const GLANCE_PER_CELL: u64 = 30;
-const LEAST_GLANCE: u64 = 1_000_000;
-/// With more holes than this, and than a cell in 16, most pieces do roam. One round must do there.
-const ROOMY: usize = 100;
+/// The work for each cell in the quick check. Only boards on which most pieces can travel far need
+/// more.
+const QUICK_WORK_PER_CELL: u64 = 30;
+const LEAST_QUICK_WORK: u64 = 1_000_000;
+/// With more holes than this, and than a cell in 16, most pieces can travel far, and only one round
+/// is tried.
+const MANY_HOLES: usize = 100;
 
 /// Gives up after work in proportion to the board's area.
 pub fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     let area = puzzle.frame().area();
-    if puzzle.hole_count() > ROOMY.max(area / 16) {
-        let reason = prove_from(puzzle, End::Start, 0, work)?;
+    if puzzle.hole_count() > MANY_HOLES.max(area / 16) {
+        let reason = prove_from(puzzle, Endpoint::Start, 0, work)?;
         return Ok(reason.map_or(Finding::Nothing, Finding::from));
     }
-    prove_within(puzzle, LEAST_GLANCE.max(GLANCE_PER_CELL * area as u64), work)
+    prove_within(puzzle, LEAST_QUICK_WORK.max(QUICK_WORK_PER_CELL * area as u64), work)
 }
 
 /// Goes on to the end, which can take work for each shape in each cell.
@@ -31,20 +33,20 @@ pub fn prove_at_length(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt
 }
 
 fn prove_within(puzzle: &Puzzle, share: u64, work: &mut Work) -> Result<Finding, Halt> {
-    let mut reason = prove_from(puzzle, End::Start, share, work)?;
+    let mut reason = prove_from(puzzle, Endpoint::Start, share, work)?;
     if reason.is_none() && puzzle.has_full_goal() {
-        reason = prove_from(puzzle, End::Goal, share, work)?;
+        reason = prove_from(puzzle, Endpoint::Goal, share, work)?;
     }
     Ok(reason.map_or(Finding::Nothing, Finding::from))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum End {
+enum Endpoint {
     Start,
     Goal,
 }
 
-impl End {
+impl Endpoint {
     /// How a reason that starts from this end opens, and what it calls the other end.
     fn words(self) -> (&'static str, &'static str) {
         if self == Self::Start { ("", "the goal") } else { ("in the goal, ", "the start") }
@@ -58,26 +60,26 @@ enum Confined {
     #[error("the goal has {0}, and too few such pieces can get to that part")]
     TooFew(PieceName),
     #[error("{}{piece} can never move, and {} has none there", end.words().0, end.words().1)]
-    Frozen { end: End, piece: PieceName },
+    Frozen { end: Endpoint, piece: PieceName },
     #[error(
         "{}{piece} is confined to at most {places} places, and {} has fewer such pieces in them",
         end.words().0,
         end.words().1
     )]
-    Range { end: End, piece: PieceName, places: u32 },
+    Range { end: Endpoint, piece: PieceName, places: u32 },
 }
 
 impl Reason for Confined {}
 
 fn prove_from(
     puzzle: &Puzzle,
-    end: End,
+    end: Endpoint,
     share: u64,
     work: &mut Work,
 ) -> Result<Option<Confined>, Halt> {
     let (own, other) = match end {
-        End::Start => (puzzle.start(), puzzle.goal()),
-        End::Goal => (puzzle.goal(), puzzle.start()),
+        Endpoint::Start => (puzzle.start(), puzzle.goal()),
+        Endpoint::Goal => (puzzle.goal(), puzzle.start()),
     };
     let area = puzzle.frame().area();
     let limit = work.spent().saturating_add(share);
@@ -119,7 +121,7 @@ fn unpaired(
 /// Names the most tightly confined of the `spare` pieces, or else the piece that none can become.
 fn explain(
     puzzle: &Puzzle,
-    end: End,
+    end: Endpoint,
     ranges: &mut Ranges,
     spare: impl Iterator<Item = Piece>,
     unserved: Piece,

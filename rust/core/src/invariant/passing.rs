@@ -41,7 +41,8 @@ enum Axis {
 }
 
 impl Axis {
-    /// Of a row and a column, or a height and a width: the one across the lines, then the one along.
+    /// Of a row and a column, or a height and a width: the one across the lines, then the one
+    /// along.
     fn split<T>(self, (vertical, horizontal): (T, T)) -> (T, T) {
         match self {
             Self::Rows => (vertical, horizontal),
@@ -62,23 +63,24 @@ fn prove_along(puzzle: &Puzzle, axis: Axis, work: &mut Work) -> Result<Option<Ca
     let along = |piece: &Piece| axis.split(frame.point(piece.place)).1;
     for thick in (0..puzzle.kinds().len()).filter(|&kind| 2 * thickness(kind) > room) {
         work.spend(8 * puzzle.start().len())?;
-        // The pieces that cannot pass one of this kind, each after the number of those before it.
+        // The pieces that cannot pass one of this kind, each with how many of this kind lie before
+        // it.
         let [start, goal] = [puzzle.start(), puzzle.goal()].map(|pieces| {
-            let mut posts: Vec<_> =
+            let mut barriers: Vec<_> =
                 pieces.iter().filter(|it| it.kind == thick).map(along).collect();
-            posts.sort_unstable();
+            barriers.sort_unstable();
             let mut held: Vec<_> = (pieces.iter())
                 .filter(|piece| thickness(piece.kind) + thickness(thick) > room)
-                .map(|piece| (piece.kind, posts.partition_point(|&post| post < along(piece))))
+                .map(|piece| (piece.kind, barriers.partition_point(|&index| index < along(piece))))
                 .collect();
             held.sort_unstable();
-            (posts, held)
+            (barriers, held)
         });
         let Some(difference) = start.1.iter().zip(&goal.1).find(|(a, b)| a != b) else { continue };
-        let (kind, post) = *difference.0.min(difference.1);
-        let count = |held: &[_]| held.iter().filter(|&&(k, p)| k == kind && p <= post).count();
+        let (kind, index) = *difference.0.min(difference.1);
+        let count = |held: &[_]| held.iter().filter(|&&(k, p)| k == kind && p <= index).count();
         let barrier =
-            puzzle.start().iter().find(|it| it.kind == thick && along(it) == start.0[post]);
+            puzzle.start().iter().find(|it| it.kind == thick && along(it) == start.0[index]);
         return Ok(Some(CannotPass {
             axis,
             kind: puzzle.kind(kind).name(),

@@ -21,25 +21,26 @@ const PAGE: usize = 256;
 
 pub struct Ranges<'a> {
     puzzle: &'a Puzzle,
-    /// For each kind, the first that differs from it by its label at most. They move alike.
-    models: Vec<usize>,
-    /// For each model and direction: the cells ahead, each with the cell that its hole goes to.
+    /// For each kind, its *class*: the first kind that differs from it by its label at most. They
+    /// move alike.
+    classes: Vec<usize>,
+    /// For each class and direction: the cells ahead, each with the cell that its hole goes to.
     jumps: Vec<[Vec<(isize, isize)>; 4]>,
-    /// For each model, where its pages start in `places`.
+    /// For each class, where its pages start in `places`.
     pages: Vec<Vec<u32>>,
-    places: Vec<Place>,
+    places: Vec<PlaceRecord>,
     /// Sets of pieces, weighted by the number of places in their range.
-    ranges: Sets,
+    ranges: UnionFind,
     /// Sets of cells, weighted by their holes. A cell of weight 0 is in no zone.
-    zones: Sets,
-    untried: VecDeque<Trial>,
+    zones: UnionFind,
+    untried: VecDeque<Pending>,
     /// For each zone, or cell outside the zones, the steps that wait for it to gain holes.
-    waiting: Vec<Vec<Trial>>,
+    waiting: Vec<Vec<Pending>>,
     claim: Claim<'a>,
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct PlaceRecord {
     /// A piece whose range holds this place.
     piece: u32,
     /// A bit for each direction in which the step is known to be allowed.
@@ -48,8 +49,8 @@ struct Place {
 
 /// Steps to try from one place.
 #[derive(Clone, Copy)]
-struct Trial {
-    model: u32,
+struct Pending {
+    class: u32,
     place: u32,
     directions: u8,
 }
@@ -67,30 +68,30 @@ impl<'a> Ranges<'a> {
         let mut holes: Vec<u32> = puzzle.walls().iter().map(|&wall| u32::from(!wall)).collect();
         pieces.iter().flat_map(|&piece| puzzle.cells_of(piece)).for_each(|cell| holes[cell] = 0);
         let mut firsts = BTreeMap::new();
-        let models = puzzle
+        let classes = puzzle
             .kinds()
             .iter()
             .enumerate()
             .map(|(index, kind)| *firsts.entry(kind.mobility()).or_insert(index));
         let mut this = Self {
             puzzle,
-            models: models.collect(),
+            classes: classes.collect(),
             jumps: vec![Default::default(); puzzle.kinds().len()],
             pages: vec![Vec::new(); puzzle.kinds().len()],
             places: Vec::new(),
-            ranges: Sets::new(vec![0; pieces.len()]),
-            zones: Sets::new(holes),
+            ranges: UnionFind::new(vec![0; pieces.len()]),
+            zones: UnionFind::new(holes),
             untried: VecDeque::new(),
             waiting: vec![Vec::new(); area],
             claim,
         };
-        for model in firsts.into_values() {
+        for class in firsts.into_values() {
             this.claim.add(area.div_ceil(PAGE) * size_of::<u32>())?;
-            this.pages[model] = vec![NONE; area.div_ceil(PAGE)];
-            this.jumps[model] = Direction::ALL.map(|direction| jumps(puzzle, model, direction));
+            this.pages[class] = vec![NONE; area.div_ceil(PAGE)];
+            this.jumps[class] = Direction::ALL.map(|direction| jumps(puzzle, class, direction));
         }
         for (id, piece) in pieces.iter().enumerate() {
-            this.reach(this.models[piece.kind], piece.place, id)?;
+            this.reach(this.classes[piece.kind], piece.place, id)?;
         }
         Ok(this)
     }
@@ -99,14 +100,14 @@ impl<'a> Ranges<'a> {
     pub fn grow(&mut self, share: usize, work: &mut Work) -> Result<bool, Halt> {
         let until = work.spent() + share as u64;
         while work.spent() < until {
-            let Some(trial) = self.untried.pop_front() else { return Ok(true) };
-            let (model, place) = (trial.model as usize, trial.place as usize);
-            let slot = self.slot(model, place).expect("a place is reached before it is tried");
-            let open = trial.directions & !self.places[slot].allowed;
-            for direction in self.puzzle.kind(model).directions() {
+            let Some(pending) = self.untried.pop_front() else { return Ok(true) };
+            let (class, place) = (pending.class as usize, pending.place as usize);
+            let slot = self.slot(class, place).expect("a place is reached before it is tried");
+            let open = pending.directions & !self.places[slot].allowed;
+            for direction in self.puzzle.kind(class).directions() {
                 if open & bit(direction) != 0 {
-                    work.spend(2 + self.jumps[model][direction as usize].len())?;
-                    self.try_step(model, place, slot, direction)?;
+                    work.spend(2 + self.jumps[class][direction as usize].len())?;
+                    self.try_step(class, place, slot, direction)?;
                 }
             }
         }
@@ -115,7 +116,7 @@ impl<'a> Ranges<'a> {
 
     /// The range that holds a piece's place, if any does.
     pub fn of(&mut self, piece: Piece) -> Option<usize> {
-        let owner = self.places[self.slot(self.models[piece.kind], piece.place)?].piece;
+        let owner = self.places[self.slot(self.classes[piece.kind], piece.place)?].piece;
         (owner != NONE).then(|| self.ranges.find(owner as usize))
     }
 
@@ -124,18 +125,18 @@ impl<'a> Ranges<'a> {
         self.of(piece).map_or(0, |range| self.ranges.weights[range])
     }
 
-    fn slot(&self, model: usize, place: Cell) -> Option<usize> {
-        let page = self.pages[model][place / PAGE];
+    fn slot(&self, class: usize, place: Cell) -> Option<usize> {
+        let page = self.pages[class][place / PAGE];
         (page != NONE).then(|| page as usize + place % PAGE)
     }
 
     /// Adds a place to a piece's range, and returns its slot.
-    fn reach(&mut self, model: usize, place: Cell, piece: usize) -> Result<usize, Halt> {
-        let page = &mut self.pages[model][place / PAGE];
+    fn reach(&mut self, class: usize, place: Cell, piece: usize) -> Result<usize, Halt> {
+        let page = &mut self.pages[class][place / PAGE];
         if *page == NONE {
             *page = self.places.len() as u32;
             self.claim.reserve(&mut self.places, PAGE)?;
-            self.places.extend([Place { piece: NONE, allowed: 0 }; PAGE]);
+            self.places.extend([PlaceRecord { piece: NONE, allowed: 0 }; PAGE]);
         }
         let slot = *page as usize + place % PAGE;
         let range = self.ranges.find(piece);
@@ -143,10 +144,10 @@ impl<'a> Ranges<'a> {
             self.places[slot].piece = range as u32;
             self.ranges.weights[range] += 1;
             if self.untried.len() == self.untried.capacity() {
-                self.claim.add(self.untried.len() * size_of::<Trial>())?;
+                self.claim.add(self.untried.len() * size_of::<Pending>())?;
             }
-            self.untried.push_back(Trial {
-                model: model as u32,
+            self.untried.push_back(Pending {
+                class: class as u32,
                 place: place as u32,
                 directions: 15,
             });
@@ -159,20 +160,20 @@ impl<'a> Ranges<'a> {
 
     fn try_step(
         &mut self,
-        model: usize,
+        class: usize,
         place: Cell,
         slot: usize,
         direction: Direction,
     ) -> Result<(), Halt> {
-        let jumps = &self.jumps[model][direction as usize];
+        let jumps = &self.jumps[class][direction as usize];
         let ahead = || jumps.iter().map(|&(ahead, _)| place.wrapping_add_signed(ahead));
-        if !self.puzzle.may_step(Piece { kind: model, place }, direction, |_| true) {
+        if !self.puzzle.may_step(Piece { kind: class, place }, direction, |_| true) {
             return Ok(());
         }
         if let Some(lacking) = self.zones.first_overdrawn(ahead()) {
-            let trial =
-                Trial { model: model as u32, place: place as u32, directions: bit(direction) };
-            return Ok(self.claim.push(&mut self.waiting[lacking], trial)?);
+            let pending =
+                Pending { class: class as u32, place: place as u32, directions: bit(direction) };
+            return Ok(self.claim.push(&mut self.waiting[lacking], pending)?);
         }
         for &(ahead, behind) in jumps {
             let [a, b] = [ahead, behind].map(|at| self.zones.find(place.wrapping_add_signed(at)));
@@ -186,7 +187,7 @@ impl<'a> Ranges<'a> {
             }
         }
         let to = self.puzzle.frame().next(place, direction);
-        let reached = self.reach(model, to, self.places[slot].piece as usize)?;
+        let reached = self.reach(class, to, self.places[slot].piece as usize)?;
         self.places[slot].allowed |= bit(direction);
         self.places[reached].allowed |= bit(direction.opposite());
         Ok(())
@@ -211,13 +212,13 @@ fn jumps(puzzle: &Puzzle, kind: usize, direction: Direction) -> Vec<(isize, isiz
     shape.leading(0, direction).map(jump).collect()
 }
 
-/// Disjoint sets, each with a weight that is kept at its root.
-struct Sets {
+/// Union-find: disjoint sets, each with a weight that is kept at its root.
+struct UnionFind {
     parents: Vec<u32>,
     weights: Vec<u32>,
 }
 
-impl Sets {
+impl UnionFind {
     fn new(weights: Vec<u32>) -> Self {
         Self { parents: (0..weights.len() as u32).collect(), weights }
     }

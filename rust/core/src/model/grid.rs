@@ -85,7 +85,8 @@ impl<'p> Grid<'p> {
         if !shape.is_rectangle() || !shape.fits_frame(frame, (row + down, col + right)) {
             return false;
         }
-        // Seen from the upper or left one of the two places, the piece and its way lie on lines 0 to `length + distance`.
+        // Counted from the upper or left one of the two places, the piece and its path lie on rows
+        // or columns 0 to `length + distance`.
         let (corner, sideways) = (from.min(to), direction.is_sideways());
         let length = if sideways { shape.width } else { shape.height };
         let rows = |first: usize, lines: usize| {

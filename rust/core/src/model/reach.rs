@@ -4,7 +4,7 @@ use crate::model::{Cell, Direction, Frame, Grid, Metric, Piece, Puzzle, Slide, S
 
 const UNREACHED: u32 = u32::MAX;
 
-/// A reusable flood fill over the places of one piece.
+/// A reusable breadth-first search over the places of one piece.
 pub struct Reach<'p> {
     puzzle: &'p Puzzle,
     steps: Vec<u32>,
@@ -17,8 +17,9 @@ impl<'p> Reach<'p> {
         Self { puzzle, steps: vec![UNREACHED; puzzle.frame().padded_area()], places: Vec::new() }
     }
 
-    /// Finds the places within one unit of the metric. `is_free` must hold for the piece's own cells.
-    pub fn flood(&mut self, piece: Piece, metric: Metric, is_free: impl Fn(Cell) -> bool) {
+    /// Finds the places within one unit of the metric. `is_free` must hold for the piece's own
+    /// cells.
+    pub fn search(&mut self, piece: Piece, metric: Metric, is_free: impl Fn(Cell) -> bool) {
         let (puzzle, Piece { kind, place: from }) = (self.puzzle, piece);
         self.places.drain(..).for_each(|place| self.steps[place] = UNREACHED);
         self.steps[from] = 0;
@@ -50,9 +51,9 @@ impl<'p> Reach<'p> {
     }
 
     /// The same, for one of a grid's pieces.
-    pub fn flood_on(&mut self, grid: &Grid, id: usize, metric: Metric) {
+    pub fn search_on(&mut self, grid: &Grid, id: usize, metric: Metric) {
         let is_free = |cell| grid.is_hole(cell) || grid.owner(cell) == Some(id);
-        self.flood(grid.pieces()[id], metric, is_free);
+        self.search(grid.pieces()[id], metric, is_free);
     }
 
     /// The places found, each with its distance in steps.
@@ -92,7 +93,7 @@ pub fn legal_slides(puzzle: &Puzzle) -> Vec<Slide> {
     let (grid, mut reach) = (Grid::new(puzzle, puzzle.start()), Reach::new(puzzle));
     let mut slides = Vec::new();
     for (id, piece) in puzzle.start().iter().enumerate() {
-        reach.flood_on(&grid, id, Metric::Straight);
+        reach.search_on(&grid, id, Metric::Straight);
         slides.extend(
             reach.destinations().map(|(to, _)| Slide::between(puzzle.frame(), piece.place, to)),
         );

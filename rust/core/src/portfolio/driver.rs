@@ -64,12 +64,12 @@ impl<'a> Driver<'a> {
                 }
                 Ok(decision) => return Ok(decision),
             }
-            // Exact search has the first claim to a solution, for only it settles ties.
+            // Exact search gets a turn before any solution is returned, since only it breaks ties.
             if !schedule.awaits_exact_search()
                 && let Some(candidate) = self.best.take_if(|best| !best.falls_short)
             {
                 self.started.clear();
-                let Candidate { engine, steps, optimal, .. } = self.polished(candidate)?;
+                let Candidate { engine, steps, optimal, .. } = self.shortened(candidate)?;
                 if self.wanted.is_none() || optimal == self.wanted {
                     return Ok(Finding::Solution { steps, optimal });
                 }
@@ -82,7 +82,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Shortens a solution that is not known to be shortest, and sees whether it now is.
-    fn polished(&self, candidate: Candidate) -> Result<Candidate, Stop> {
+    fn shortened(&self, candidate: Candidate) -> Result<Candidate, Stop> {
         let Task { puzzle, budget, .. } = self.task;
         let is_wanted = |metric: &Metric| self.wanted.is_none_or(|wanted| wanted == *metric);
         budget.begin(candidate.engine);

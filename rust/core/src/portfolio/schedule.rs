@@ -237,7 +237,7 @@ impl<'p> Schedule<'p> {
     }
 }
 
-/// An engine steps aside from any rule that it has not declared.
+/// An engine is left out of a puzzle that uses a rule that it has not declared.
 fn takes(engine: &dyn Engine, puzzle: &Puzzle) -> bool {
     puzzle.uses_only(engine.rules()) && engine.supports(puzzle)
 }

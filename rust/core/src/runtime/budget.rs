@@ -10,7 +10,7 @@ use rayon_core::ThreadPool;
 
 /// How often the watcher is called, which bounds the wait for Ctrl-C.
 pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
-/// Asking the system what is free takes longer than a small search, so this much is taken on trust.
+/// Asking the system what is free takes longer than a small search, so this much is assumed free.
 const ALWAYS_FREE: usize = 16 << 20;
 const UNCOUNTED: usize = 3 << 20;
 
@@ -225,7 +225,8 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Locks a mutex. A panic elsewhere is passed on when its thread is joined, so poison tells nothing.
+/// Locks a mutex. A panic elsewhere is passed on when its thread is joined, so poison tells
+/// nothing.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

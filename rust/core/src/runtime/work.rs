@@ -30,7 +30,7 @@ pub struct Work<'b> {
     share: u64,
     spent: AtomicU64,
     next_check: u64,
-    /// Says when another thread has made the rest of the share needless.
+    /// Says when another thread's result has made this work unnecessary.
     obsolete: Option<&'b (dyn Fn() -> bool + Sync)>,
 }
 

@@ -1,4 +1,4 @@
-//! Cuts a piece's round trips: it may as well stay where nobody else comes while it is away.
+//! Cuts a piece's round trips: it may as well stay if no other piece comes there while it is away.
 
 use crate::model::{Cell, Frame, Grid, Piece, Puzzle, Shape, Step};
 use crate::runtime::{Halt, Work};
@@ -56,7 +56,7 @@ impl Excursions {
     pub fn push(&mut self, piece: usize, shape: &Shape, step: Step) {
         let (to, previous) = (step.to(self.frame), self.latest[piece]);
         if let Some(departure) = self.departure(previous, to)
-            && shape.cells(to).all(|cell| !self.has_had_guest(cell, piece as u32, departure))
+            && shape.cells(to).all(|cell| !self.was_entered(cell, piece as u32, departure))
         {
             while self.latest[piece] != NONE && self.latest[piece] >= departure {
                 let record = &mut self.records[self.latest[piece] as usize];
@@ -98,14 +98,14 @@ impl Excursions {
     }
 
     /// Whether another piece has entered the cell since that step.
-    fn has_had_guest(&mut self, cell: Cell, host: u32, since: u32) -> bool {
+    fn was_entered(&mut self, cell: Cell, mover: u32, since: u32) -> bool {
         let mut entry = self.tops[cell];
         while let Some(&(index, below)) = self.entries.get(entry as usize)
             && index > since
         {
             match self.records[index as usize].piece {
                 NONE if entry == self.tops[cell] => self.tops[cell] = below,
-                piece if piece != NONE && piece != host => return true,
+                piece if piece != NONE && piece != mover => return true,
                 _ => {}
             }
             entry = below;

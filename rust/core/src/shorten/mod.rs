@@ -21,7 +21,7 @@ use crate::runtime::{Budget, Halt, Stop, Work};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 /// The rounds go through these lengths, so that the cuts fall in other places each time.
-const LEGS: [usize; 3] = [10, 15, 20];
+const SEGMENTS: [usize; 3] = [10, 15, 20];
 const STRETCHES: [usize; 5] = [17, 45, 12, 150, 23];
 /// So many rounds in a row may save nothing.
 const PATIENCE: usize = 5;
@@ -66,9 +66,9 @@ fn improve(puzzle: &Puzzle, original: &[Step], work: &mut Work) -> Result<Vec<St
         if round % 2 == 0 {
             steps = one_round(puzzle, puzzle.start(), steps, round, (work, limit))?;
         } else {
-            let end = turn_round(puzzle, puzzle.start(), &mut steps);
+            let end = reverse(puzzle, puzzle.start(), &mut steps);
             steps = one_round(puzzle, &end, steps, round, (work, limit))?;
-            turn_round(puzzle, &end, &mut steps);
+            reverse(puzzle, &end, &mut steps);
         }
         steps = cut_excursions(puzzle, puzzle.start(), &steps, work)?;
         trim(puzzle, &mut steps);
@@ -93,14 +93,14 @@ fn one_round(
         steps = refetch(puzzle, start, &steps, STRETCHES[round % STRETCHES.len()], (work, limit))?;
     }
     if work.spent() + REROUTE_WORK / 2 * (steps.len() as u64) < limit {
-        steps = reroute(puzzle, start, &steps, LEGS[round % LEGS.len()], (work, limit))?;
+        steps = reroute(puzzle, start, &steps, SEGMENTS[round % SEGMENTS.len()], (work, limit))?;
         steps = regroup(puzzle, start, &steps, work)?;
     }
     Ok(steps)
 }
 
 /// Makes the steps lead from their end to their start, and returns that end.
-fn turn_round(puzzle: &Puzzle, start: &[Piece], steps: &mut [Step]) -> Vec<Piece> {
+fn reverse(puzzle: &Puzzle, start: &[Piece], steps: &mut [Step]) -> Vec<Piece> {
     let mut grid = Grid::new(puzzle, start);
     for step in steps.iter_mut() {
         grid.play(*step);

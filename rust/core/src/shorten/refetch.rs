@@ -25,7 +25,7 @@ pub fn refetch(
     let mut ahead = board.grid().clone();
     let mut excursions = Excursions::new(puzzle.frame(), solids);
     let seen = vec![0; puzzle.frame().padded_area()];
-    let mut redo = Redo {
+    let mut refetcher = Refetcher {
         board,
         seen,
         stamp: work.spent() as u32 % 4,
@@ -36,36 +36,39 @@ pub fn refetch(
         detour_left: 0,
     };
     work.spend(puzzle.frame().area())?;
-    let mut skeleton = Vec::new();
+    let mut solid_steps = Vec::new();
     for old in steps.chunks(stretch) {
-        let mark = redo.board.log().len();
+        let mark = refetcher.board.log().len();
         if work.spent() < limit {
-            redo.vacated.clear();
+            refetcher.vacated.clear();
             for &step in old {
                 let id = ahead.play(step);
-                redo.vacated.extend(ahead.kind(id).shape.leading(step.from(), step.direction()));
+                refetcher
+                    .vacated
+                    .extend(ahead.kind(id).shape.leading(step.from(), step.direction()));
                 if id < solids {
                     excursions.push(id, &ahead.kind(id).shape, step);
                 }
             }
-            let swept = redo.vacated.len();
-            skeleton.clear();
-            excursions.drain_into(&mut skeleton);
+            let swept = refetcher.vacated.len();
+            solid_steps.clear();
+            excursions.drain_into(&mut solid_steps);
             let search = SEARCH_PER_STEP * old.len();
-            (redo.search_left, redo.detour_left) = (search, old.len() - skeleton.len());
-            let done = redo.follow(&skeleton).and_then(|()| redo.settle(&ahead));
-            work.spend(4 * old.len() + 2 * swept + 2 * (search - redo.search_left))?;
+            (refetcher.search_left, refetcher.detour_left) =
+                (search, old.len() - solid_steps.len());
+            let done = refetcher.follow(&solid_steps).and_then(|()| refetcher.settle(&ahead));
+            work.spend(4 * old.len() + 2 * swept + 2 * (search - refetcher.search_left))?;
             if done.is_some() {
                 continue;
             }
         }
-        redo.board.undo_to(mark);
-        old.iter().for_each(|step| redo.board.step(step.from(), step.direction()));
+        refetcher.board.undo_to(mark);
+        old.iter().for_each(|step| refetcher.board.step(step.from(), step.direction()));
     }
-    Ok(redo.board.into_log())
+    Ok(refetcher.board.into_log())
 }
 
-struct Redo<'p> {
+struct Refetcher<'p> {
     board: Board<'p>,
     seen: Vec<u32>,
     stamp: u32,
@@ -79,10 +82,10 @@ struct Redo<'p> {
     detour_left: usize,
 }
 
-impl Redo<'_> {
-    fn follow(&mut self, skeleton: &[Step]) -> Option<()> {
+impl Refetcher<'_> {
+    fn follow(&mut self, solid_steps: &[Step]) -> Option<()> {
         let mut front = Vec::new();
-        for &step in skeleton {
+        for &step in solid_steps {
             let grid = self.board.grid();
             let shape = &grid.kind(grid.owner(step.from())?).shape;
             front.clear();
@@ -106,11 +109,11 @@ impl Redo<'_> {
     /// Makes the holes those of `target`, nearest pairs first.
     fn settle(&mut self, target: &Grid) -> Option<()> {
         let is_misplaced = |cell, content| content == Content::Fluid && target.is_hole(cell);
-        let mut strays = std::mem::take(&mut self.vacated);
+        let mut misplaced = std::mem::take(&mut self.vacated);
         let mut reach = 1;
-        while !strays.is_empty() {
+        while !misplaced.is_empty() {
             let mut farther = Vec::new();
-            for cell in strays {
+            for cell in misplaced {
                 if self.board.content(cell) != Content::Hole || target.is_hole(cell) {
                     continue;
                 }
@@ -123,7 +126,7 @@ impl Redo<'_> {
                     return None;
                 }
             }
-            (strays, reach) = (farther, 2 * reach);
+            (misplaced, reach) = (farther, 2 * reach);
         }
         Some(())
     }

@@ -1,18 +1,19 @@
 //! Cuts detours: gives each piece in turn its shortest way, while the others keep theirs.
 //!
-//! A way that is only as short is taken too. It runs as early as it can, which frees cells for others.
+//! A way that is only as short is taken too. It runs as early as it can, which frees cells for
+//! others.
 
-use super::shortcut::{Leg, Shortcuts};
-use super::timeline::{NEVER, Path, Timeline};
+use super::shortcut::{Segment, Shortcuts};
+use super::timeline::{NEVER, TimedPath, Timeline};
 use crate::model::{Piece, Puzzle, Step};
 use crate::runtime::{Halt, Work};
 
-/// Redoes the paths in legs of this many steps, until the work spent reaches `limit`.
+/// Redoes the paths in segments of this many steps, until the work spent reaches `limit`.
 pub fn reroute(
     puzzle: &Puzzle,
     start: &[Piece],
     steps: &[Step],
-    leg: usize,
+    segment: usize,
     (work, limit): (&mut Work, u64),
 ) -> Result<Vec<Step>, Halt> {
     let (mut timeline, mut paths) = Timeline::new(puzzle, start, steps);
@@ -23,15 +24,15 @@ pub fn reroute(
     order.sort_unstable();
     for (_, id) in order {
         let (old, kind) = (&paths[id], &puzzle.kind(start[id].kind));
-        let mut new = Path::with_capacity(old.len());
-        for (index, part) in old.chunks(leg).enumerate() {
+        let mut new = TimedPath::with_capacity(old.len());
+        for (index, part) in old.chunks(segment).enumerate() {
             let mut shortcut = None;
             if work.spent() < limit {
-                let wanted = Leg {
+                let wanted = Segment {
                     source: part[0].1.from(),
                     target: part[part.len() - 1].1.to(puzzle.frame()),
                     after: new.last().map_or(0, |&(time, _)| time),
-                    before: old.get((index + 1) * leg).map_or(NEVER, |&(time, _)| time),
+                    before: old.get((index + 1) * segment).map_or(NEVER, |&(time, _)| time),
                     most_steps: part.len(),
                 };
                 shortcut = shortcuts.find(&timeline, (id, kind), wanted);

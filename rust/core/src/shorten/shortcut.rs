@@ -1,17 +1,17 @@
 //! The shortest way for one piece among others whose steps are fixed in time.
 //!
-//! This is A* over places and the spells in which they are free.
+//! This is safe-interval path planning: A* over places and the times in which they are free.
 
-use super::timeline::{NEVER, Path, Time, Timeline};
+use super::timeline::{NEVER, Time, TimedPath, Timeline};
 use crate::model::{Cell, Direction, Frame, Kind, Point, Step};
 
 const NONE: u32 = u32::MAX;
 /// How many steps may be tried for each step that a way may have.
 const TRIES_PER_STEP: usize = 24;
 
-/// A way that is wanted. Its steps must lie strictly between the two times.
+/// A part of a path to be replaced. Its steps must lie strictly between the two times.
 #[derive(Clone, Copy)]
-pub struct Leg {
+pub struct Segment {
     pub source: Cell,
     pub target: Cell,
     pub after: Time,
@@ -38,8 +38,8 @@ pub struct Shortcuts {
     visits: Vec<Visit>,
     /// For each place, its latest visit.
     latest: Vec<u32>,
-    /// Steps to try, each from a visit and at a time. A step away from the target makes the way
-    /// two longer, so it waits a turn.
+    /// Steps to try, each from a visit and at a time. A step away from the target makes the way two
+    /// longer, so it goes in the next bucket.
     towards: Vec<(u32, Direction, Time)>,
     away: Vec<(u32, Direction, Time)>,
     /// How many steps the last search tried.
@@ -58,15 +58,15 @@ impl Shortcuts {
         &mut self,
         timeline: &Timeline,
         (id, kind): (usize, &Kind),
-        leg: Leg,
-    ) -> Option<Path> {
+        segment: Segment,
+    ) -> Option<TimedPath> {
         self.visits.drain(..).for_each(|visit| self.latest[visit.place] = NONE);
         self.towards.clear();
         self.away.clear();
         (self.turn, self.tries) = ((self.turn + self.tries) % 4, 1);
 
         let (frame, shape) = (self.frame, &kind.shape);
-        let Leg { source, target, after, before, most_steps } = leg;
+        let Segment { source, target, after, before, most_steps } = segment;
         let is_last = |visit: &Visit| {
             visit.place == target && (visit.deadline > before || visit.deadline == NEVER)
         };
@@ -80,7 +80,7 @@ impl Shortcuts {
             sibling: NONE,
         };
         if is_last(&first) {
-            return Some(Path::new());
+            return Some(TimedPath::new());
         }
         self.add(first, kind);
         for _ in (frame.distance(source, target)..=most_steps).step_by(2) {
@@ -122,7 +122,8 @@ impl Shortcuts {
         None
     }
 
-    /// Keeps a visit, unless another, which took no more steps, came as early in the same spell.
+    /// Keeps a visit, unless another, which took no more steps, came as early in the same safe
+    /// interval.
     fn add(&mut self, visit: Visit, kind: &Kind) {
         let sibling = self.latest[visit.place];
         let mut index = sibling;
@@ -148,8 +149,8 @@ impl Shortcuts {
         }
     }
 
-    fn path_to(&self, mut visit: Visit) -> Path {
-        let mut path = Path::new();
+    fn path_to(&self, mut visit: Visit) -> TimedPath {
+        let mut path = TimedPath::new();
         while let Some((index, step)) = visit.origin {
             path.push((visit.arrival, step));
             visit = self.visits[index as usize];

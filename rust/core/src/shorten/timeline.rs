@@ -5,7 +5,7 @@ use crate::model::{Cell, Frame, Grid, Piece, Puzzle, Shape, Step};
 /// Steps start far apart in time, so that new ones fit between them.
 pub type Time = u32;
 pub const NEVER: Time = Time::MAX;
-pub type Path = Vec<(Time, Step)>;
+pub type TimedPath = Vec<(Time, Step)>;
 
 /// A piece holds a cell from the step that enters it to the step that leaves it, both included.
 #[derive(Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Timeline {
 
 impl Timeline {
     /// The timeline of a solution, and the path of each piece.
-    pub fn new(puzzle: &Puzzle, start: &[Piece], steps: &[Step]) -> (Self, Vec<Path>) {
+    pub fn new(puzzle: &Puzzle, start: &[Piece], steps: &[Step]) -> (Self, Vec<TimedPath>) {
         let frame = puzzle.frame();
         let mut stays = vec![Vec::new(); frame.padded_area()];
         let stay = |from, piece: usize| Stay { from, until: NEVER, piece: piece as u32 };
@@ -31,7 +31,7 @@ impl Timeline {
         for (cell, stays) in stays.iter_mut().enumerate().filter(|&(cell, _)| !grid.is_hole(cell)) {
             stays.push(stay(0, grid.owner(cell).unwrap_or(start.len())));
         }
-        let mut paths = vec![Path::new(); start.len()];
+        let mut paths = vec![TimedPath::new(); start.len()];
         let gap = NEVER / (steps.len() as Time + 2);
         for (index, &step) in (1..).zip(steps) {
             let (id, time, back) = (grid.play(step), index * gap, step.reversed(frame));
@@ -77,7 +77,7 @@ impl Timeline {
     }
 
     /// Takes a piece out, from its first place on.
-    pub fn remove(&mut self, shape: &Shape, place: Cell, path: &Path) {
+    pub fn remove(&mut self, shape: &Shape, place: Cell, path: &TimedPath) {
         for (time, cell) in entries(shape, place, path) {
             let stays = &mut self.stays[cell];
             stays.remove(stays.partition_point(|stay| stay.from < time));
@@ -85,7 +85,7 @@ impl Timeline {
     }
 
     /// Puts a piece in, on a path that is free.
-    pub fn insert(&mut self, piece: usize, shape: &Shape, place: Cell, path: &Path) {
+    pub fn insert(&mut self, piece: usize, shape: &Shape, place: Cell, path: &TimedPath) {
         for (from, cell) in entries(shape, place, path) {
             let stays = &mut self.stays[cell];
             let index = stays.partition_point(|stay| stay.from < from);
@@ -103,7 +103,7 @@ impl Timeline {
 }
 
 /// When a piece comes to hold each cell along its path.
-fn entries(shape: &Shape, place: Cell, path: &Path) -> impl Iterator<Item = (Time, Cell)> {
+fn entries(shape: &Shape, place: Cell, path: &TimedPath) -> impl Iterator<Item = (Time, Cell)> {
     let entered = path.iter().flat_map(|&(time, step)| {
         shape.leading(step.from(), step.direction()).map(move |cell| (time, cell))
     });

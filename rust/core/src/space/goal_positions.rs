@@ -2,7 +2,7 @@
 //!
 //! The goal's pieces are set down first. Then the first open cell in reading order gets each kind
 //! in turn, or is left as a gap, so no arrangement comes twice. Free 1x1 pieces fit any gap and
-//! would only multiply the dead ends, so they are dealt out in a second round of the same kind.
+//! would only multiply the dead ends, so they are placed afterwards, in the same way.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -20,29 +20,30 @@ pub enum Lanes {
 
 /// Calls `visit` once with each arrangement that meets the goal, until it breaks.
 ///
-/// Dead ends cost effort too, so `Halt::Spent` comes quickly even where arrangements are rare.
+/// Dead ends count as work too, so `Halt::Spent` comes quickly even where arrangements are rare.
 pub fn goal_positions(
     puzzle: &Puzzle,
     lanes: Lanes,
     work: &mut Work,
     mut visit: impl FnMut(&[Piece]) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Halt> {
-    let Some(stocks) = stocks(puzzle, lanes) else { return Ok(ControlFlow::Continue(())) };
+    let Some(groups) = groups(puzzle, lanes) else { return Ok(ControlFlow::Continue(())) };
     let (mut units, mut others): (Vec<_>, Vec<_>) =
-        stocks.into_iter().partition(|stock| puzzle.kind(stock.kind).is_unit());
-    let mut table = Table { puzzle, taken: puzzle.walls().to_vec(), pieces: Vec::new(), work };
-    puzzle.goal().iter().for_each(|&piece| table.put(piece));
-    let open: Vec<Cell> = puzzle.frame().cells().filter(|&cell| !table.taken[cell]).collect();
+        groups.into_iter().partition(|group| puzzle.kind(group.kind).is_unit());
+    let mut enumerator =
+        Enumerator { puzzle, taken: puzzle.walls().to_vec(), pieces: Vec::new(), work };
+    puzzle.goal().iter().for_each(|&piece| enumerator.put(piece));
+    let open: Vec<Cell> = puzzle.frame().cells().filter(|&cell| !enumerator.taken[cell]).collect();
     let holes = puzzle.hole_count();
-    let gaps = holes + units.iter().map(|stock| stock.left).sum::<usize>();
+    let gaps = holes + units.iter().map(|group| group.left).sum::<usize>();
     let (mut first_round, mut second_round, mut left_open) = (Vec::new(), Vec::new(), Vec::new());
-    table.deal(&open, &mut others, gaps, &mut first_round, |table| {
-        table.work.spend(open.len() / 4)?;
+    enumerator.enumerate(&open, &mut others, gaps, &mut first_round, |enumerator| {
+        enumerator.work.spend(open.len() / 4)?;
         left_open.clear();
-        left_open.extend(open.iter().filter(|&&cell| !table.taken[cell]));
-        table.deal(&left_open, &mut units, holes, &mut second_round, |table| {
-            table.work.spend(table.pieces.len())?;
-            Ok(visit(&table.pieces))
+        left_open.extend(open.iter().filter(|&&cell| !enumerator.taken[cell]));
+        enumerator.enumerate(&left_open, &mut units, holes, &mut second_round, |enumerator| {
+            enumerator.work.spend(enumerator.pieces.len())?;
+            Ok(visit(&enumerator.pieces))
         })
     })
 }
@@ -51,7 +52,7 @@ pub fn goal_positions(
 type Lane = (Option<i32>, Option<i32>);
 
 /// Pieces of one kind that may stand at the same places.
-struct Stock {
+struct Group {
     kind: usize,
     lane: Lane,
     left: usize,
@@ -60,7 +61,7 @@ struct Stock {
 }
 
 /// The pieces that the goal does not place, or nothing if no arrangement can meet it.
-fn stocks(puzzle: &Puzzle, lanes: Lanes) -> Option<Vec<Stock>> {
+fn groups(puzzle: &Puzzle, lanes: Lanes) -> Option<Vec<Group>> {
     if !puzzle.has_goal_positions() {
         return None;
     }
@@ -76,29 +77,29 @@ fn stocks(puzzle: &Puzzle, lanes: Lanes) -> Option<Vec<Stock>> {
         let count = counts.get_mut(&class(piece))?;
         *count = count.checked_sub(1)?;
     }
-    let stock = |((kind, lane), left): ((usize, Lane), usize)| {
+    let group = |((kind, lane), left): ((usize, Lane), usize)| {
         let row = lane.0.map_or(frame.height - puzzle.kind(kind).shape.height, |it| it as usize);
         let col = lane.1.map_or(frame.width - 1, |it| it as usize);
-        Stock { kind, lane, left, last: frame.at(row, col) }
+        Group { kind, lane, left, last: frame.at(row, col) }
     };
-    Some(counts.into_iter().filter(|&(_, left)| left > 0).map(stock).collect())
+    Some(counts.into_iter().filter(|&(_, left)| left > 0).map(group).collect())
 }
 
-/// What one cell got: an index into the stocks, or their number for a gap.
+/// What one cell got: an index into the groups, or their number for a gap.
 #[derive(Clone, Copy)]
 struct Choice {
     at: usize,
-    stock: usize,
+    group: usize,
 }
 
-struct Table<'a, 'b> {
+struct Enumerator<'a, 'b> {
     puzzle: &'a Puzzle,
     taken: Vec<bool>,
     pieces: Vec<Piece>,
     work: &'a mut Work<'b>,
 }
 
-impl Table<'_, '_> {
+impl Enumerator<'_, '_> {
     fn put(&mut self, piece: Piece) {
         self.puzzle.cells_of(piece).for_each(|cell| self.taken[cell] = true);
         self.pieces.push(piece);
@@ -109,65 +110,66 @@ impl Table<'_, '_> {
         self.puzzle.cells_of(piece).for_each(|cell| self.taken[cell] = false);
     }
 
-    fn fits(&self, stock: &Stock, place: Cell) -> bool {
-        let (frame, shape) = (self.puzzle.frame(), &self.puzzle.kind(stock.kind).shape);
-        stock.left > 0 && {
+    fn fits(&self, group: &Group, place: Cell) -> bool {
+        let (frame, shape) = (self.puzzle.frame(), &self.puzzle.kind(group.kind).shape);
+        group.left > 0 && {
             let (row, col) = frame.point(place);
-            stock.lane.0.is_none_or(|lane| lane == row)
-                && stock.lane.1.is_none_or(|lane| lane == col)
+            group.lane.0.is_none_or(|lane| lane == row)
+                && group.lane.1.is_none_or(|lane| lane == col)
                 && shape.fits_frame(frame, (row, col))
                 && shape
                     .cells(place)
-                    .all(|it| !self.taken[it] && self.puzzle.may_cover(stock.kind, it))
+                    .all(|it| !self.taken[it] && self.puzzle.may_cover(group.kind, it))
         }
     }
 
-    /// Lays the stocks out on the cells in every way. `gaps` of the cells stay open.
+    /// Places the groups on the cells in every way, by backtracking. `gaps` of the cells stay open.
     ///
-    /// The choices are kept in `trail` and not on the stack, since there may be 65,536 of them.
-    fn deal(
+    /// The choices are kept in `stack` and not on the call stack, since there may be 65,536 of
+    /// them.
+    fn enumerate(
         &mut self,
         cells: &[Cell],
-        stocks: &mut [Stock],
+        groups: &mut [Group],
         mut gaps: usize,
-        trail: &mut Vec<Choice>,
+        stack: &mut Vec<Choice>,
         mut done: impl FnMut(&mut Self) -> Result<ControlFlow<()>, Halt>,
     ) -> Result<ControlFlow<()>, Halt> {
-        let complete = self.pieces.len() + stocks.iter().map(|stock| stock.left).sum::<usize>();
-        let mut next = Choice { at: 0, stock: 0 };
+        let complete = self.pieces.len() + groups.iter().map(|group| group.left).sum::<usize>();
+        let mut next = Choice { at: 0, group: 0 };
         loop {
             let mut choice = None;
             if self.pieces.len() < complete {
                 // The pieces that are left need room, so an open cell lies ahead.
                 let skipped = cells[next.at..].iter().take_while(|&&it| self.taken[it]).count();
-                let (at, gap) = (next.at + skipped, stocks.len());
+                let (at, gap) = (next.at + skipped, groups.len());
                 self.work.spend(1 + (skipped + gap) / 4)?;
-                if stocks.iter().all(|stock| stock.left == 0 || cells[at] <= stock.last) {
-                    choice = (next.stock..gap + usize::from(gaps > 0))
-                        .find(|&stock| stock == gap || self.fits(&stocks[stock], cells[at]))
-                        .map(|stock| Choice { at, stock });
+                if groups.iter().all(|group| group.left == 0 || cells[at] <= group.last) {
+                    choice = (next.group..gap + usize::from(gaps > 0))
+                        .find(|&group| group == gap || self.fits(&groups[group], cells[at]))
+                        .map(|group| Choice { at, group });
                 }
             } else if done(self)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
-            if let Some(Choice { at, stock }) = choice {
-                if let Some(stock) = stocks.get_mut(stock) {
-                    stock.left -= 1;
-                    self.work.spend(self.puzzle.kind(stock.kind).shape.area() / 4)?;
-                    self.put(Piece { kind: stock.kind, place: cells[at] });
+            if let Some(Choice { at, group }) = choice {
+                if let Some(group) = groups.get_mut(group) {
+                    group.left -= 1;
+                    self.work.spend(self.puzzle.kind(group.kind).shape.area() / 4)?;
+                    self.put(Piece { kind: group.kind, place: cells[at] });
                 } else {
                     gaps -= 1;
                 }
-                trail.push(Choice { at, stock });
-                next = Choice { at: at + 1, stock: 0 };
-            } else if let Some(Choice { at, stock }) = trail.pop() {
-                if let Some(stock) = stocks.get_mut(stock) {
-                    stock.left += 1;
+                stack.push(Choice { at, group });
+                next = Choice { at: at + 1, group: 0 };
+            } else if let Some(Choice { at, group }) = stack.pop() {
+                if let Some(group) = groups.get_mut(group) {
+                    group.left += 1;
                     self.lift();
                 } else {
                     gaps += 1;
                 }
-                next = Choice { at, stock: stock + 1 };
+                next = Choice { at, group: group + 1 };
             } else {
                 return Ok(ControlFlow::Continue(()));
             }

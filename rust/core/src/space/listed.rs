@@ -105,13 +105,13 @@ impl Space for Listed<'_> {
     }
 
     fn expander(&self, metric: Metric) -> Box<dyn Expander + '_> {
-        let background = if self.filler.is_some() { Content::Filler } else { Content::Hole };
-        let content = |&wall: &bool| if wall { Content::Wall } else { background };
+        let background = if self.filler.is_some() { Occupant::Filler } else { Occupant::Hole };
+        let occupant = |&wall: &bool| if wall { Occupant::Wall } else { background };
         Box::new(ListExpander {
             space: self,
             metric,
             background,
-            contents: self.puzzle.walls().iter().map(content).collect(),
+            occupants: self.puzzle.walls().iter().map(occupant).collect(),
             reach: Reach::new(self.puzzle),
             list: Vec::new(),
             moved: Vec::new(),
@@ -126,7 +126,7 @@ impl Space for Listed<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Content {
+enum Occupant {
     Wall,
     Hole,
     Filler,
@@ -155,7 +155,7 @@ impl Successors for Batch {
         &self.keys
     }
 
-    fn folded_keys(&self) -> &[u64] {
+    fn canonical_keys(&self) -> &[u64] {
         &self.keys
     }
 
@@ -171,9 +171,9 @@ impl Successors for Batch {
 struct ListExpander<'s> {
     space: &'s Listed<'s>,
     metric: Metric,
-    background: Content,
+    background: Occupant,
     /// The position being expanded; between positions, only walls and background.
-    contents: Vec<Content>,
+    occupants: Vec<Occupant>,
     reach: Reach<'s>,
     list: Vec<u16>,
     moved: Vec<u16>,
@@ -188,12 +188,12 @@ impl ListExpander<'_> {
         let (mut placed, mut filler_missing) = (0, 0);
         for (kind, group) in space.groups.iter().enumerate() {
             let is_hole = Some(kind) == space.filler;
-            let content = if is_hole { Content::Hole } else { Content::Listed };
+            let occupant = if is_hole { Occupant::Hole } else { Occupant::Listed };
             for &entry in &self.list[group.clone()] {
                 let place = space.cells[usize::from(entry)];
                 placed += if is_hole { 0 } else { space.wants(kind, place) };
                 for cell in space.puzzle.cells_of(Piece { kind, place }) {
-                    self.contents[cell] = if on { content } else { self.background };
+                    self.occupants[cell] = if on { occupant } else { self.background };
                     filler_missing += space.filler.map_or(0, |filler| space.wants(filler, cell));
                 }
             }
@@ -203,9 +203,9 @@ impl ListExpander<'_> {
 
     /// Lists the pieces that can take a step.
     fn find_movers(&mut self) {
-        let Self { space, contents, movers, .. } = self;
+        let Self { space, occupants, movers, .. } = self;
         let puzzle = space.puzzle;
-        let is_hole = |cell: Cell| contents[cell] == Content::Hole;
+        let is_hole = |cell: Cell| occupants[cell] == Occupant::Hole;
         let can_step =
             |&piece: &Piece| Direction::ALL.iter().any(|&way| puzzle.may_step(piece, way, is_hole));
         movers.clear();
@@ -215,7 +215,7 @@ impl ListExpander<'_> {
             if Some(kind) == space.filler {
                 let beside =
                     cells.flat_map(|hole| Direction::ALL.map(|way| puzzle.frame().next(hole, way)));
-                let fillers = beside.filter(|&cell| contents[cell] == Content::Filler);
+                let fillers = beside.filter(|&cell| occupants[cell] == Occupant::Filler);
                 movers.extend(fillers.map(piece).filter(can_step));
             } else {
                 movers.extend(cells.map(piece).filter(can_step));
@@ -232,21 +232,21 @@ impl ListExpander<'_> {
         placed: usize,
         sink: Sink,
     ) -> Result<(), Halt> {
-        let Self { space, contents, moved, batch, .. } = self;
+        let Self { space, occupants, moved, batch, .. } = self;
         let (puzzle, Piece { kind, place: from }) = (space.puzzle, piece);
-        let own = contents[from];
-        puzzle.cells_of(piece).for_each(|cell| contents[cell] = Content::Hole);
-        self.reach.flood(piece, self.metric, |cell| contents[cell] == Content::Hole);
-        puzzle.cells_of(piece).for_each(|cell| contents[cell] = own);
+        let own = occupants[from];
+        puzzle.cells_of(piece).for_each(|cell| occupants[cell] = Occupant::Hole);
+        self.reach.search(piece, self.metric, |cell| occupants[cell] == Occupant::Hole);
+        puzzle.cells_of(piece).for_each(|cell| occupants[cell] = own);
         for (to, steps) in self.reach.destinations() {
             moved.clone_from(&self.list);
-            if own == Content::Listed {
+            if own == Occupant::Listed {
                 replace(&mut moved[space.groups[kind].clone()], space.entry(from), space.entry(to));
             }
             if let Some(filler) = space.filler {
                 let (before, after) =
                     (puzzle.cells_of(piece), puzzle.cells_of(Piece { kind, place: to }));
-                let filled = after.clone().filter(|&cell| contents[cell] == Content::Hole);
+                let filled = after.clone().filter(|&cell| occupants[cell] == Occupant::Hole);
                 for (filled, opened) in filled.zip(difference(before, after)) {
                     let holes = &mut moved[space.groups[filler].clone()];
                     replace(holes, space.entry(filled), space.entry(opened));

@@ -24,8 +24,9 @@ pub struct Edge {
 pub trait Successors {
     /// The keys of the positions as they are.
     fn keys(&self) -> &[u64];
-    /// The same, but with one key for a position and its mirror image, if the space has a mirror.
-    fn folded_keys(&self) -> &[u64];
+    /// The same, but canonical: one key for a position and its mirror image, if the space has a
+    /// mirror.
+    fn canonical_keys(&self) -> &[u64];
     /// The indices of those that meet the goal.
     fn goals(&self) -> &[usize];
     fn edge(&self, index: usize) -> Edge;
@@ -55,25 +56,25 @@ pub trait Space: Send + Sync {
         Some(self.key(&pieces.iter().map(|&piece| mirror.piece(piece)).collect::<Vec<_>>()))
     }
 
-    fn folded_key(&self, pieces: &[Piece]) -> Vec<u64> {
+    fn canonical_key(&self, pieces: &[Piece]) -> Vec<u64> {
         self.mirrored_key(pieces).into_iter().fold(self.key(pieces), Ord::min)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Features {
-    /// Fold mirror images together where that is sound.
-    pub fold: bool,
+pub struct SpaceOptions {
+    /// Give mirror images one canonical key, where that is sound.
+    pub canonical: bool,
     /// Avoid CPU-specific code.
     pub portable: bool,
 }
 
 /// The fastest space that holds the puzzle.
-pub fn for_puzzle(puzzle: &Puzzle, features: Features) -> Box<dyn Space + '_> {
+pub fn for_puzzle(puzzle: &Puzzle, options: SpaceOptions) -> Box<dyn Space + '_> {
     match puzzle.frame().area().max(puzzle.kinds().len() + 1) {
         _ if puzzle.start().is_empty() => Box::new(listed::Listed::new(puzzle)),
-        ..=64 => Box::new(bitboard::Bitboards::<u64>::new(puzzle, features)),
-        65..=128 => Box::new(bitboard::Bitboards::<u128>::new(puzzle, features)),
+        ..=64 => Box::new(bitboard::Bitboards::<u64>::new(puzzle, options)),
+        65..=128 => Box::new(bitboard::Bitboards::<u128>::new(puzzle, options)),
         _ => Box::new(listed::Listed::new(puzzle)),
     }
 }
@@ -90,7 +91,7 @@ mod tests {
             let mut start = puzzle.start().to_vec();
             start.sort_unstable();
             if !puzzle.start().is_empty() {
-                let space = for_puzzle(&puzzle, Features { fold: false, portable: false });
+                let space = for_puzzle(&puzzle, SpaceOptions { canonical: false, portable: false });
                 let mut pieces = space.pieces(&space.key(puzzle.start()));
                 pieces.sort_unstable();
                 assert_eq!(pieces, start, "seed {seed}");

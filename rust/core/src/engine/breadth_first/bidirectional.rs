@@ -1,29 +1,30 @@
-//! Search from the start and from every goal position, until the two waves meet.
+//! Bidirectional search: from the start and from every goal position, until the two frontiers meet.
 
 use std::ops::ControlFlow;
 
-use super::positions::Positions;
-use super::{Search, Stage};
+use super::graph::PositionGraph;
+use super::{Search, SearchState};
 use crate::algorithms::{KeyIndex, Width};
-use crate::frontier::{SavedWave, Wave};
+use crate::frontier::{Frontier, SavedFrontier};
 use crate::model::Finding;
 use crate::runtime::{Halt, Loading, Stop, Work};
 use crate::space::goal_positions::{Lanes, goal_positions};
 
-/// With more goal positions than this, a wave from them is soon the wider one, and gains little.
+/// With more goal positions than this, the backward frontier is soon the larger one, and gains
+/// little.
 const MAX_GOALS: usize = 2048;
 const LISTING_SHARE: u64 = 30_000;
 
 impl<W: Width> Search<'_, W> {
-    /// The folded keys of all goal positions, if they are few and quickly listed.
+    /// The canonical keys of all goal positions, if they are few and quickly listed.
     pub fn list_goals(&self) -> Result<Option<Vec<u64>>, Stop> {
         let Self { puzzle, space, .. } = *self;
         if puzzle.has_full_goal() {
-            return Ok(Some(space.folded_key(puzzle.goal())));
+            return Ok(Some(space.canonical_key(puzzle.goal())));
         }
-        let (mut keys, mut work) = (Vec::new(), Work::new(self.crew.budget, LISTING_SHARE));
+        let (mut keys, mut work) = (Vec::new(), Work::new(self.context.budget, LISTING_SHARE));
         let listing = goal_positions(puzzle, Lanes::Kept, &mut work, |pieces| {
-            keys.push(space.folded_key(pieces));
+            keys.push(space.canonical_key(pieces));
             if keys.len() > MAX_GOALS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         keys.sort_unstable();
@@ -35,35 +36,36 @@ impl<W: Width> Search<'_, W> {
         }
     }
 
-    fn both_ways(&self) -> Positions<'_> {
-        Positions { space: self.space, metric: self.metric, seeks_goals: false, bound: None }
+    fn both_ways(&self) -> PositionGraph<'_> {
+        PositionGraph { space: self.space, metric: self.metric, seeks_goals: false, bound: None }
     }
 
-    pub fn search_two_ended(&self, goals: &[u64]) -> Result<Finding, Halt> {
+    pub fn search_bidirectional(&self, goals: &[u64]) -> Result<Finding, Halt> {
         let graph = self.both_ways();
-        let wave = |seeds| Wave::new(self.crew, &graph, self.width, seeds)?.archived();
-        self.converge(wave(&self.space.folded_key(self.puzzle.start()))?, wave(goals)?)
+        let frontier = |seeds| Frontier::new(self.context, &graph, self.width, seeds)?.archived();
+        self.converge(frontier(&self.space.canonical_key(self.puzzle.start()))?, frontier(goals)?)
     }
 
-    pub fn resume_two_ended(
+    pub fn resume_bidirectional(
         &self,
-        waves: &[SavedWave; 2],
+        frontiers: &[SavedFrontier; 2],
         loading: Loading,
     ) -> Result<Finding, Halt> {
         let graph = self.both_ways();
-        let wave = |saved: &SavedWave| saved.restore(self.crew, &graph, self.width, &loading);
-        let (forward, backward) = (wave(&waves[0])?, wave(&waves[1])?);
+        let frontier =
+            |saved: &SavedFrontier| saved.restore(self.context, &graph, self.width, &loading);
+        let (forward, backward) = (frontier(&frontiers[0])?, frontier(&frontiers[1])?);
         // It would keep its files on disk.
         drop(loading);
         self.converge(forward, backward)
     }
 
-    /// Advances the narrower wave each time. As long as the newest layers share no position, no
+    /// Advances the smaller frontier each time. As long as the newest layers share no position, no
     /// solution is as short as their depths together.
     fn converge<'w>(
         &self,
-        mut forward: Wave<'w, W>,
-        mut backward: Wave<'w, W>,
+        mut forward: Frontier<'w, W>,
+        mut backward: Frontier<'w, W>,
     ) -> Result<Finding, Halt> {
         loop {
             let length = forward.depth + backward.depth + 1;
@@ -75,15 +77,18 @@ impl<W: Width> Search<'_, W> {
                 return Ok(self.exhausted(false, forward.seen));
             }
             self.save_if_due(|folder, saving| {
-                let forward = SavedWave::of(&mut forward, folder, saving)?;
-                Ok(Stage::TwoEnded([forward, SavedWave::of(&mut backward, folder, saving)?]))
+                let forward = SavedFrontier::of(&mut forward, folder, saving)?;
+                Ok(SearchState::Bidirectional([
+                    forward,
+                    SavedFrontier::of(&mut backward, folder, saving)?,
+                ]))
             })?;
-            let (narrower, wider) = match forward.len() <= backward.len() {
+            let (smaller, larger) = match forward.len() <= backward.len() {
                 true => (&mut forward, &backward),
                 false => (&mut backward, &forward),
             };
-            narrower.advance()?;
-            let shared = narrower.meet(wider)?;
+            smaller.advance()?;
+            let shared = smaller.meet(larger)?;
             if !shared.is_empty() {
                 self.raise_lower_bound(length);
                 let onward = self.paths_to_goals(&shared, &backward)?;
@@ -100,21 +105,21 @@ impl<W: Width> Search<'_, W> {
         }
     }
 
-    /// For each further move from where the waves met, a set that holds the positions on shortest
-    /// paths and hardly any others. The last holds only goals.
+    /// For each further move from where the frontiers met, a set that holds the positions on
+    /// shortest paths and hardly any others. The last holds only goals.
     fn paths_to_goals(
         &self,
         shared: &[u64],
-        backward: &Wave<W>,
+        backward: &Frontier<W>,
     ) -> Result<Vec<KeyIndex<'_>>, Halt> {
-        let (words, budget) = (self.width.words(), self.crew.budget);
+        let (words, budget) = (self.width.words(), self.context.budget);
         let mut sets = vec![KeyIndex::new(words, budget)];
         shared.chunks_exact(words).try_for_each(|key| sets[0].insert(key).map(drop))?;
         let mut expander = self.space.expander(self.metric);
         for depth in (0..backward.depth).rev() {
             let (mut admits, mut nearer) = (backward.filter(depth), KeyIndex::new(words, budget));
             expander.expand(sets[sets.len() - 1].keys(), &mut |batch| {
-                for (at, key) in batch.folded_keys().chunks_exact(words).enumerate() {
+                for (at, key) in batch.canonical_keys().chunks_exact(words).enumerate() {
                     if admits(key)? && (depth > 0 || batch.goals().contains(&at)) {
                         nearer.insert(key)?;
                     }

@@ -1,12 +1,12 @@
 //! The number of positions at each distance, however the layers are made and wherever they lie.
 
-use super::positions::Positions;
+use super::graph::PositionGraph;
 use crate::algorithms::Fixed;
-use crate::frontier::{Crew, Pool, Wave};
+use crate::frontier::{Context, Frontier, Pool};
 use crate::model::testing::{CLASSIC, drawn};
 use crate::model::{Metric, Puzzle};
 use crate::runtime::{Budget, Folder, Limits, UNBOUNDED, Work};
-use crate::space::{self, Features};
+use crate::space::{self, SpaceOptions};
 use crate::{Options, Switches, Verdict, solve};
 
 /// Counted by a plain search over sets of cells, which shares nothing with the engine.
@@ -27,33 +27,35 @@ const PANDEMONIUM_LAYERS: &[usize] = &[
 /// The sizes of the first layers in moves, with mirror images counted apart.
 fn layers(puzzle: &Puzzle, count: usize, limits: Limits, on_disk: bool, eager: bool) -> Vec<usize> {
     let (budget, metric) = (Budget::new(limits, None), Metric::Moves);
-    let space = &*space::for_puzzle(puzzle, Features { fold: true, portable: false });
+    let space = &*space::for_puzzle(puzzle, SpaceOptions { canonical: true, portable: false });
     let scratch = tempfile::tempdir().unwrap();
     let folder = on_disk.then(|| Folder::open(scratch.path(), None, puzzle, metric).unwrap().0);
     let (pool, work, folder) =
         (Pool::new(1, &budget), Work::new(&budget, UNBOUNDED), folder.as_ref());
-    let crew = Crew { pool: &pool, budget: &budget, work: &work, folder, eager };
-    let graph = Positions { space, metric, seeks_goals: false, bound: None };
-    let mut wave = Wave::new(crew, &graph, Fixed::<1>, &space.folded_key(puzzle.start())).unwrap();
-    let unfolded = |&key: &u64| {
+    let context = Context { pool: &pool, budget: &budget, work: &work, folder, eager };
+    let graph = PositionGraph { space, metric, seeks_goals: false, bound: None };
+    let mut frontier =
+        Frontier::new(context, &graph, Fixed::<1>, &space.canonical_key(puzzle.start())).unwrap();
+    let with_image = |&key: &u64| {
         let image = space.mirror().and_then(|_| space.mirrored_key(&space.pieces(&[key])));
         if image.is_some_and(|image| image != [key]) { 2 } else { 1 }
     };
     let mut sizes = vec![0; count];
     for size in &mut sizes {
-        wave.visit(|keys| {
-            *size += keys.iter().map(unfolded).sum::<usize>();
-            Ok(())
-        })
-        .unwrap();
-        wave.advance().unwrap();
+        frontier
+            .visit(|keys| {
+                *size += keys.iter().map(with_image).sum::<usize>();
+                Ok(())
+            })
+            .unwrap();
+        frontier.advance().unwrap();
     }
     assert_eq!(scratch.path().read_dir().unwrap().count() > 1, on_disk);
     sizes
 }
 
 #[test]
-fn folded_layers_of_the_classic_layout() {
+fn canonical_layers_of_the_classic_layout() {
     let puzzle = drawn(CLASSIC.0, CLASSIC.1);
     assert_eq!(CLASSIC_LAYERS.iter().sum::<usize>(), 25_955);
     for threads in [1, 2, 8] {

@@ -1,33 +1,33 @@
-//! When one-ended search tries a pattern, and how far each pass goes. It depends on counted work
-//! alone, and decides only how soon the search ends, never what it finds.
+//! The threshold schedule: when forward search tries a pattern database, and how far each iteration
+//! goes. It depends on counted work alone, and decides only how soon the search ends.
 
 use serde::{Deserialize, Serialize};
 
 use super::Strategy;
 use crate::model::Puzzle;
 
-/// Each pass is meant to take this many times the work of the last.
+/// Each iteration is meant to take this many times the work of the last.
 const GROWTH: f64 = 3.5;
 const LEAST_TRIAL_SHARE: u64 = 30_000;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Course {
-    /// How many patterns have been built. The last is in use.
+pub struct ThresholdSchedule {
+    /// How many pattern databases have been built. The last is in use.
     pub patterns: usize,
-    /// The longest solution that this pass can find, unless it is plain.
-    pub limit: Option<usize>,
+    /// The longest solution that this iteration can find, unless it is plain.
+    pub threshold: Option<usize>,
     pub has_pruned: bool,
-    /// The work of this pass so far.
+    /// The work of this iteration so far.
     pub work: u64,
-    /// The work of a pass that makes another pattern worth a try.
+    /// The work of an iteration that makes another pattern worth a try.
     next_trial: u64,
-    /// The limit and the work of the last pass with this pattern.
+    /// The threshold and the work of the last iteration with this pattern.
     before: Option<(usize, u64)>,
-    /// How far the limit rises from pass to pass.
+    /// How far the threshold rises from iteration to iteration.
     stride: usize,
 }
 
-impl Course {
+impl ThresholdSchedule {
     pub fn new(puzzle: &Puzzle, strategy: Option<Strategy>) -> Self {
         let next_trial = match strategy {
             Some(Strategy::Plain) => u64::MAX,
@@ -51,30 +51,32 @@ impl Course {
         self.next_trial = work;
     }
 
-    pub fn note_failed_trial(&mut self) {
+    pub fn record_failed_trial(&mut self) {
         self.next_trial = 2 * self.trial_share();
     }
 
-    /// Takes in a pattern that took `work` to visit. If all patterns could be reached, the next
-    /// would be `factor` times as large, but the more pieces there are, the more they block each other.
-    pub fn note_pattern(&mut self, work: u64, factor: f64) {
+    /// Records a pattern that took `work` to visit. If all patterns could be reached, the next
+    /// would be `factor` times as large, but the more pieces there are, the more they block each
+    /// other.
+    pub fn record_pattern(&mut self, work: u64, factor: f64) {
         let likely = work as f64 * 1.5 * factor.sqrt();
         (self.patterns, self.before, self.next_trial) = (self.patterns + 1, None, likely as u64);
     }
 
-    /// Takes in a pass that found no solution within its limit.
-    pub fn adapt_stride(&mut self, limit: usize) {
-        if let Some((last_limit, last_work)) = self.before {
-            let last = (limit - last_limit) as f64;
+    /// Records an iteration that found no solution within its threshold.
+    pub fn adapt_stride(&mut self, threshold: usize) {
+        if let Some((last_threshold, last_work)) = self.before {
+            let last = (threshold - last_threshold) as f64;
             // Plain division and products round alike on every machine, and logarithms may not.
             let rate = 2.0 * (self.work as f64 - last_work as f64) / (self.work + last_work) as f64;
             let wanted = 2.0 * (GROWTH - 1.0) / (GROWTH + 1.0);
             self.stride = (last * wanted / rate.max(0.01)).clamp(1.0, 2.0 * last).round() as usize;
         }
-        self.before = Some((limit, self.work));
+        self.before = Some((threshold, self.work));
     }
 
-    pub fn begin_pass(&mut self, lower_bound: usize) {
-        (self.limit, self.has_pruned, self.work) = (Some(lower_bound - 1 + self.stride), false, 0);
+    pub fn begin_iteration(&mut self, lower_bound: usize) {
+        (self.threshold, self.has_pruned, self.work) =
+            (Some(lower_bound - 1 + self.stride), false, 0);
     }
 }

@@ -6,7 +6,7 @@ use super::mover::Mover;
 use crate::model::{Board, Cell, Content, Direction};
 use crate::runtime::Halt;
 
-/// How many cells of fluid a hole would rather cross than move one solid.
+/// Moving one solid costs a hole as much as crossing this many cells of fluid.
 const SOLID_DELAY: u8 = 2;
 
 impl Mover<'_, '_> {
@@ -21,7 +21,7 @@ impl Mover<'_, '_> {
                         let Some(hole) = this.find_holes(board, cell, |_| true)? else {
                             return Ok(false);
                         };
-                        if !this.pull(board, &this.trail.path_to(hole)) {
+                        if !this.pull(board, &this.tree.path_to(hole)) {
                             return Ok(false);
                         }
                     }
@@ -39,11 +39,12 @@ impl Mover<'_, '_> {
         mut accept: impl FnMut(Cell) -> bool,
     ) -> Result<Option<Cell>, Halt> {
         let turn = if self.noise > 0 { self.random.u8(..4) as usize } else { 0 };
-        self.trail.begin(target);
+        self.tree.begin(target);
         self.queue.clear();
         self.queue.push((target, 0));
         let (mut done, mut found) = (0, None);
-        let leash = self.tether.map(|(post, slack)| (post, self.distance(target, post) + slack));
+        let bound =
+            self.hole_source.map(|(source, slack)| (source, self.distance(target, source) + slack));
         while let Some(&(cell, delay)) =
             self.queue.get(done).filter(|_| done < self.reach && found.is_none())
         {
@@ -52,8 +53,8 @@ impl Mover<'_, '_> {
                 self.queue.push((cell, delay - 1));
                 continue;
             }
-            if leash.is_some_and(|(post, length)| {
-                self.distance(target, cell) + self.distance(cell, post) > length
+            if bound.is_some_and(|(source, length)| {
+                self.distance(target, cell) + self.distance(cell, source) > length
             }) {
                 continue;
             }
@@ -70,15 +71,15 @@ impl Mover<'_, '_> {
                         _ => continue,
                     },
                 };
-                if self.trail.cost(next).is_some() {
+                if self.tree.cost(next).is_some() {
                     continue;
                 }
                 let content = board.content(next);
-                self.trail.mark(next, cell, 0);
+                self.tree.mark(next, cell, 0);
                 // A path can use a solid only once, so its other end is closed too.
                 let head = self.frame.next(next, direction.opposite());
-                if solid.is_some() && self.trail.cost(head).is_none() {
-                    self.trail.mark(head, cell, 0);
+                if solid.is_some() && self.tree.cost(head).is_none() {
+                    self.tree.mark(head, cell, 0);
                 }
                 match content {
                     Content::Hole if self.demands[next].hole == 0 && accept(next) => {
@@ -133,7 +134,7 @@ impl Mover<'_, '_> {
         through_solids: bool,
         reach: usize,
     ) -> Result<Option<Vec<Cell>>, Halt> {
-        self.trail.begin(hole);
+        self.tree.begin(hole);
         self.queue.clear();
         self.queue.push((hole, 0));
         let mut done = 0;
@@ -141,10 +142,10 @@ impl Mover<'_, '_> {
             done += 1;
             self.work.spend(2)?;
             for next in self.frame.neighbours(cell) {
-                if self.trail.cost(next).is_none() {
-                    self.trail.mark(next, cell, 0);
+                if self.tree.cost(next).is_none() {
+                    self.tree.mark(next, cell, 0);
                     match board.content(next) {
-                        Content::Fluid => return Ok(Some(self.trail.path_to(next))),
+                        Content::Fluid => return Ok(Some(self.tree.path_to(next))),
                         Content::Hole => self.queue.push((next, 0)),
                         Content::Solid(_) if through_solids => self.queue.push((next, 0)),
                         Content::Solid(_) | Content::Locked => {}

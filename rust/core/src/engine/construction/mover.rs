@@ -3,8 +3,8 @@
 
 use std::collections::BinaryHeap;
 
-use super::route::surcharge;
-use super::trail::Trail;
+use super::route::eviction_cost;
+use super::search_tree::SearchTree;
 use crate::model::{Board, Cell, Content, Direction, Frame, Puzzle};
 use crate::runtime::{Halt, Work};
 
@@ -19,32 +19,32 @@ pub struct Demand {
     pub clear: u8,
     /// No solid should be left here, as it would have to move again.
     pub way: u8,
-    /// The hole here is spoken for.
+    /// The hole here is reserved.
     pub hole: u8,
 }
 
 pub struct Mover<'e, 'b> {
     pub work: &'e mut Work<'b>,
     pub random: fastrand::Rng,
-    /// How far costs are blurred, so that another try goes another way.
+    /// How much random noise is added to costs, so that another try takes another route.
     pub noise: u32,
     /// How many cells a search for a hole may visit.
     pub reach: usize,
     /// The same, once a piece is under way.
     pub close_reach: usize,
-    /// How much more than a clear way a route may cost.
-    pub toll: u32,
+    /// How much more than a clear one a route may cost.
+    pub extra_cost: u32,
     /// Where the holes are known to be, and the longest detour that a search for them makes.
-    pub tether: Option<(Cell, usize)>,
+    pub hole_source: Option<(Cell, usize)>,
     /// What a step's evictions typically cost beyond those among small pieces.
-    pub surcharge: u32,
+    pub eviction_cost: u32,
 
     pub(super) frame: Frame,
     pub(super) holes: usize,
     pub(super) demands: Vec<Demand>,
     /// For each solid, whether it is under way, and so may not be evicted.
     pub(super) pinned: Vec<bool>,
-    pub(super) trail: Trail,
+    pub(super) tree: SearchTree,
     pub(super) heap: BinaryHeap<u64>,
     pub(super) queue: Vec<(Cell, u8)>,
     points: Vec<[u8; 2]>,
@@ -61,14 +61,14 @@ impl<'e, 'b> Mover<'e, 'b> {
             noise: 0,
             reach: usize::MAX,
             close_reach: usize::MAX,
-            toll: u32::MAX,
-            tether: None,
-            surcharge: surcharge(puzzle),
+            extra_cost: u32::MAX,
+            hole_source: None,
+            eviction_cost: eviction_cost(puzzle),
             frame,
             holes: puzzle.hole_count(),
             demands: vec![Demand::default(); frame.padded_area()],
             pinned: vec![false; puzzle.start().len()],
-            trail: Trail::new(frame),
+            tree: SearchTree::new(frame),
             heap: BinaryHeap::new(),
             queue: Vec::new(),
             points: (0..frame.padded_area()).map(point).collect(),
@@ -87,11 +87,11 @@ impl<'e, 'b> Mover<'e, 'b> {
     }
 
     /// Keeps evicted solids off a cell from now on, where they have a choice.
-    pub fn discourage(&mut self, cell: Cell) {
+    pub fn avoid(&mut self, cell: Cell) {
         self.demands[cell].way = self.demands[cell].way.wrapping_add(1);
     }
 
-    /// Runs `work` while one kind of demand lies on the cells.
+    /// Runs `action` while one kind of demand lies on the cells.
     pub fn demanding<T>(
         &mut self,
         cells: impl Iterator<Item = Cell> + Clone,
@@ -114,7 +114,7 @@ impl<'e, 'b> Mover<'e, 'b> {
     ) -> Result<bool, Halt> {
         let (mark, noise) = (board.log().len(), self.noise);
         for attempt in 0..tries {
-            if self.press_on(board, id, to, attempt % 2 == 1)? {
+            if self.advance(board, id, to, attempt % 2 == 1)? {
                 self.noise = noise;
                 return Ok(true);
             }
@@ -125,7 +125,7 @@ impl<'e, 'b> Mover<'e, 'b> {
     }
 
     /// Takes a solid as far toward a place as it gets, routing anew where it is held up.
-    pub fn press_on(
+    pub fn advance(
         &mut self,
         board: &mut Board,
         id: usize,
@@ -278,8 +278,8 @@ impl<'e, 'b> Mover<'e, 'b> {
         Ok(self.evict_from(board, cells, but, depth + 1)? && self.fetch_holes(board, cells)?)
     }
 
-    /// Makes random steps with the solids round a cell, to get out of a rut.
-    pub fn shake(
+    /// A random walk of the solids around a cell, to get out of a dead end.
+    pub fn random_walk(
         &mut self,
         board: &mut Board,
         centre: Cell,

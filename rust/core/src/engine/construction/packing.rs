@@ -53,23 +53,23 @@ impl Mover<'_, '_> {
         let is_open = |cell: &Cell| board.content(*cell) != Content::Locked;
         let beside =
             Direction::ALL.into_iter().flat_map(|direction| shape.leading(piece.place, direction));
-        self.trail.begin(piece.place);
-        shape.cells(piece.place).for_each(|cell| self.trail.mark(cell, cell, 0));
+        self.tree.begin(piece.place);
+        shape.cells(piece.place).for_each(|cell| self.tree.mark(cell, cell, 0));
         let (mut pockets, mut open) = (0, 0);
         for (origin, number) in beside.filter(is_open).zip(1..) {
-            if self.trail.cost(origin).is_some() {
+            if self.tree.cost(origin).is_some() {
                 continue;
             }
-            self.trail.mark(origin, origin, number);
+            self.tree.mark(origin, origin, number);
             self.queue.clear();
             self.queue.push((origin, 0));
             let (mut done, mut joined) = (0, false);
             while let Some(&(cell, _)) = self.queue.get(done).filter(|_| done < POCKET && !joined) {
                 done += 1;
                 for next in self.frame.neighbours(cell).into_iter().filter(is_open) {
-                    match self.trail.cost(next) {
+                    match self.tree.cost(next) {
                         None => {
-                            self.trail.mark(next, cell, number);
+                            self.tree.mark(next, cell, number);
                             self.queue.push((next, 0));
                         }
                         Some(other) => joined |= other != 0 && other != number,

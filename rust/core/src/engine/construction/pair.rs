@@ -1,18 +1,18 @@
-//! The start's board and the goal's, driven toward one position along a course.
+//! The start's board and the goal's, driven toward one position in the sweep order.
 //!
 //! Locked cells hold the same on both, so unlocking them costs no move.
 
-use super::course::Course;
 use super::mover::Mover;
 use super::partners::Partners;
-use super::restarts::Steps;
+use super::restarts::AttemptResult;
+use super::sweep_order::SweepOrder;
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Piece, Puzzle};
 use crate::runtime::{Claim, Halt};
 
 /// The unlocked cells, and what they hold.
 #[derive(Clone, Copy, Default)]
-pub struct Stock {
+pub struct Remaining {
     pub cells: usize,
     pub holes: usize,
     pub fluid: usize,
@@ -23,28 +23,34 @@ pub struct Pair<'p, 'e, 'b> {
     pub puzzle: &'p Puzzle,
     pub boards: [Board<'p>; 2],
     pub mover: Mover<'e, 'b>,
-    pub course: Course,
-    /// The course is finished up to here.
+    pub order: SweepOrder,
+    /// The sweep order is finished up to here.
     pub cursor: usize,
-    pub stock: Stock,
-    /// Who meets whom, if that is planned.
+    pub rest: Remaining,
+    /// Which solid of one board goes to meet which of the other, if that is planned.
     partners: Option<Partners>,
-    /// For each board and kind, the solids near the cursor: a few of the earliest on the course.
+    /// For each board and kind, the solids near the cursor: a few of the earliest in the sweep
+    /// order.
     near: [Vec<Vec<usize>>; 2],
     /// How far beyond the cursor `near` looks, and when it is next brought up to date.
     lookahead: usize,
     near_until: usize,
-    /// Evictions avoid the course up to here.
-    discouraged: usize,
+    /// Evictions avoid the sweep order's cells up to here.
+    avoided: usize,
     log_memory: Claim<'b>,
 }
 
 impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
-    pub fn new(puzzle: &'p Puzzle, mover: Mover<'e, 'b>, course: Course, lookahead: usize) -> Self {
+    pub fn new(
+        puzzle: &'p Puzzle,
+        mover: Mover<'e, 'b>,
+        order: SweepOrder,
+        lookahead: usize,
+    ) -> Self {
         let boards = [Board::new(puzzle, puzzle.start()), Board::new(puzzle, puzzle.goal())];
         let solids = boards[0].solids().len();
         let cells = puzzle.floor_area();
-        let stock = Stock {
+        let rest = Remaining {
             cells,
             holes: puzzle.hole_count(),
             fluid: puzzle.start().len() - solids,
@@ -56,14 +62,14 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             puzzle,
             boards,
             mover,
-            course,
+            order,
             cursor: 0,
-            stock,
+            rest,
             partners: None,
             near,
             lookahead,
             near_until: 0,
-            discouraged: 0,
+            avoided: 0,
             log_memory,
         }
     }
@@ -106,20 +112,20 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             .filter(|&it| it != cell);
         for cell in rest.chain([cell]) {
             self.boards.iter_mut().for_each(|board| board.set_locked(cell, locked));
-            change(&mut self.stock.cells);
+            change(&mut self.rest.cells);
             if !locked {
-                self.cursor = self.cursor.min(self.course.ranks[cell] as usize);
+                self.cursor = self.cursor.min(self.order.ranks[cell] as usize);
             }
         }
         change(match content {
-            Content::Hole => &mut self.stock.holes,
-            Content::Fluid => &mut self.stock.fluid,
-            Content::Solid(_) | Content::Locked => &mut self.stock.solids,
+            Content::Hole => &mut self.rest.holes,
+            Content::Fluid => &mut self.rest.fluid,
+            Content::Solid(_) | Content::Locked => &mut self.rest.solids,
         });
     }
 
-    /// Unlocks everything within a square round a cell, and goes back there.
-    pub fn unlock_round(&mut self, centre: Cell, radius: usize) {
+    /// Unlocks everything within a square around a cell, and goes back there.
+    pub fn unlock_near(&mut self, centre: Cell, radius: usize) {
         for cell in self.puzzle.frame().square(centre, radius) {
             if !self.puzzle.is_wall(cell) && self.boards[0].content(cell) == Content::Locked {
                 self.set_locked(cell, false);
@@ -128,19 +134,25 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
         self.near_until = 0;
     }
 
-    pub fn shake_round(&mut self, centre: Cell, radius: usize, tries: usize) -> Result<(), Halt> {
-        self.boards.iter_mut().try_for_each(|board| self.mover.shake(board, centre, radius, tries))
+    pub fn random_walk_near(
+        &mut self,
+        centre: Cell,
+        radius: usize,
+        tries: usize,
+    ) -> Result<(), Halt> {
+        self.boards
+            .iter_mut()
+            .try_for_each(|board| self.mover.random_walk(board, centre, radius, tries))
     }
 
-    /// To be called before `nearest`, once for each cell of the course that takes work.
-    /// Evictions will avoid the course up to `margin` cells beyond the cursor.
+    /// To be called before `nearest`, once for each cell that takes work. Evictions will avoid the
+    /// sweep order's cells up to `margin` cells beyond the cursor.
     pub fn look_ahead(&mut self, margin: usize) -> Result<(), Halt> {
-        // Solids that are evicted along the front pile up at its end, and those behind it get walled in.
-        let margin_end = (self.cursor + margin).min(self.course.cells.len()).max(self.discouraged);
-        self.course.cells[self.discouraged..margin_end]
-            .iter()
-            .for_each(|&cell| self.mover.discourage(cell));
-        self.discouraged = margin_end;
+        // Solids that are evicted along the front pile up at its end, and those behind it get
+        // walled in.
+        let margin_end = (self.cursor + margin).min(self.order.cells.len()).max(self.avoided);
+        self.order.cells[self.avoided..margin_end].iter().for_each(|&cell| self.mover.avoid(cell));
+        self.avoided = margin_end;
         if self.cursor < self.near_until {
             return Ok(());
         }
@@ -151,7 +163,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             near.iter_mut().for_each(Vec::clear);
             let mut earliest = vec![None; near.len()];
             for (id, piece) in board.solids().iter().enumerate() {
-                let rank = self.course.ranks[piece.place] as usize;
+                let rank = self.order.ranks[piece.place] as usize;
                 if board.content(piece.place) == Content::Locked {
                     continue;
                 } else if rank < self.cursor + self.lookahead {
@@ -206,12 +218,13 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             if !choices.contains(&partner) {
                 choices.push(partner);
             }
-            // Taking another's partner leaves that one with ours.
+            // If we take another solid's partner, that solid gets ours, and its distance counts
+            // too.
             choices.sort_by_key(|&id| {
                 let [own, ours] = [id, partner].map(|id| here.solids()[id].place);
-                let jilted = there.solids()[partners.of(side, id)].place;
+                let displaced = there.solids()[partners.of(side, id)].place;
                 let distance = |a, b| self.mover.distance(a, b) as isize;
-                distance(own, piece.place) + distance(ours, jilted) - distance(own, jilted)
+                distance(own, piece.place) + distance(ours, displaced) - distance(own, displaced)
             });
         }
         for id in choices {
@@ -223,7 +236,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
     }
 
     /// Once the solids agree: matches the fluid, and joins the two halves of the solution.
-    pub fn finish(self) -> Steps {
+    pub fn finish(self) -> AttemptResult {
         let [mut start, goal] = self.boards;
         let matched = fluid::arrange(
             &mut start,

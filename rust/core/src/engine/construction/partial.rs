@@ -1,9 +1,9 @@
 //! Direct placement for a partial goal: each wanted solid is carried to its place and locked, and
 //! then the wanted fluid is filled in.
 
-use super::course::Course;
 use super::mover::Mover;
-use super::restarts::{Attempt, Steps};
+use super::restarts::{Attempt, AttemptResult};
+use super::sweep_order::SweepOrder;
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
@@ -11,15 +11,15 @@ use crate::runtime::{Halt, Work};
 /// How many tries that bring a piece no nearer end the attempt.
 const PATIENCE: usize = 60;
 
-pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> Steps {
+pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptResult {
     let mut board = Board::new(puzzle, puzzle.start());
     let mut mover = Mover::new(puzzle, attempt.seed, work);
     let fluid_kind = puzzle.fluid_kind();
     let (fluids, mut solids): (Vec<Piece>, Vec<Piece>) =
         puzzle.goal().iter().partition(|piece| Some(piece.kind) == fluid_kind);
     if attempt.number % 16 < 8 {
-        let course = Course::new(puzzle, 1, 0, attempt.number);
-        solids.sort_by_key(|piece| course.ranks[piece.place]);
+        let order = SweepOrder::new(puzzle, 1, 0, attempt.number);
+        solids.sort_by_key(|piece| order.ranks[piece.place]);
     } else {
         mover.random.shuffle(&mut solids);
     }
@@ -40,7 +40,7 @@ pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> Steps {
     Ok(filled.then(|| board.into_log()))
 }
 
-/// Brings a solid of the piece's kind to its place, keeping whatever ground each try gains.
+/// Brings a solid of the piece's kind to its place, keeping the progress of each try.
 fn place(mover: &mut Mover, board: &mut Board, piece: Piece, vary: bool) -> Result<bool, Halt> {
     let kind = board.puzzle.kind(piece.kind);
     let (mut setbacks, mut least) = (0, usize::MAX);
@@ -60,9 +60,9 @@ fn place(mover: &mut Mover, board: &mut Board, piece: Piece, vary: bool) -> Resu
         setbacks = if distance < least { 0 } else { setbacks + 1 };
         least = least.min(distance);
         mover.noise = if vary || setbacks > 0 { 8 } else { 0 };
-        if !mover.press_on(board, id, piece.place, setbacks % 2 == 1)? {
+        if !mover.advance(board, id, piece.place, setbacks % 2 == 1)? {
             let radius = kind.shape.height.max(kind.shape.width) + 2 + setbacks / 8;
-            mover.shake(board, board.solids()[id].place, radius, radius * radius)?;
+            mover.random_walk(board, board.solids()[id].place, radius, radius * radius)?;
         }
     }
     Ok(true)

@@ -2,7 +2,7 @@
 //!
 //! Always taking the nearest one leaves stragglers, and about doubles the way that solids travel.
 
-use crate::algorithms::{Role, Transport};
+use crate::algorithms::{MinCostFlow, Role};
 use crate::model::{Board, Cell, Direction, Piece};
 use crate::runtime::{Halt, Work};
 
@@ -39,7 +39,7 @@ impl Partners {
                 _ => Role::Open,
             };
             let directions: Vec<Direction> = puzzle.kind(kind).directions().collect();
-            let Some(plan) = Transport::plan(puzzle.frame(), directions, role, work)? else {
+            let Some(plan) = MinCostFlow::plan(puzzle.frame(), directions, role, work)? else {
                 continue;
             };
             let mut join = |from, to| {

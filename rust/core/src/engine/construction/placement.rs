@@ -1,79 +1,80 @@
 //! Direct placement for a full goal and few holes.
 //!
-//! The first solid on the course, on either board, gets its like brought to it on the other, and is
-//! locked. The fluid never is, since locked fluid would make notches in which a piece is frozen for
-//! want of holes. Instead the holes travel along as a crew, and no lock may cut one off.
+//! The first solid in the sweep order, on either board, is matched by one of its kind on the other,
+//! and is locked. The fluid never is, since locked fluid would make notches in which a piece is
+//! frozen for lack of holes. Instead the holes are kept together near the cursor, and no lock may
+//! cut one off.
 
-use super::course::Course;
 use super::mover::Mover;
 use super::pair::Pair;
-use super::restarts::{Attempt, Steps};
+use super::restarts::{Attempt, AttemptResult};
+use super::sweep_order::SweepOrder;
 use crate::model::{Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
 pub const MOST_HOLES: usize = 12;
-/// How many cells the search for one of the crew visits, unless things go badly.
+/// How many cells the search for a hole visits, unless things go badly.
 const REACH: usize = 500;
 const CLOSE_REACH: usize = 150;
-/// The longest detour of a hole on its way from the camp to a solid.
+/// The longest detour of a hole on its way from where the holes were gathered to a solid.
 const SLACK: usize = 20;
-/// The lines in a strip of the course. In thinner ones the crew would walk further.
+/// The lines in a strip of the sweep order. With thinner ones the holes would travel further.
 const STRIP: usize = 4;
-/// A cell this much further along the course is out in the open.
+/// A cell this much further in the sweep order is out in the open.
 const LEAD: usize = 2 * STRIP;
 /// How many failures in a row end the attempt.
 const PATIENCE: usize = 40;
-/// A hole that lags this far behind is called in.
-const STRAY: usize = 8;
+/// A hole that lags this far behind is brought up.
+const MOST_LAG: usize = 8;
 /// A search that visits fewer cells began in a pocket.
 const SHUT_IN: usize = 100;
 
-struct Placement<'p, 'e, 'b> {
+struct PlacementAttempt<'p, 'e, 'b> {
     pair: Pair<'p, 'e, 'b>,
     /// On each board, how many holes are free to come along.
-    crew: [usize; 2],
+    free_holes: [usize; 2],
     /// Where they were last gathered.
-    camp: Option<Cell>,
+    gathered_at: Option<Cell>,
 }
 
-pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> Steps {
+pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptResult {
     let side = puzzle.frame().height.max(puzzle.frame().width);
-    let course = Course::new(puzzle, STRIP, 4 * STRIP, attempt.number);
-    let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), course, 20 * side);
+    let order = SweepOrder::new(puzzle, STRIP, 4 * STRIP, attempt.number);
+    let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), order, 20 * side);
     pair.plan_partners()?;
-    let mut placement = Placement { pair, crew: [0; 2], camp: None };
-    placement.free_holes()?;
+    let mut placement = PlacementAttempt { pair, free_holes: [0; 2], gathered_at: None };
+    placement.release_holes()?;
     if placement.run()? { placement.pair.finish() } else { Ok(None) }
 }
 
-impl Placement<'_, '_, '_> {
-    /// Shakes loose the holes that begin shut in, as far as they can be.
-    fn free_holes(&mut self) -> Result<(), Halt> {
+impl PlacementAttempt<'_, '_, '_> {
+    /// Frees the holes that are shut in, as far as random walks can.
+    fn release_holes(&mut self) -> Result<(), Halt> {
         for side in 0..2 {
             for _ in 0..PATIENCE {
-                let Pair { boards, mover, course, cursor, .. } = &mut self.pair;
-                let holes: Vec<Cell> = course
+                let Pair { boards, mover, order, cursor, .. } = &mut self.pair;
+                let holes: Vec<Cell> = order
                     .cells
                     .iter()
                     .copied()
                     .filter(|&cell| boards[side].content(cell) == Content::Hole)
                     .collect();
-                mover.work.spend(course.cells.len() / 8)?;
+                mover.work.spend(order.cells.len() / 8)?;
                 let furthest = holes
                     .iter()
-                    .map(|&hole| mover.distance(hole, course.cells[*cursor]))
+                    .map(|&hole| mover.distance(hole, order.cells[*cursor]))
                     .max()
                     .unwrap_or(0);
                 mover.reach = mover.reach.max(REACH + 16 * furthest * furthest);
-                let (_, free) = self.roll_call(side, holes.len())?;
-                self.crew[side] = free.len();
-                if free.len() == self.pair.stock.holes {
+                let (_, free) = self.reachable_holes(side, holes.len())?;
+                self.free_holes[side] = free.len();
+                if free.len() == self.pair.rest.holes {
                     break;
                 }
                 let pair = &mut self.pair;
                 for &hole in holes.iter().filter(|hole| !free.contains(hole)) {
-                    pair.unlock_round(hole, 2);
-                    pair.mover.shake(&mut pair.boards[side], hole, 2, 12)?;
+                    pair.unlock_near(hole, 2);
+                    pair.mover.random_walk(&mut pair.boards[side], hole, 2, 12)?;
                 }
             }
         }
@@ -81,22 +82,22 @@ impl Placement<'_, '_, '_> {
     }
 
     /// A fluid cell ahead of the cursor, and up to `wanted` holes that can come to it.
-    fn roll_call(&mut self, side: usize, wanted: usize) -> Result<(Cell, Vec<Cell>), Halt> {
-        let Pair { boards, mover, course, cursor, .. } = &mut self.pair;
-        let (board, last) = (&boards[side], course.cells.len().saturating_sub(4 * LEAD));
-        let ahead = &course.cells[(*cursor + LEAD).min(last)..];
+    fn reachable_holes(&mut self, side: usize, wanted: usize) -> Result<(Cell, Vec<Cell>), Halt> {
+        let Pair { boards, mover, order, cursor, .. } = &mut self.pair;
+        let (board, last) = (&boards[side], order.cells.len().saturating_sub(4 * LEAD));
+        let ahead = &order.cells[(*cursor + LEAD).min(last)..];
         let mut best = (ahead[0], Vec::new());
         // One cell may be shut in itself.
-        for &camp in
+        for &centre in
             ahead.iter().filter(|&&cell| board.content(cell) == Content::Fluid).step_by(2).take(4)
         {
             let mut holes = Vec::new();
-            mover.find_holes(board, camp, |hole| {
+            mover.find_holes(board, centre, |hole| {
                 holes.push(hole);
                 holes.len() >= wanted
             })?;
             if holes.len() > best.1.len() {
-                best = (camp, holes);
+                best = (centre, holes);
             }
             if best.1.len() >= wanted || mover.queue.len() > SHUT_IN {
                 break;
@@ -107,9 +108,9 @@ impl Placement<'_, '_, '_> {
 
     fn run(&mut self) -> Result<bool, Halt> {
         let (mut failures, mut fewest) = (0, usize::MAX);
-        while self.pair.stock.solids > 0 {
+        while self.pair.rest.solids > 0 {
             let pair = &mut self.pair;
-            let cell = pair.course.cells[pair.cursor];
+            let cell = pair.order.cells[pair.cursor];
             let sides = if pair.mover.random.bool() { [0, 1] } else { [1, 0] };
             let Some((side, piece)) =
                 sides.into_iter().find_map(|side| Some((side, pair.solid_at(side, cell)?)))
@@ -117,15 +118,15 @@ impl Placement<'_, '_, '_> {
                 pair.cursor += 1;
                 continue;
             };
-            if pair.stock.solids < fewest {
-                (failures, fewest) = (0, pair.stock.solids);
+            if pair.rest.solids < fewest {
+                (failures, fewest) = (0, pair.rest.solids);
             }
             pair.look_ahead(0)?;
             let marks = pair.marks();
-            let from_camp = self
-                .camp
-                .map_or(pair.puzzle.frame().area(), |camp| pair.mover.distance(cell, camp).pow(2));
-            pair.mover.reach = (REACH + 8 * from_camp) << failures.min(3);
+            let from_holes = self.gathered_at.map_or(pair.puzzle.frame().area(), |centre| {
+                pair.mover.distance(cell, centre).pow(2)
+            });
+            pair.mover.reach = (REACH + 8 * from_holes) << failures.min(3);
             pair.mover.close_reach = CLOSE_REACH << failures.min(6);
             pair.mover.noise = if failures > 0 { 8 } else { 0 };
             if !self.place(1 - side, piece)? {
@@ -133,9 +134,9 @@ impl Placement<'_, '_, '_> {
                 if failures > PATIENCE {
                     return Ok(false);
                 }
-                self.stir(side, piece, failures)?;
+                self.perturb(side, piece, failures)?;
             }
-            self.go_back_for_strays(marks);
+            self.rewind_cursor(marks);
         }
         Ok(true)
     }
@@ -146,12 +147,12 @@ impl Placement<'_, '_, '_> {
         let reach = self.pair.mover.reach;
         let distance = self.pair.nearest(side, piece)?[0].map_or(0, |(distance, _)| distance);
         self.pair.mover.reach = reach.saturating_add(8 * distance * distance);
-        self.pair.mover.tether =
-            self.camp.map(|camp| (camp, SLACK + 2 * self.pair.mover.noise as usize));
+        self.pair.mover.hole_source =
+            self.gathered_at.map(|centre| (centre, SLACK + 2 * self.pair.mover.noise as usize));
         let mut placed = self.pair.bring(side, piece, 2)?;
-        self.pair.mover.tether = None;
+        self.pair.mover.hole_source = None;
         if placed {
-            // A hole that the lock would cut off can often be called out first.
+            // A hole that the lock would cut off can often be moved out first.
             placed = self.lock(piece)? || (self.gather(0)? && self.lock(piece)?);
             if !placed {
                 self.pair.undo_to(marks);
@@ -168,7 +169,7 @@ impl Placement<'_, '_, '_> {
         }
         let cursor = self.pair.cursor;
         self.pair.set_locked(piece.place, true);
-        if self.pair.stock.solids == 0 || self.gather(STRAY)? {
+        if self.pair.rest.solids == 0 || self.gather(MOST_LAG)? {
             return Ok(true);
         }
         self.pair.set_locked(piece.place, false);
@@ -176,19 +177,20 @@ impl Placement<'_, '_, '_> {
         Ok(false)
     }
 
-    /// Checks that the crews can still get ahead of the cursor, and calls in holes from beyond `slack`.
+    /// Checks that the free holes can still get ahead of the cursor, and brings up those beyond
+    /// `slack`.
     fn gather(&mut self, slack: usize) -> Result<bool, Halt> {
         for side in 0..2 {
-            let (camp, holes) = self.roll_call(side, self.crew[side])?;
-            if holes.len() < self.crew[side] {
+            let (centre, holes) = self.reachable_holes(side, self.free_holes[side])?;
+            if holes.len() < self.free_holes[side] {
                 return Ok(false);
             }
             let (board, mover) = (&mut self.pair.boards[side], &mut self.pair.mover);
             for hole in holes {
-                if mover.distance(hole, camp) > slack
-                    && mover.find_holes(board, camp, |it| it == hole)?.is_some()
+                if mover.distance(hole, centre) > slack
+                    && mover.find_holes(board, centre, |it| it == hole)?.is_some()
                 {
-                    let path = mover.trail.path_to(hole);
+                    let path = mover.tree.path_to(hole);
                     // It stops short of any other hole, in the fluid, where it can come on from.
                     let passed = path[..path.len() - 1]
                         .iter()
@@ -199,16 +201,17 @@ impl Placement<'_, '_, '_> {
                 }
             }
         }
-        self.camp = Some(self.pair.course.cells[self.pair.cursor]);
+        self.gathered_at = Some(self.pair.order.cells[self.pair.cursor]);
         Ok(true)
     }
 
-    /// After a failure: moves the piece out of its spot and, if failures go on, reopens its surroundings.
-    fn stir(&mut self, side: usize, piece: Piece, failures: usize) -> Result<(), Halt> {
+    /// After a failure: moves the piece out of its spot and, if failures go on, reopens its
+    /// surroundings.
+    fn perturb(&mut self, side: usize, piece: Piece, failures: usize) -> Result<(), Halt> {
         let pair = &mut self.pair;
         if failures.is_multiple_of(3) {
-            pair.unlock_round(piece.place, 2 + failures / 6);
-            // Out of turn, or its surroundings would be locked again first.
+            pair.unlock_near(piece.place, 2 + failures / 6);
+            // It is placed now, or its surroundings would be locked again first.
             if self.place(1 - side, piece)? {
                 return Ok(());
             }
@@ -217,28 +220,28 @@ impl Placement<'_, '_, '_> {
         let marks = pair.marks();
         let cells: Vec<Cell> = pair.puzzle.cells_of(piece).collect();
         if !pair.mover.vacate(&mut pair.boards[side], &cells)? || failures > 3 {
-            pair.shake_round(piece.place, 2 + failures / 9, 4 + failures)?;
+            pair.random_walk_near(piece.place, 2 + failures / 9, 4 + failures)?;
         }
-        if !self.gather(STRAY)? {
+        if !self.gather(MOST_LAG)? {
             if !failures.is_multiple_of(3) {
                 self.pair.undo_to(marks);
                 return Ok(());
             }
-            self.free_holes()?;
-            self.gather(STRAY)?;
+            self.release_holes()?;
+            self.gather(MOST_LAG)?;
         }
         Ok(())
     }
 
     /// Takes the cursor back to any solid that has been moved behind it since the marks.
-    fn go_back_for_strays(&mut self, marks: [usize; 2]) {
-        let Pair { boards, course, cursor, puzzle, .. } = &mut self.pair;
+    fn rewind_cursor(&mut self, marks: [usize; 2]) {
+        let Pair { boards, order, cursor, puzzle, .. } = &mut self.pair;
         for (board, mark) in boards.iter().zip(marks) {
             let moved = board.log()[mark..]
                 .iter()
                 .filter_map(|step| board.content(step.to(puzzle.frame())).solid());
             let cells = moved.flat_map(|id| puzzle.cells_of(board.solids()[id]));
-            *cursor = cells.map(|cell| course.ranks[cell] as usize).fold(*cursor, usize::min);
+            *cursor = cells.map(|cell| order.ranks[cell] as usize).fold(*cursor, usize::min);
         }
     }
 }

@@ -9,8 +9,8 @@ use crate::runtime::{Halt, Work, lock};
 
 /// The most attempts in one turn.
 const MOST_ATTEMPTS: u64 = 256;
-/// After a success, attempts go on until they have taken this much work: some are half as long.
-const CHOOSING: u64 = 1_500_000;
+/// After a success, attempts go on up to this much work, since some solutions are half as long.
+const WORK_AFTER_SUCCESS: u64 = 1_500_000;
 /// An attempt is not cut short by the turn's share, or a large board would never be finished.
 const WORK_PER_CELL: u64 = 20_000;
 /// It may also use the share itself, up to this much.
@@ -25,7 +25,7 @@ pub struct Attempt {
     pub seed: u64,
 }
 
-pub type Steps = Result<Option<Vec<Step>>, Halt>;
+pub type AttemptResult = Result<Option<Vec<Step>>, Halt>;
 
 /// The finished attempts: the work of each, and its solution if it found one.
 type Results = BTreeMap<u64, (u64, Option<Vec<Step>>)>;
@@ -35,15 +35,15 @@ type Results = BTreeMap<u64, (u64, Option<Vec<Step>>)>;
 pub fn with_restarts(
     puzzle: &Puzzle,
     work: &mut Work,
-    attempt: impl Fn(&Puzzle, Attempt, &mut Work) -> Steps + Sync,
+    attempt: impl Fn(&Puzzle, Attempt, &mut Work) -> AttemptResult + Sync,
 ) -> Result<Finding, Halt> {
     let (budget, share) = (work.budget, work.share());
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(MOST_ATTEMPTS));
     let results = Mutex::new(Results::new());
     let cells = puzzle.frame().padded_area();
     let affordable = budget.memory_left() / (16 * BYTES_PER_CELL * cells);
-    let hands = budget.threads().min(MOST_ATTEMPTS as usize).min(affordable.max(1));
-    budget.in_parallel(&mut vec![(); hands], |()| {
+    let threads = budget.threads().min(MOST_ATTEMPTS as usize).min(affordable.max(1));
+    budget.in_parallel(&mut vec![(); threads], |()| {
         let claim = budget.claim();
         claim.add(BYTES_PER_CELL * cells)?;
         loop {
@@ -81,7 +81,7 @@ fn first_needless(results: &Results, share: u64) -> u64 {
     for (number, (spent, steps)) in results {
         total += spent;
         if steps.is_some() {
-            enough = enough.min(CHOOSING);
+            enough = enough.min(WORK_AFTER_SUCCESS);
         }
         if total >= enough {
             return number + 1;

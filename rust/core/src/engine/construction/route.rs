@@ -14,14 +14,15 @@ const EVICTION_PLACES: usize = 100;
 const ARRIVED: u64 = 1 << 31;
 /// The mean area of the piece on a cell up to which pieces count as small.
 const SMALL_AREA: usize = 25;
-/// A few giants can be gone round, and must not make a route blind to all else.
-const MOST_SURCHARGE: usize = 300;
+/// A route can go around a few huge pieces, so they must not dominate the heuristic.
+const MOST_EVICTION_COST: usize = 300;
 
-/// Evictions cost in proportion to area. If a route did not expect that, it would flood the board.
-pub fn surcharge(puzzle: &Puzzle) -> u32 {
+/// Evictions cost in proportion to area. If the heuristic ignored that, A* would search the whole
+/// board.
+pub fn eviction_cost(puzzle: &Puzzle) -> u32 {
     let squares = puzzle.start().iter().map(|it| (puzzle.kind(it.kind).shape.area() as u64).pow(2));
     let mean_area = (squares.sum::<u64>() / puzzle.frame().area() as u64) as usize;
-    (3 * mean_area.saturating_sub(SMALL_AREA)).min(MOST_SURCHARGE) as u32
+    (3 * mean_area.saturating_sub(SMALL_AREA)).min(MOST_EVICTION_COST) as u32
 }
 
 impl Mover<'_, '_> {
@@ -33,13 +34,16 @@ impl Mover<'_, '_> {
         to: Option<Cell>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
         let (kind, from) = (board.grid().kind(id), board.solids()[id].place);
-        // With few holes, each must be brought round the piece for every step.
+        // With few holes, each must be brought around the piece for every step.
         let per_cell = if self.holes < 8 { STEP } else { 0 };
         let [vertical, sideways] = [Direction::Down, Direction::Right]
             .map(|direction| kind.shape.leading(from, direction).len() as u32)
-            // The estimate is too high on purpose: a way that is good enough is found much sooner.
-            .map(|edge| STEP + edge * (per_cell + 1) + 2 + self.noise * edge / 2 + self.surcharge);
-        let estimate = |this: &Self, place| {
+            // Weighted A*: the heuristic is not admissible, since a route that is good enough is
+            // found much sooner.
+            .map(|edge| {
+                STEP + edge * (per_cell + 1) + 2 + self.noise * edge / 2 + self.eviction_cost
+            });
+        let heuristic = |this: &Self, place| {
             to.map_or(0, |to| {
                 let [rows, cols] = this.gaps(place, to);
                 rows * vertical + cols * sideways
@@ -49,22 +53,22 @@ impl Mover<'_, '_> {
         let mut places_left = to.map_or(EVICTION_PLACES, |to| {
             self.reach.min(1 << 20) / 4 + 30 * self.distance(from, to)
         });
-        let most = to.map_or(u32::MAX, |_| estimate(self, from).saturating_add(self.toll));
+        let most = to.map_or(u32::MAX, |_| heuristic(self, from).saturating_add(self.extra_cost));
         let salt = self.random.u64(..) | 1;
 
-        self.trail.begin(from);
+        self.tree.begin(from);
         self.heap.clear();
-        self.heap.push(entry(estimate(self, from), from));
+        self.heap.push(entry(heuristic(self, from), from));
         while let Some(top) = self.heap.pop() {
             let (priority, place) = (!(top >> 32) as u32, (top % ARRIVED) as Cell);
             if top & ARRIVED != 0 || Some(place) == to {
-                let path = self.trail.path_to(place);
+                let path = self.tree.path_to(place);
                 return Ok(Some(
                     path.windows(2).map(|pair| self.frame.direction(pair[0], pair[1])).collect(),
                 ));
             }
-            let cost = self.trail.cost(place).unwrap_or(0);
-            if places_left == 0 || priority > cost + estimate(self, place) {
+            let cost = self.tree.cost(place).unwrap_or(0);
+            if places_left == 0 || priority > cost + heuristic(self, place) {
                 continue;
             }
             places_left -= 1;
@@ -79,7 +83,7 @@ impl Mover<'_, '_> {
             }
             for direction in kind.directions() {
                 let next = self.frame.next(place, direction);
-                let known = self.trail.cost(next).unwrap_or(u32::MAX);
+                let known = self.tree.cost(next).unwrap_or(u32::MAX);
                 if known <= cost + STEP {
                     continue;
                 }
@@ -88,11 +92,11 @@ impl Mover<'_, '_> {
                 else {
                     continue;
                 };
-                let blur = ((next as u64).wrapping_mul(salt).wrapping_mul(salt) >> 56) as u32;
-                price += price * blur * self.noise / 1024;
-                if cost + price < known && cost + price + estimate(self, next) <= most {
-                    self.trail.mark(next, place, cost + price);
-                    self.heap.push(entry(cost + price + estimate(self, next), next));
+                let jitter = ((next as u64).wrapping_mul(salt).wrapping_mul(salt) >> 56) as u32;
+                price += price * jitter * self.noise / 1024;
+                if cost + price < known && cost + price + heuristic(self, next) <= most {
+                    self.tree.mark(next, place, cost + price);
+                    self.heap.push(entry(cost + price + heuristic(self, next), next));
                 }
             }
         }

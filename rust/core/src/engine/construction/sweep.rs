@@ -3,31 +3,32 @@
 //! What they hold is chosen as the sweep goes, so the boards meet at a position that is cheap for
 //! both. Where it is stuck it loosens the pieces nearby, and then retreats by unlocking cells.
 
-use super::course::Course;
 use super::mover::Mover;
 use super::packing::{fit, snugness};
 use super::pair::Pair;
-use super::restarts::{Attempt, Steps};
-use super::tactics::Tactics;
+use super::restarts::{Attempt, AttemptResult};
+use super::sweep_order::SweepOrder;
+use super::tuning::Tuning;
 use crate::engine::regions;
 use crate::model::{Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
-/// How often a cell is tried again before a retreat, and how many retreats in one spot end the attempt.
+/// How often a cell is tried again before a retreat, and how many retreats in one spot end the
+/// attempt.
 const RETRIES: usize = 2;
 const RETREATS: usize = 16;
 /// How many solids are tried at one cell.
-const OFFERS: usize = 8;
-/// When packing, the price of evictions at which a solid is not worth digging out.
-const TOLL: usize = 60;
+const CANDIDATES: usize = 8;
+/// When packing, the cost of evictions at which a solid is not worth fetching.
+const EXTRA_COST: usize = 60;
 /// A search tries to finish when no more solids and cells than these are left, with this much work.
 const ENDGAME_SOLIDS: usize = 14;
 const ENDGAME_CELLS: usize = 600;
 const ENDGAME_WORK: u64 = 300_000;
 
-struct Sweep<'p, 'e, 'b> {
+struct SweepAttempt<'p, 'e, 'b> {
     pair: Pair<'p, 'e, 'b>,
-    tactics: Tactics,
+    tuning: Tuning,
     solid_kinds: Vec<usize>,
     /// The length of the front before the turn.
     breadth: usize,
@@ -35,7 +36,7 @@ struct Sweep<'p, 'e, 'b> {
     next_endgame: usize,
 }
 
-pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> Steps {
+pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptResult {
     let (frame, fluid_kind) = (puzzle.frame(), puzzle.fluid_kind());
     let solid_kinds = (0..puzzle.kinds().len()).filter(|&kind| Some(kind) != fluid_kind).collect();
     let span = puzzle
@@ -44,53 +45,51 @@ pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> Steps {
         .map(|kind| kind.shape.height.max(kind.shape.width))
         .max()
         .unwrap_or(1);
-    let course = Course::new(puzzle, 1, 5 * span, attempt.number);
-    let heading = course.heading;
+    let order = SweepOrder::new(puzzle, 1, 5 * span, attempt.number);
+    let heading = order.heading;
     let (depth, breadth) = if heading.is_sideways() {
         (frame.width, frame.height)
     } else {
         (frame.height, frame.width)
     };
     let lookahead = (10 + 6 * span) * depth.max(breadth);
-    let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), course, lookahead);
-    let stock = pair.stock;
-    let tactics = Tactics::new(stock, span, breadth, pair.mover.surcharge > 0, attempt.number);
-    pair.mover.reach = 400 + 30 * stock.cells / stock.holes.max(1);
-    if !tactics.packs {
+    let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), order, lookahead);
+    let rest = pair.rest;
+    let tuning = Tuning::new(rest, span, breadth, pair.mover.eviction_cost > 0, attempt.number);
+    pair.mover.reach = 400 + 30 * rest.cells / rest.holes.max(1);
+    if !tuning.packs {
         pair.plan_partners()?;
-    } else if tactics.porosity < 0.4 && stock.holes > 12 {
-        let lines = (2 * span).min((0.6 * tactics.porosity * depth as f64) as usize + 1);
+    } else if tuning.porosity < 0.4 && rest.holes > 12 {
+        let lines = (2 * span).min((0.6 * tuning.porosity * depth as f64) as usize + 1);
         for board in &mut pair.boards {
-            pair.mover.settle(board, heading, lines, tactics.shaking)?;
+            pair.mover.anneal_toward(board, heading, lines, tuning.annealing)?;
         }
     }
-    let mut sweep = Sweep { pair, tactics, solid_kinds, breadth, next_endgame: 10 };
+    let mut sweep = SweepAttempt { pair, tuning, solid_kinds, breadth, next_endgame: 10 };
     if sweep.run()? { sweep.pair.finish() } else { Ok(None) }
 }
 
-impl Sweep<'_, '_, '_> {
+impl SweepAttempt<'_, '_, '_> {
     fn run(&mut self) -> Result<bool, Halt> {
-        let Tactics { span, packs, .. } = self.tactics;
-        // Failures at one cell, and retreats since the sweep last broke new ground.
+        let Tuning { span, packs, .. } = self.tuning;
+        // Failures at one cell, and retreats since the sweep last got further than ever.
         let (mut stuck, mut retreats, mut furthest) = (0, 0, 0);
-        while self.pair.stock.solids > 0 {
-            let (cursor, course) = (self.pair.cursor, &self.pair.course);
+        while self.pair.rest.solids > 0 {
+            let (cursor, order) = (self.pair.cursor, &self.pair.order);
             let (cell, front) =
-                (course.cells[cursor], if cursor < course.turn { self.breadth } else { span });
+                (order.cells[cursor], if cursor < order.turn { self.breadth } else { span });
             if self.pair.boards[0].content(cell) == Content::Locked {
                 self.pair.cursor += 1;
                 continue;
             }
-            if (self.pair.stock.solids <= self.next_endgame || stuck == RETRIES)
-                && self.endgame()?
-            {
+            if (self.pair.rest.solids <= self.next_endgame || stuck == RETRIES) && self.endgame()? {
                 return Ok(true);
             }
             self.pair.look_ahead(front)?;
             self.pair.mover.noise = if stuck > 0 { 8 } else { 0 };
             if packs {
-                let toll = TOLL + 5 * self.pair.mover.surcharge as usize;
-                self.pair.mover.toll = (toll * (1 + stuck + retreats / 4)) as u32;
+                let extra_cost = EXTRA_COST + 5 * self.pair.mover.eviction_cost as usize;
+                self.pair.mover.extra_cost = (extra_cost * (1 + stuck + retreats / 4)) as u32;
             }
             if self.agree(cell, stuck)? {
                 self.pair.set_locked(cell, true);
@@ -104,42 +103,42 @@ impl Sweep<'_, '_, '_> {
                 if retreats > RETREATS {
                     return Ok(false);
                 }
-                self.retreat(cell, self.pair.course.cells[furthest], retreats)?;
+                self.retreat(cell, self.pair.order.cells[furthest], retreats)?;
             }
         }
         Ok(true)
     }
 
     fn retreat(&mut self, cell: Cell, front: Cell, retreats: usize) -> Result<(), Halt> {
-        let radius = self.tactics.span + retreats / 2;
-        self.pair.unlock_round(cell, radius);
+        let radius = self.tuning.span + retreats / 2;
+        self.pair.unlock_near(cell, radius);
         // The cell may lie behind the front, and must not be left at the bottom of a shaft.
         let behind = self.pair.mover.gaps(cell, front).into_iter().max().unwrap_or(0) as usize;
         if behind <= 6 * radius {
-            self.pair.unlock_round(front, radius.max(behind));
+            self.pair.unlock_near(front, radius.max(behind));
         }
         self.loosen(cell, radius, RETRIES + 1 + retreats)
     }
 
     fn loosen(&mut self, cell: Cell, radius: usize, force: usize) -> Result<(), Halt> {
-        let Tactics { packs, porosity, shaking, .. } = self.tactics;
+        let Tuning { packs, porosity, annealing, .. } = self.tuning;
         // Among much fluid and few holes, a solid hardly ever moves by chance.
         if !packs && porosity < 0.2 {
-            return self.pair.shake_round(cell, radius, force.min(6) * radius * radius);
+            return self.pair.random_walk_near(cell, radius, force.min(6) * radius * radius);
         }
         let Pair { boards, mover, .. } = &mut self.pair;
         boards.iter_mut().try_for_each(|board| {
-            mover.repel(board, cell, shaking.radius + 3 * force, shaking.rounds * force)
+            mover.anneal_away(board, cell, annealing.radius + 3 * force, annealing.rounds * force)
         })
     }
 
     /// Tries to finish the last few solids by search.
     fn endgame(&mut self) -> Result<bool, Halt> {
-        let Pair { boards: [start, goal], mover, stock, .. } = &mut self.pair;
-        if stock.solids > ENDGAME_SOLIDS || stock.cells > ENDGAME_CELLS {
+        let Pair { boards: [start, goal], mover, rest, .. } = &mut self.pair;
+        if rest.solids > ENDGAME_SOLIDS || rest.cells > ENDGAME_CELLS {
             return Ok(false);
         }
-        self.next_endgame = stock.solids.saturating_sub(2);
+        self.next_endgame = rest.solids.saturating_sub(2);
         let mut work = Work::new(mover.work.budget, ENDGAME_WORK);
         let connected = match regions::connect(start, goal, &mut work) {
             Err(Halt::Spent) => false,
@@ -158,9 +157,11 @@ impl Sweep<'_, '_, '_> {
         {
             return Ok(true);
         }
-        let (marks, stock) = (self.pair.marks(), self.pair.stock);
-        let (mut chances, tries) = (OFFERS + stuck, if self.tactics.packs { 1 } else { 2 });
-        for (piece, harder) in self.offers(cell, here, self.tactics.pull(stock, stuck > 0))? {
+        let (marks, rest) = (self.pair.marks(), self.pair.rest);
+        let (mut chances, tries) = (CANDIDATES + stuck, if self.tuning.packs { 1 } else { 2 });
+        for (piece, harder) in
+            self.candidates(cell, here, self.tuning.fetch_range(rest, stuck > 0))?
+        {
             if chances > 0 && self.is_safe(piece)? {
                 chances -= 1;
                 if self.pair.bring(harder, piece, tries)?
@@ -171,19 +172,20 @@ impl Sweep<'_, '_, '_> {
                 self.pair.undo_to(marks);
             }
         }
-        // Fluid and holes are what keeps a crowded board moving, so they do not go where a solid could.
+        // Fluid and holes are what keeps a crowded board moving, so they do not go where a solid
+        // could.
         let board = &self.pair.boards[0];
         let would_fit = |&kind: &usize| {
             board.puzzle.kind(kind).shape.area() >= 4 && fit(board, kind, cell).is_some()
         };
         if stuck == 0
-            && self.tactics.is_short_of_room(stock)
+            && self.tuning.is_short_of_room(rest)
             && self.solid_kinds.iter().any(would_fit)
         {
             return Ok(false);
         }
         let has_hole = self.pair.contents(cell).contains(&Content::Hole);
-        for as_hole in self.tactics.fillers(stock, has_hole, stuck == RETRIES) {
+        for as_hole in self.tuning.fillers(rest, has_hole, stuck == RETRIES) {
             if self.fill(0, cell, as_hole)? && self.fill(1, cell, as_hole)? {
                 return Ok(true);
             }
@@ -192,46 +194,47 @@ impl Sweep<'_, '_, '_> {
         Ok(false)
     }
 
-    /// The solids that might cover a cell, best first, each with the board that has further to bring it.
-    fn offers(
+    /// The solids that might cover a cell, best first, each with the board that has further to
+    /// bring it.
+    fn candidates(
         &mut self,
         cell: Cell,
         here: [Option<Piece>; 2],
-        pull: usize,
+        fetch_range: usize,
     ) -> Result<Vec<(Piece, usize)>, Halt> {
         let pair = &mut self.pair;
         let mut pieces: Vec<Piece> = here.into_iter().flatten().collect();
-        if pull > 0 {
+        if fetch_range > 0 {
             let others =
                 self.solid_kinds.iter().filter_map(|&kind| fit(&pair.boards[0], kind, cell));
             pieces.extend(others.filter(|&piece| !here.contains(&Some(piece))));
             pair.mover.work.spend(4 * self.solid_kinds.len())?;
         }
-        let mut offers = Vec::new();
+        let mut candidates = Vec::new();
         for piece in pieces {
             let ([Some((a, _)), _], [Some((b, _)), _]) =
                 (pair.nearest(0, piece)?, pair.nearest(1, piece)?)
             else {
                 continue;
             };
-            let packs = self.tactics.packs;
-            if a + b <= pull || (!packs && here.contains(&Some(piece))) {
+            let packs = self.tuning.packs;
+            if a + b <= fetch_range || (!packs && here.contains(&Some(piece))) {
                 let area = pair.puzzle.kind(piece.kind).shape.area() as isize;
                 let merit = if packs { area + 4 * snugness(&pair.boards[0], piece) } else { 0 };
                 let cost = 2 * (a + b) as isize - merit + pair.mover.random.i32(0..3) as isize;
-                offers.push((cost, piece, usize::from(b > a)));
+                candidates.push((cost, piece, usize::from(b > a)));
             }
         }
-        offers.sort_unstable();
-        Ok(offers.into_iter().map(|(_, piece, harder)| (piece, harder)).collect())
+        candidates.sort_unstable();
+        Ok(candidates.into_iter().map(|(_, piece, harder)| (piece, harder)).collect())
     }
 
     /// Whether the cells that a piece would leave unlocked could still be swept.
     fn is_safe(&mut self, piece: Piece) -> Result<bool, Halt> {
-        let Pair { puzzle, course, cursor, boards, mover, .. } = &mut self.pair;
+        let Pair { puzzle, order, cursor, boards, mover, .. } = &mut self.pair;
         // What juts out beyond the turn would overhang the strips after it.
-        let juts_out = |cell: Cell| course.ranks[cell] as usize >= course.turn;
-        if *cursor < course.turn && puzzle.cells_of(piece).any(juts_out) {
+        let juts_out = |cell: Cell| order.ranks[cell] as usize >= order.turn;
+        if *cursor < order.turn && puzzle.cells_of(piece).any(juts_out) {
             return Ok(false);
         }
         Ok(!mover.would_seal_pocket(&boards[0], piece)?)
@@ -239,7 +242,7 @@ impl Sweep<'_, '_, '_> {
 
     /// Makes a cell of one board a hole, or fluid.
     fn fill(&mut self, side: usize, cell: Cell, as_hole: bool) -> Result<bool, Halt> {
-        let Pair { boards, mover, stock, .. } = &mut self.pair;
+        let Pair { boards, mover, rest, .. } = &mut self.pair;
         let board = &mut boards[side];
         if board.content(cell).solid().is_some() && !mover.vacate(board, &[cell])? {
             return Ok(false);
@@ -247,10 +250,6 @@ impl Sweep<'_, '_, '_> {
         if as_hole {
             return mover.fetch_holes(board, &[cell]);
         }
-        mover.fetch_fluid(
-            board,
-            cell,
-            if stock.holes * 8 < stock.cells { stock.cells } else { 400 },
-        )
+        mover.fetch_fluid(board, cell, if rest.holes * 8 < rest.cells { rest.cells } else { 400 })
     }
 }

@@ -1,7 +1,7 @@
 //! Turns a path of positions into steps, by bringing the holes to where each solid needs them.
 
 use super::key::{Key, Solid};
-use super::space::{Space, Successor};
+use super::space::{RegionSpace, Successor};
 use super::tiles::{CellSet, covers};
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Direction};
@@ -9,7 +9,7 @@ use crate::runtime::{Halt, Work};
 
 /// Plays a path on a board that is in its first position.
 pub fn play(
-    space: &mut Space,
+    space: &mut RegionSpace,
     path: &[Vec<u32>],
     board: &mut Board,
     work: &mut Work,
@@ -23,7 +23,7 @@ pub fn play(
     for pair in path.windows(2) {
         let [before, after] = [0, 1].map(|index| Key(&pair[index]).solids());
         let may_move =
-            |_: &Space, solid: Solid| before.contains(&solid.0) != after.contains(&solid.0);
+            |_: &RegionSpace, solid: Solid| before.contains(&solid.0) != after.contains(&solid.0);
         space.any_successor(Key(&pair[0]), may_move, work, |space, next, work| {
             let is_on_path = next.key() == Key(&pair[1]);
             if is_on_path {
@@ -43,29 +43,30 @@ struct Router<'a, 'p> {
 }
 
 impl Router<'_, '_> {
-    fn step(&mut self, space: &Space, next: &Successor, work: &mut Work) -> Result<(), Halt> {
+    fn step(&mut self, space: &RegionSpace, next: &Successor, work: &mut Work) -> Result<(), Halt> {
         let tiling = &space.tiling;
         let shape = &space.puzzle.kind(next.from.kind()).shape;
         let (from, to) = (space.place(next.from), space.place(next.to));
-        let share_of = |cell| {
+        let overlap_of = |cell| {
             let is_in = |region| covers(space.cells_of(region), tiling.spot(cell));
-            next.shares.iter().position(|share| is_in(share.after) && is_in(share.before))
+            next.overlaps.iter().position(|overlap| is_in(overlap.after) && is_in(overlap.before))
         };
         let mut surplus = Vec::new();
-        for share in &next.shares {
-            let holes = self.holes.only_in(space.cells_of(share.before));
-            surplus.push(holes.count_in(space.cells_of(share.after)) as i32 - share.holes as i32);
-            work.spend(2 * space.cells_of(share.before).len())?;
+        for overlap in &next.overlaps {
+            let holes = self.holes.only_in(space.cells_of(overlap.before));
+            surplus
+                .push(holes.count_in(space.cells_of(overlap.after)) as i32 - overlap.holes as i32);
+            work.spend(2 * space.cells_of(overlap.before).len())?;
         }
 
         let mut wanted: Vec<Cell> = shape.leading(from, next.direction).collect();
         let (ahead, mut done) = (wanted.clone(), 0);
         loop {
             if done == wanted.len() {
-                // The cells ahead are clear. Now serve the shares that the step would cut off.
+                // The cells ahead are clear. Now supply the overlaps that the step would cut off.
                 let Some(short) = surplus.iter().position(|&holes| holes < 0) else { break };
                 let is_short =
-                    |cell, content| content == Content::Fluid && share_of(cell) == Some(short);
+                    |cell, content| content == Content::Fluid && overlap_of(cell) == Some(short);
                 wanted.push(self.route(&ahead, is_short, work)?[0]);
                 surplus[short] += 1;
             }
@@ -74,10 +75,10 @@ impl Router<'_, '_> {
             if self.board.content(cell) == Content::Fluid {
                 let is_spare = |cell, content| {
                     content == Content::Hole
-                        && share_of(cell).is_some_and(|share| surplus[share] > 0)
+                        && overlap_of(cell).is_some_and(|overlap| surplus[overlap] > 0)
                 };
                 let route = self.route(&[cell], is_spare, work)?;
-                surplus[share_of(route[0]).expect("a spare hole is in a share")] -= 1;
+                surplus[overlap_of(route[0]).expect("a spare hole is in a share")] -= 1;
                 fluid::shift(self.board, &route);
                 [route[0], cell].into_iter().for_each(|cell| self.holes.flip(tiling.spot(cell)));
             }

@@ -1,36 +1,36 @@
-//! One best-first search from both ends, for a meeting or else for a position that is nearer.
+//! One bidirectional best-first search, until the sides meet or a position is nearer.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::take;
 
-use super::distance::Distance;
+use super::heuristic::Heuristic;
 use super::key::{Key, Solid, hash};
-use super::space::{Space, Successor};
-use super::store::Store;
+use super::space::{RegionSpace, Successor};
+use super::store::KeyStore;
 use super::tiles::{CellSet, Spot};
 use crate::runtime::{Claim, Halt, Work};
 
 /// How far from the focus a solid counts as part of the local layout.
 const LOCAL_RADIUS: u32 = 4;
-/// The counts of what has been seen share this many slots. A clash only changes the order of work.
-const TALLIES: usize = 1 << 15;
+/// The novelty counts share this many slots. A collision only changes the order of work.
+const COUNTERS: usize = 1 << 15;
 
-/// An order in which to take positions. Each goes by distance, but most also favour the unusual.
+/// How an open list ranks positions: by the heuristic, and in most cases also by novelty.
 #[derive(Clone, Copy)]
-pub enum Taste {
+pub enum Ranking {
     Nearest,
     /// The solid that moved has seldom come to its place.
-    RarePlace,
+    NovelPlace,
     /// The holes, with the solids near the focus, have seldom been arranged so.
-    RareLocalLayout,
+    NovelLocalLayout,
     /// The bulky solids have seldom been arranged so.
-    RareBulkyLayout,
+    NovelBulkyLayout,
 }
 
-pub struct Plan<'a> {
-    /// The orders that take turns.
-    pub tastes: &'a [Taste],
+pub struct RoundOptions<'a> {
+    /// The open lists, which take turns.
+    pub rankings: &'a [Ranking],
     pub focus: Spot,
     /// Only solids this near the focus may move.
     pub radius: Option<u32>,
@@ -43,7 +43,7 @@ pub struct Plan<'a> {
     pub fluid_goal: Option<&'a CellSet>,
 }
 
-pub enum Event {
+pub enum RoundEnd {
     /// Two positions a step apart, one that meets a partial goal, or none if the ends are the same.
     Met(Vec<usize>),
     Nearer(usize),
@@ -70,33 +70,34 @@ struct Node {
 type Entry = Reverse<(u64, u32, u32)>;
 
 pub struct Round<'a> {
-    plan: Plan<'a>,
+    options: RoundOptions<'a>,
     ends: [Key<'a>; 2],
-    distance: &'a mut Distance,
-    store: Store<'a>,
+    heuristic: &'a mut Heuristic,
+    store: KeyStore<'a>,
     nodes: Vec<Node>,
-    /// For each side and taste.
-    queues: [Vec<BinaryHeap<Entry>>; 2],
-    tallies: Vec<u32>,
+    /// For each side and ranking.
+    open_lists: [Vec<BinaryHeap<Entry>>; 2],
+    counts: Vec<u32>,
     nearest: usize,
     claim: Claim<'a>,
 }
 
 impl<'a> Round<'a> {
     pub fn new<'b: 'a>(
-        plan: Plan<'a>,
+        options: RoundOptions<'a>,
         ends: [Key<'a>; 2],
-        distance: &'a mut Distance,
+        heuristic: &'a mut Heuristic,
         work: &Work<'b>,
     ) -> Self {
         Self {
-            queues: [0, 1].map(|side| vec![[Reverse((0, 0, side))].into(); plan.tastes.len()]),
-            plan,
+            open_lists: [0, 1]
+                .map(|side| vec![[Reverse((0, 0, side))].into(); options.rankings.len()]),
+            options,
             ends,
-            distance,
-            store: Store::new(work.budget),
+            heuristic,
+            store: KeyStore::new(work.budget),
             nodes: Vec::new(),
-            tallies: vec![0; TALLIES],
+            counts: vec![0; COUNTERS],
             nearest: 0,
             claim: work.budget.claim(),
         }
@@ -115,44 +116,44 @@ impl<'a> Round<'a> {
         (self.nodes[id].side.into(), path)
     }
 
-    pub fn run(&mut self, space: &mut Space, work: &mut Work) -> Result<Event, Halt> {
-        work.spend(TALLIES / 64)?;
-        let sides = if self.plan.fluid_goal.is_some() { 1 } else { 2 };
-        let distance = self.distance.whole(space, self.ends[0], self.ends[1]);
+    pub fn run(&mut self, space: &mut RegionSpace, work: &mut Work) -> Result<RoundEnd, Halt> {
+        work.spend(COUNTERS / 64)?;
+        let sides = if self.options.fluid_goal.is_some() { 1 } else { 2 };
+        let distance = self.heuristic.whole(space, self.ends[0], self.ends[1]);
         for side in 0..sides {
             if !self.store.insert(self.ends[side])?.1 {
-                return Ok(Event::Met(Vec::new()));
+                return Ok(RoundEnd::Met(Vec::new()));
             }
             let root = Node { distance, parent: side as u32, side: side as u8, ..Node::default() };
             self.nodes.push(root);
         }
-        let (mut key, mut until, mut turn) = (Vec::new(), self.plan.length, 0);
-        let mut is_dry = [false, sides == 1];
-        while turn < until && is_dry != [true; 2] {
-            let (side, taste) = (turn % sides, turn / sides % self.plan.tastes.len());
+        let (mut key, mut until, mut turn) = (Vec::new(), self.options.length, 0);
+        let mut is_empty = [false, sides == 1];
+        while turn < until && is_empty != [true; 2] {
+            let (side, ranking) = (turn % sides, turn / sides % self.options.rankings.len());
             turn += 1;
-            let Some(id) = self.pop(side, taste) else {
-                if self.plan.radius.is_none() {
-                    return Ok(Event::Exhausted { side });
+            let Some(id) = self.pop(side, ranking) else {
+                if self.options.radius.is_none() {
+                    return Ok(RoundEnd::Exhausted { side });
                 }
-                is_dry[side] = true;
+                is_empty[side] = true;
                 continue;
             };
             self.store.key(id).0.clone_into(&mut key);
             let nearest = self.nearest;
             if let Some(ids) = self.expand(space, id, Key(&key), work)? {
-                return Ok(Event::Met(ids));
+                return Ok(RoundEnd::Met(ids));
             }
             if self.nearest != nearest {
-                until = turn + self.plan.patience;
+                until = turn + self.options.patience;
             }
         }
-        Ok(if self.nearest == 0 { Event::Stuck } else { Event::Nearer(self.nearest) })
+        Ok(if self.nearest == 0 { RoundEnd::Stuck } else { RoundEnd::Nearer(self.nearest) })
     }
 
-    fn pop(&mut self, side: usize, taste: usize) -> Option<usize> {
+    fn pop(&mut self, side: usize, ranking: usize) -> Option<usize> {
         loop {
-            let Reverse((_, _, id)) = self.queues[side][taste].pop()?;
+            let Reverse((_, _, id)) = self.open_lists[side][ranking].pop()?;
             if !std::mem::replace(&mut self.nodes[id as usize].is_expanded, true) {
                 return Some(id as usize);
             }
@@ -162,12 +163,12 @@ impl<'a> Round<'a> {
     /// Adds a position's successors, unless it turns out to be where the search ends.
     fn expand(
         &mut self,
-        space: &mut Space,
+        space: &mut RegionSpace,
         id: usize,
         key: Key,
         work: &mut Work,
     ) -> Result<Option<Vec<usize>>, Halt> {
-        let Plan { focus, radius, fluid_goal, .. } = self.plan;
+        let RoundOptions { focus, radius, fluid_goal, .. } = self.options;
         let Node { side, distance, .. } = self.nodes[id];
         if let Some(cells) = fluid_goal.filter(|_| distance == 0) {
             work.spend(space.load(key))?;
@@ -176,7 +177,7 @@ impl<'a> Round<'a> {
             }
         }
         work.spend(60)?;
-        let may_move = |space: &Space, solid: Solid| {
+        let may_move = |space: &RegionSpace, solid: Solid| {
             radius.is_none_or(|radius| space.tiling.are_within(radius, focus, solid.place()))
         };
         let (mut met, known) = (None, self.nodes.len());
@@ -187,11 +188,11 @@ impl<'a> Round<'a> {
             } else if self.nodes[child].side != side {
                 met = Some(vec![id, child]);
             }
-            work.spend(16 + next.key().0.len() / 4 + take(&mut self.distance.work))?;
+            work.spend(16 + next.key().0.len() / 4 + take(&mut self.heuristic.work))?;
             Ok(met.is_some())
         })?;
         // A growing heap can take three times the room of its entries.
-        let entries = (self.nodes.len() - known) * self.plan.tastes.len();
+        let entries = (self.nodes.len() - known) * self.options.rankings.len();
         self.claim.add(3 * entries * size_of::<Entry>())?;
         work.spend(8 * entries)?;
         Ok(met)
@@ -199,7 +200,7 @@ impl<'a> Round<'a> {
 
     fn add(
         &mut self,
-        space: &Space,
+        space: &RegionSpace,
         parent: usize,
         key: Key,
         next: &Successor,
@@ -208,17 +209,17 @@ impl<'a> Round<'a> {
         let mut node = Node { parent: parent as u32, is_expanded: false, ..self.nodes[parent] };
         let (side, target) = (usize::from(node.side), self.ends[usize::from(1 - node.side)]);
         let [before, after] = [key, next.key()].map(|key| {
-            self.distance.in_kind(space, key, target, kind)
-                + self.distance.in_holes(space, key, target)
+            self.heuristic.in_kind(space, key, target, kind)
+                + self.heuristic.in_holes(space, key, target)
         });
         node.distance = (node.distance + after).saturating_sub(before);
         node.travel += 1 + space.tiling.steps_between(node.last, next.from.place());
         node.last = next.to.place();
         for solid in [next.from, next.to] {
-            if self.plan.is_bulky[kind] {
+            if self.options.is_bulky[kind] {
                 node.bulky_layout ^= hash(&[solid.0]);
             }
-            if space.tiling.are_within(LOCAL_RADIUS, self.plan.focus, solid.place()) {
+            if space.tiling.are_within(LOCAL_RADIUS, self.options.focus, solid.place()) {
                 node.local_layout ^= hash(&[solid.0]);
             }
         }
@@ -226,22 +227,22 @@ impl<'a> Round<'a> {
         if node.distance < self.nodes[self.nearest].distance {
             self.nearest = id;
         }
-        for (&taste, queue) in self.plan.tastes.iter().zip(&mut self.queues[side]) {
-            let mut tally = |feature: u32| {
-                let slot = hash(&[feature, taste as u32, side as u32]) as usize % TALLIES;
-                self.tallies[slot] = self.tallies[slot].saturating_add(1);
-                u64::from(self.tallies[slot])
+        for (&ranking, queue) in self.options.rankings.iter().zip(&mut self.open_lists[side]) {
+            let mut observe = |feature: u32| {
+                let slot = hash(&[feature, ranking as u32, side as u32]) as usize % COUNTERS;
+                self.counts[slot] = self.counts[slot].saturating_add(1);
+                u64::from(self.counts[slot])
             };
             let half_doublings = |count: u64| u64::from((count * count).ilog2());
-            let rank = match taste {
-                Taste::Nearest => node.distance,
-                Taste::RarePlace => tally(next.to.0) << 32 | node.distance,
-                Taste::RareLocalLayout => {
-                    let count = tally(node.local_layout ^ hash(next.key().region_words()));
+            let rank = match ranking {
+                Ranking::Nearest => node.distance,
+                Ranking::NovelPlace => observe(next.to.0) << 32 | node.distance,
+                Ranking::NovelLocalLayout => {
+                    let count = observe(node.local_layout ^ hash(next.key().region_words()));
                     node.distance + 15 * half_doublings(count)
                 }
-                Taste::RareBulkyLayout => {
-                    (node.distance + 20) * (10 + half_doublings(tally(node.bulky_layout)))
+                Ranking::NovelBulkyLayout => {
+                    (node.distance + 20) * (10 + half_doublings(observe(node.bulky_layout)))
                 }
             };
             queue.push(Reverse((rank, node.travel, id as u32)));

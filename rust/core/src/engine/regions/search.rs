@@ -1,22 +1,22 @@
-//! Draws the two ends together in rounds.
+//! Brings the two ends, at first the start and the goal, nearer to each other in rounds.
 //!
 //! Most rounds are short, and look at one difference between the ends. Now and then one looks at
 //! the whole board for twice as long as the last such round, which makes the search complete. The
-//! ends move by legal steps alone, so they can be joined just if the start and the goal can.
+//! ends move by legal steps alone, so they can be joined if and only if the start and the goal can.
 
 use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use super::distance::Distance;
+use super::heuristic::Heuristic;
 use super::key::{Key, Solid, differences};
-use super::round::Taste::{Nearest, RareBulkyLayout, RareLocalLayout, RarePlace};
-use super::round::{Event, Plan, Round, Taste};
-use super::space::Space;
+use super::round::Ranking::{Nearest, NovelBulkyLayout, NovelLocalLayout, NovelPlace};
+use super::round::{Ranking, Round, RoundEnd, RoundOptions};
+use super::space::RegionSpace;
 use super::tiles::Spot;
 use crate::runtime::{Halt, Work};
 
-const ALL_TASTES: [Taste; 4] = [Nearest, RarePlace, RareLocalLayout, RareBulkyLayout];
+const RANKINGS: [Ranking; 4] = [Nearest, NovelPlace, NovelLocalLayout, NovelBulkyLayout];
 /// The positions that a short round expands in vain before it gives up, and after its last gain.
 const SHORT_ROUND: usize = 1000;
 const SHORT_PATIENCE: usize = 20;
@@ -26,37 +26,41 @@ const SHORT_SHARE: usize = 16;
 const NARROW_PERCENT: usize = 70;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Aim {
+pub enum Purpose {
     Solution,
     /// Every round looks at the whole board, and never gives up.
     Proof,
 }
 
-pub enum Ending {
+pub enum SearchEnd {
     /// The keys from the start to the goal.
     Joined(Vec<Vec<u32>>),
     /// All that can be reached from the start (side 0) or the goal (side 1) has been seen.
     Exhausted { side: usize, positions: usize },
 }
 
-pub fn find_path(space: &mut Space, aim: Aim, work: &mut Work) -> Result<Ending, Halt> {
+pub fn find_path(
+    space: &mut RegionSpace,
+    purpose: Purpose,
+    work: &mut Work,
+) -> Result<SearchEnd, Halt> {
     let puzzle = space.puzzle;
     let fluid = puzzle.goal().iter().filter(|piece| Some(piece.kind) == space.fluid);
     let fluid_goal = (!puzzle.has_full_goal()).then(|| space.tiling.set(fluid.map(|p| p.place)));
     let goal = if fluid_goal.is_some() { vec![0] } else { space.key_of(puzzle.goal()) };
-    let mut trails = [vec![space.key_of(puzzle.start())], vec![goal]];
-    let (mut distance, is_bulky) = (Distance::new(space), bulky_kinds(space));
+    let mut walks = [vec![space.key_of(puzzle.start())], vec![goal]];
+    let (mut heuristic, is_bulky) = (Heuristic::new(space), bulky_kinds(space));
     let (mut rng, claim) = (Rng::with_seed(0), work.budget.claim());
-    let mut long = if aim == Aim::Proof { usize::MAX } else { SHORT_ROUND };
+    let mut long = if purpose == Purpose::Proof { usize::MAX } else { SHORT_ROUND };
     // The short rounds that are due before the next long one.
     let mut due = 0;
     loop {
-        let ends = trails.each_ref().map(|trail| Key(&trail[trail.len() - 1]));
+        let ends = walks.each_ref().map(|walk| Key(&walk[walk.len() - 1]));
         let spots = differing_spots(ends);
-        let first = rng.usize(0..ALL_TASTES.len() - 1);
+        let first = rng.usize(0..RANKINGS.len() - 1);
         let is_long = due == 0;
-        let plan = Plan {
-            tastes: if is_long { &ALL_TASTES } else { &ALL_TASTES[first..first + 2] },
+        let options = RoundOptions {
+            rankings: if is_long { &RANKINGS } else { &RANKINGS[first..first + 2] },
             focus: rng.choice(&spots).copied().unwrap_or_default(),
             radius: (!is_long && rng.usize(..100) < NARROW_PERCENT).then(|| rng.u32(4..12)),
             length: if is_long { long } else { SHORT_ROUND },
@@ -64,18 +68,18 @@ pub fn find_path(space: &mut Space, aim: Aim, work: &mut Work) -> Result<Ending,
             is_bulky: &is_bulky,
             fluid_goal: fluid_goal.as_ref(),
         };
-        let mut round = Round::new(plan, ends, &mut distance, work);
-        let event = round.run(space, work);
+        let mut round = Round::new(options, ends, &mut heuristic, work);
+        let end = round.run(space, work);
         work.budget.count_states(round.count_on(0) + round.count_on(1));
-        let (ids, has_met) = match event? {
-            Event::Exhausted { side } => {
-                return Ok(Ending::Exhausted { side, positions: round.count_on(side) });
+        let (ids, has_met) = match end? {
+            RoundEnd::Exhausted { side } => {
+                return Ok(SearchEnd::Exhausted { side, positions: round.count_on(side) });
             }
-            Event::Met(ids) => (ids, true),
-            Event::Nearer(id) => (vec![id], false),
-            Event::Stuck => {
+            RoundEnd::Met(ids) => (ids, true),
+            RoundEnd::Nearer(id) => (vec![id], false),
+            RoundEnd::Stuck => {
                 drop(round);
-                spots.into_iter().for_each(|spot| distance.stress(spot));
+                spots.into_iter().for_each(|spot| heuristic.penalise(spot));
                 (due, long) = if is_long {
                     (SHORT_SHARE * long / SHORT_ROUND, 2 * long)
                 } else {
@@ -88,13 +92,13 @@ pub fn find_path(space: &mut Space, aim: Aim, work: &mut Work) -> Result<Ending,
         drop(round);
         for (side, path) in paths {
             claim.add(path.iter().map(|key| 64 + size_of_val(&key[..])).sum())?;
-            trails[side].extend(path);
+            walks[side].extend(path);
         }
         if has_met {
-            let [mut path, back] = trails;
+            let [mut path, back] = walks;
             path.extend(back.into_iter().rev().filter(|_| fluid_goal.is_none()));
             path.dedup();
-            return Ok(Ending::Joined(path));
+            return Ok(SearchEnd::Joined(path));
         }
     }
 }
@@ -110,7 +114,7 @@ fn differing_spots([a, b]: [Key; 2]) -> Vec<Spot> {
 }
 
 /// For each kind, whether it is among the thickest third of the solids.
-fn bulky_kinds(space: &Space) -> Vec<bool> {
+fn bulky_kinds(space: &RegionSpace) -> Vec<bool> {
     let puzzle = space.puzzle;
     let census = puzzle.census(puzzle.start());
     let mut kinds: Vec<_> = (0..census.len()).filter(|&kind| Some(kind) != space.fluid).collect();

@@ -21,7 +21,7 @@ struct Region {
 }
 
 /// The cells that a region ahead of a step has in common with a region after it.
-pub struct Share {
+pub struct Overlap {
     pub before: usize,
     pub after: usize,
     size: u32,
@@ -33,7 +33,7 @@ pub struct Successor {
     pub from: Solid,
     pub to: Solid,
     pub direction: Direction,
-    pub shares: Vec<Share>,
+    pub overlaps: Vec<Overlap>,
     key: Vec<u32>,
 }
 
@@ -43,7 +43,7 @@ impl Successor {
     }
 }
 
-pub struct Space<'p> {
+pub struct RegionSpace<'p> {
     pub puzzle: &'p Puzzle,
     pub tiling: Tiling,
     pub fluid: Option<usize>,
@@ -66,7 +66,7 @@ pub struct Space<'p> {
     _claim: Claim<'p>,
 }
 
-impl<'p> Space<'p> {
+impl<'p> RegionSpace<'p> {
     /// Gives nothing if the puzzle has more kinds than a key can tell apart.
     pub fn new<'b: 'p>(puzzle: &'p Puzzle, work: &mut Work<'b>) -> Result<Option<Self>, Halt> {
         if puzzle.kinds().len() > Solid::MAX_KINDS {
@@ -95,7 +95,7 @@ impl<'p> Space<'p> {
                 from: nothing,
                 to: nothing,
                 direction: Direction::Up,
-                shares: Vec::new(),
+                overlaps: Vec::new(),
                 key: Vec::new(),
             },
         };
@@ -125,12 +125,12 @@ impl<'p> Space<'p> {
         differences(&own, &goal, |solid| key.push(solid));
         key[0] = key.len() as u32 - 1;
         self.load(Key(&key));
-        let (holes, mut dry) = (self.holes_among(pieces), self.open.clone());
+        let (holes, mut unfilled) = (self.holes_among(pieces), self.open.clone());
         let mut regions = Vec::new();
         for spot in self.puzzle.frame().cells().map(|cell| self.tiling.spot(cell)) {
-            if holes.has(spot) && dry.has(spot) {
+            if holes.has(spot) && unfilled.has(spot) {
                 self.patches.clear();
-                self.tiling.flood(spot, &mut dry, &mut self.patches);
+                self.tiling.flood(spot, &mut unfilled, &mut self.patches);
                 regions.extend(region_word(first_of(&self.patches), holes.count_in(&self.patches)));
             }
         }
@@ -185,7 +185,7 @@ impl<'p> Space<'p> {
         cost + 2 * self.patches.len()
     }
 
-    /// Lists the region at a spot, and takes it out of `open` until it is drained.
+    /// Lists the region at a spot, and takes it out of `open` until `drain` puts it back.
     fn flood(&mut self, seed: Spot, holes: u32) {
         let from = self.patches.len();
         self.tiling.flood(seed, &mut self.open, &mut self.patches);
@@ -229,7 +229,7 @@ impl<'p> Space<'p> {
             if may_move(self, solid) && self.find_suppliers(solid, direction, region) {
                 self.split_regions(solid, direction);
                 work.spend(12 + key.0.len() / 2 + 2 * (self.patches.len() - patches))?;
-                if self.deal(0, regions, &mut |space| visit(space, &space.next, work))? {
+                if self.distribute(0, regions, &mut |space| visit(space, &space.next, work))? {
                     return Ok(true);
                 }
             }
@@ -286,8 +286,8 @@ impl<'p> Space<'p> {
         true
     }
 
-    /// Lists the regions that a step changes, with the holes that they are sure to have, and the
-    /// shares that the suppliers have in them. Writes the solids of the next key.
+    /// Lists the regions that a step changes, with the holes that they are sure to have, and their
+    /// overlaps with the suppliers. Writes the solids of the next key.
     fn split_regions(&mut self, solid: Solid, direction: Direction) {
         let (frame, shape) = (self.puzzle.frame(), &self.puzzle.kind(solid.kind()).shape);
         let (from, to) = (self.place(solid), frame.next(self.place(solid), direction));
@@ -316,7 +316,7 @@ impl<'p> Space<'p> {
         self.drain(old_patches);
         edges.for_each(|cell| self.open.flip(self.tiling.spot(cell)));
 
-        self.next.shares.clear();
+        self.next.overlaps.clear();
         for index in 0..self.suppliers.len() {
             let before = self.suppliers[index].0;
             let supplier = &self.patches[self.regions[before].patches.clone()];
@@ -326,7 +326,7 @@ impl<'p> Space<'p> {
                 supplier.iter().for_each(|&patch| self.open.flip_all(patch));
                 let size = whole - self.open.count_in(region);
                 supplier.iter().for_each(|&patch| self.open.flip_all(patch));
-                self.next.shares.push(Share { before, after, size, holes: 0 });
+                self.next.overlaps.push(Overlap { before, after, size, holes: 0 });
             }
         }
 
@@ -352,14 +352,15 @@ impl<'p> Space<'p> {
         self.regions[region.unwrap_or(last)].holes += holes;
     }
 
-    /// Deals the suppliers' spare holes to the shares from `index` on, in every possible way.
-    fn deal(
+    /// Distributes the suppliers' spare holes over the overlaps from `index` on, in every possible
+    /// way.
+    fn distribute(
         &mut self,
         index: usize,
         first_changed: usize,
         visit: &mut impl FnMut(&Self) -> Result<bool, Halt>,
     ) -> Result<bool, Halt> {
-        let Some(&Share { before, after, size, .. }) = self.next.shares.get(index) else {
+        let Some(&Overlap { before, after, size, .. }) = self.next.overlaps.get(index) else {
             let key = &mut self.next.key;
             let solids = key[0] as usize + 1;
             key.truncate(solids);
@@ -371,12 +372,13 @@ impl<'p> Space<'p> {
         };
         let supplier = index / (self.regions.len() - first_changed);
         let (spare, sure) = (self.suppliers[supplier].1, self.regions[after].holes);
-        let later = self.next.shares[index + 1..].iter().take_while(|share| share.before == before);
-        let room: u32 = later.map(|share| share.size).sum();
+        let later =
+            self.next.overlaps[index + 1..].iter().take_while(|overlap| overlap.before == before);
+        let room: u32 = later.map(|overlap| overlap.size).sum();
         for holes in spare.saturating_sub(room)..=spare.min(size) {
-            self.next.shares[index].holes = holes;
+            self.next.overlaps[index].holes = holes;
             (self.suppliers[supplier].1, self.regions[after].holes) = (spare - holes, sure + holes);
-            if self.deal(index + 1, first_changed, visit)? {
+            if self.distribute(index + 1, first_changed, visit)? {
                 return Ok(true);
             }
         }

@@ -5,7 +5,7 @@ use hashbrown::HashTable;
 use super::key::{Key, hash};
 use crate::runtime::{Budget, Claim, Stop};
 
-pub struct Store<'b> {
+pub struct KeyStore<'b> {
     words: Vec<u32>,
     /// Where each key starts in `words`, and where the last one ends.
     starts: Vec<usize>,
@@ -21,7 +21,7 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
-impl<'b> Store<'b> {
+impl<'b> KeyStore<'b> {
     pub fn new(budget: &'b Budget) -> Self {
         Self { words: Vec::new(), starts: vec![0], table: HashTable::new(), claim: budget.claim() }
     }

@@ -154,14 +154,14 @@ impl Tiling {
         Patch { bits: patch.bits & entered, ..patch }
     }
 
-    /// Takes the cells that are connected to `seed` out of `dry`, and appends them to `flooded`.
-    pub fn flood(&self, seed: Spot, dry: &mut CellSet, flooded: &mut Vec<Patch>) {
+    /// Takes the cells that are connected to `seed` out of `unfilled`, and appends them to `flooded`.
+    pub fn flood(&self, seed: Spot, unfilled: &mut CellSet, flooded: &mut Vec<Patch>) {
         let mut next = flooded.len();
-        soak(Patch::of(seed), dry, flooded);
+        flood_tile(Patch::of(seed), unfilled, flooded);
         while let Some(&Patch { tile, bits }) = flooded.get(next) {
             next += 1;
             for (tile, bits) in self.beside[tile].into_iter().zip(spilled(bits)) {
-                soak(Patch { tile, bits }, dry, flooded);
+                flood_tile(Patch { tile, bits }, unfilled, flooded);
             }
         }
     }
@@ -169,8 +169,8 @@ impl Tiling {
 
 /// Floods within one tile.
 #[inline]
-fn soak(seeds: Patch, dry: &mut CellSet, flooded: &mut Vec<Patch>) {
-    let open = dry.0[seeds.tile];
+fn flood_tile(seeds: Patch, unfilled: &mut CellSet, flooded: &mut Vec<Patch>) {
+    let open = unfilled.0[seeds.tile];
     let mut bits = seeds.bits & open;
     if bits == 0 {
         return;
@@ -183,6 +183,6 @@ fn soak(seeds: Patch, dry: &mut CellSet, flooded: &mut Vec<Patch>) {
         }
         bits = grown;
     }
-    dry.0[seeds.tile] ^= bits;
+    unfilled.0[seeds.tile] ^= bits;
     flooded.push(Patch { bits, ..seeds });
 }

@@ -1,7 +1,7 @@
 //! A puzzle, validated once so that no engine has to.
 //!
-//! Its fields are private to this folder, so that each rule has one home. Everything else asks the
-//! questions in [`rules`] and [`symmetry`].
+//! Its fields are private to this folder, so that each rule is written once. Everything else asks
+//! the questions in [`rules`] and [`symmetry`].
 
 mod derived;
 mod kind;

@@ -21,7 +21,7 @@ pub struct Span {
 
 pub type Files = BTreeMap<u64, Arc<DataFile>>;
 
-/// Notes which files a checkpoint needs.
+/// Records which files a checkpoint needs.
 #[derive(Default)]
 pub struct Saving(pub(super) Files);
 
@@ -50,7 +50,7 @@ pub struct Checkpoint {
     pub files: Vec<(u64, u64)>,
     /// No solution is shorter.
     pub lower_bound: usize,
-    /// The engine's own, as postcard writes it.
+    /// The engine's own state, as postcard writes it.
     pub state: Vec<u8>,
 }
 

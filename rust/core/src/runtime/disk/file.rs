@@ -83,7 +83,7 @@ impl Extent {
     }
 }
 
-/// A position in a file that is no other thread's.
+/// A file with an offset of its own, so that threads can use the file at the same time.
 struct At<'f>(&'f File, u64);
 
 impl Read for At<'_> {

@@ -52,11 +52,11 @@ pub struct Folder {
     _lock: Lock,
 }
 
-/// What the checkpoint holds on to.
+/// The files that the current checkpoint needs.
 #[derive(Default)]
 struct Saved {
     files: Files,
-    /// How much of each it needs.
+    /// How many bytes of each it needs.
     lengths: Vec<u64>,
     bytes: u64,
     next_due: Option<Instant>,
@@ -139,7 +139,8 @@ impl Folder {
         }
         fs::rename(&draft.path, name(&self.path, CHECKPOINT)).map_err(failed)?;
         draft.keep.store(true, Relaxed);
-        // The new name must last before the old checkpoint's files go. Windows cannot open a folder.
+        // The rename must reach the disk before the old checkpoint's files are removed. Windows
+        // cannot open a folder.
         _ = File::open(&self.path).and_then(|folder| folder.sync_all());
         let pause = LEAST_BETWEEN_SAVES.max(began.elapsed() * WORK_PER_SAVE);
         let (bytes, next_due) = (draft.len.load(Relaxed), Some(Instant::now() + pause));

@@ -2,8 +2,9 @@
 //!
 //! The *anchors* of a position are its holes and the places of its pieces. Each has a code: 0 for a
 //! hole, else its kind plus one. Listed in reading order the codes fix the position, since each
-//! anchor is the first cell that the earlier ones leave uncovered. A position is held as one *plane*
-//! for each bit of the code, and its key is the planes' bits under the anchors, plane after plane.
+//! anchor is the first cell that the earlier ones leave uncovered. A position is held as one
+//! *plane* for each bit of the code, and its key is the planes' bits under the anchors, plane after
+//! plane.
 //!
 //! Where the whole planes fit one word, as on Klotski's board, they are the key as they stand.
 
@@ -44,12 +45,12 @@ pub fn set_lanes<B: Bits>(column: &mut Column<B>, group: usize, lanes: Lanes<B>)
     column.as_chunks_mut::<LANES>().0[group] = lanes.0;
 }
 
-pub struct Positions<B> {
+pub struct PositionBatch<B> {
     pub anchors: Column<B>,
     pub planes: [Column<B>; MAX_PLANES],
 }
 
-impl<B: Bits> Positions<B> {
+impl<B: Bits> PositionBatch<B> {
     pub fn new() -> Self {
         Self { anchors: [B::NONE; BATCH], planes: [[B::NONE; BATCH]; MAX_PLANES] }
     }
@@ -75,7 +76,7 @@ pub struct Move {
 }
 
 /// What putting each kind at each place changes, so that a move is an XOR.
-pub struct Marks<B> {
+pub struct MoveMasks<B> {
     area: usize,
     /// For each kind and place: its anchor, and its other cells.
     cells: Vec<(B, B)>,
@@ -85,8 +86,8 @@ pub struct Marks<B> {
     key_bits: Vec<u64>,
 }
 
-impl<B: Bits> Marks<B> {
-    /// The marks of each piece's `image`.
+impl<B: Bits> MoveMasks<B> {
+    /// The masks of each piece's `image`.
     pub fn new(puzzle: &Puzzle, image: impl Fn(Piece) -> Piece) -> Self {
         let area = puzzle.frame().area();
         let mut cells = vec![(B::NONE, B::NONE); puzzle.kinds().len() * area];
@@ -195,7 +196,7 @@ impl<B: Bits> Codec<B> {
     pub fn decode<const WORDS: usize, const PLANES: usize>(
         &self,
         keys: &[u64],
-        positions: &mut Positions<B>,
+        positions: &mut PositionBatch<B>,
         cpu: impl Pext,
     ) {
         let (words, planes) = self.size::<WORDS, PLANES>();
@@ -242,7 +243,7 @@ impl<B: Bits> Codec<B> {
     }
 
     #[inline(always)]
-    fn decode_whole(&self, keys: &[u64], positions: &mut Positions<B>, planes: usize) {
+    fn decode_whole(&self, keys: &[u64], positions: &mut PositionBatch<B>, planes: usize) {
         for (plane, column) in positions.planes[..planes].iter_mut().enumerate() {
             for (bits, key) in column.iter_mut().zip(keys) {
                 *bits = B::truncate((key >> (plane * self.field)).into()) & self.floor;
@@ -268,7 +269,7 @@ impl<B: Bits> Codec<B> {
     fn encode_whole(
         &self,
         planes: &[Column<B>],
-        marks: &Marks<B>,
+        masks: &MoveMasks<B>,
         moves: &[Move],
         keys: &mut [u64],
     ) {
@@ -280,7 +281,7 @@ impl<B: Bits> Codec<B> {
         }
         for (step, key) in moves.iter().zip(keys) {
             let bits =
-                |at: u8| marks.key_bits[usize::from(step.kind) * marks.area + usize::from(at)];
+                |at: u8| masks.key_bits[usize::from(step.kind) * masks.area + usize::from(at)];
             *key = parents[usize::from(step.parent) % BATCH] ^ bits(step.from) ^ bits(step.to);
         }
     }
@@ -289,22 +290,22 @@ impl<B: Bits> Codec<B> {
     #[inline(always)]
     pub fn encode<const WORDS: usize, const PLANES: usize>(
         &self,
-        positions: &Positions<B>,
-        marks: &Marks<B>,
+        positions: &PositionBatch<B>,
+        masks: &MoveMasks<B>,
         moves: &[Move],
         keys: &mut [u64],
         cpu: impl Pext,
     ) {
         let (words, planes) = self.size::<WORDS, PLANES>();
         if WORDS < 2 && self.whole_planes {
-            return self.encode_whole(&positions.planes[..planes], marks, moves, keys);
+            return self.encode_whole(&positions.planes[..planes], masks, moves, keys);
         }
         for (step, key) in moves.iter().zip(keys.chunks_exact_mut(words)) {
             let (parent, kind) = (usize::from(step.parent) % BATCH, usize::from(step.kind));
-            let (old_anchor, old_rest) = marks.cells[kind * marks.area + usize::from(step.from)];
-            let (new_anchor, new_rest) = marks.cells[kind * marks.area + usize::from(step.to)];
+            let (old_anchor, old_rest) = masks.cells[kind * masks.area + usize::from(step.from)];
+            let (new_anchor, new_rest) = masks.cells[kind * masks.area + usize::from(step.to)];
             let anchors = positions.anchors[parent] ^ old_rest ^ new_rest;
-            let code = marks.code(kind);
+            let code = masks.code(kind);
             key.fill(0);
             for (plane, &marked) in code[..planes].iter().enumerate() {
                 let bits = positions.planes[plane][parent] ^ ((old_anchor ^ new_anchor) & marked);

@@ -43,14 +43,14 @@ impl Pext for Portable {
 pub enum Cpu {
     Portable,
     #[cfg(target_arch = "x86_64")]
-    X86(x86::Features),
+    X86(x86::Extensions),
 }
 
 impl Cpu {
     pub fn best() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let Some(features) = *x86::DETECTED {
-            return Self::X86(features);
+        if let Some(extensions) = *x86::DETECTED {
+            return Self::X86(extensions);
         }
         Self::Portable
     }
@@ -59,7 +59,7 @@ impl Cpu {
         match self {
             Self::Portable => kernel.run(Portable),
             #[cfg(target_arch = "x86_64")]
-            Self::X86(features) => features.run(kernel),
+            Self::X86(extensions) => extensions.run(kernel),
         }
     }
 }
@@ -73,11 +73,11 @@ mod x86 {
 
     /// Proof that the CPU has AVX2, BMI1, BMI2 and POPCNT. Only `DETECTED` makes one.
     #[derive(Clone, Copy)]
-    pub struct Features {
+    pub struct Extensions {
         avx512: bool,
     }
 
-    pub static DETECTED: LazyLock<Option<Features>> = LazyLock::new(|| {
+    pub static DETECTED: LazyLock<Option<Extensions>> = LazyLock::new(|| {
         let usable = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
@@ -86,10 +86,10 @@ mod x86 {
         // only Zen 3 and later have VAES.
         let slow_pext = is_x86_feature_detected!("sse4a") && !is_x86_feature_detected!("vaes");
         let avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
-        (usable && !slow_pext).then_some(Features { avx512 })
+        (usable && !slow_pext).then_some(Extensions { avx512 })
     });
 
-    impl Features {
+    impl Extensions {
         pub fn run(self, kernel: impl Kernel) {
             if self.avx512 {
                 // SAFETY: `DETECTED` found every feature that the function enables.
@@ -111,7 +111,7 @@ mod x86 {
         }
     }
 
-    impl Pext for Features {
+    impl Pext for Extensions {
         #[inline(always)]
         fn extract(self, bits: u64, mask: u64) -> u64 {
             // SAFETY: `self` proves that the CPU has BMI2.

@@ -1,16 +1,16 @@
 //! Generates the successors of a batch of bitboard positions.
 
 use super::bits::{Bits, LANES, Lanes};
-use super::codec::{BATCH, Column, MAX_PLANES, Move, Positions, lanes, set_lanes};
+use super::codec::{BATCH, Column, MAX_PLANES, Move, PositionBatch, lanes, set_lanes};
 use super::cpu::{Kernel, Pext};
-use super::{Bitboards, Folding};
+use super::{Bitboards, Symmetry};
 use crate::model::Metric;
 use crate::runtime::Halt;
 use crate::space::{Edge, Expander, Sink, Successors};
 
-/// Moves that share their beginning, and a mask of the ways to go on.
+/// Moves that agree in all but one field, and a mask of that field's values.
 #[derive(Clone, Copy, Default)]
-struct Fan<B> {
+struct MoveSet<B> {
     stem: Move,
     choices: B,
 }
@@ -48,25 +48,25 @@ impl<T: Copy + Default> Buffer<T> {
     }
 }
 
-/// Appends one move for each choice of each fan, none of which may be empty.
+/// Appends one move for each choice of each set, none of which may be empty.
 ///
-/// Each round takes one choice from every fan and drops the fans that it empties. A loop over each
-/// fan's own choices would end at an unpredictable time.
+/// Each round takes one choice from every set and drops the sets that it empties. A loop over each
+/// set's own choices would end at an unpredictable time.
 #[inline(always)]
 fn unfold<B: Bits>(
-    mut fans: &mut [Fan<B>],
+    mut sets: &mut [MoveSet<B>],
     moves: &mut Buffer<Move>,
     choose: impl Fn(Move, u8) -> Move,
 ) {
-    while !fans.is_empty() {
+    while !sets.is_empty() {
         let mut kept = 0;
-        for (at, slot) in (0..fans.len()).zip(moves.extend(fans.len())) {
-            let Fan { stem, choices } = fans[at];
+        for (at, slot) in (0..sets.len()).zip(moves.extend(sets.len())) {
+            let MoveSet { stem, choices } = sets[at];
             *slot = choose(stem, choices.lowest_index() as u8);
-            fans[kept] = Fan { stem, choices: choices.without_lowest() };
+            sets[kept] = MoveSet { stem, choices: choices.without_lowest() };
             kept += usize::from(choices.without_lowest().any());
         }
-        fans = &mut fans[..kept];
+        sets = &mut sets[..kept];
     }
 }
 
@@ -75,16 +75,16 @@ pub struct BatchExpander<'s, B> {
     metric: Metric,
     /// The index of this batch's first position among all the keys given.
     first: usize,
-    positions: Positions<B>,
-    images: Positions<B>,
+    positions: PositionBatch<B>,
+    images: PositionBatch<B>,
     holes: Column<B>,
     /// The goal places that lack their piece.
     missing: Column<B>,
-    fans: Buffer<Fan<B>>,
+    sets: Buffer<MoveSet<B>>,
     movers: Buffer<Move>,
     moves: Buffer<Move>,
     keys: Buffer<u64>,
-    folded_keys: Buffer<u64>,
+    canonical_keys: Buffer<u64>,
     goals: Vec<usize>,
 }
 
@@ -94,15 +94,15 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
             space,
             metric,
             first: 0,
-            positions: Positions::new(),
-            images: Positions::new(),
+            positions: PositionBatch::new(),
+            images: PositionBatch::new(),
             holes: [B::NONE; BATCH],
             missing: [B::NONE; BATCH],
-            fans: Buffer::new(),
+            sets: Buffer::new(),
             movers: Buffer::new(),
             moves: Buffer::new(),
             keys: Buffer::new(),
-            folded_keys: Buffer::new(),
+            canonical_keys: Buffer::new(),
             goals: Vec::new(),
         }
     }
@@ -110,12 +110,12 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
     /// The places of one kind's pieces.
     #[inline(always)]
     fn pieces(&self, kind: usize, group: usize, planes: usize) -> Lanes<B> {
-        self.positions.pieces(self.space.marks.code(kind), group, planes)
+        self.positions.pieces(self.space.masks.code(kind), group, planes)
     }
 
     /// Finds each position's holes and missing goal pieces.
     #[inline(always)]
-    fn survey(&mut self, count: usize, planes: usize) {
+    fn find_holes_and_missing(&mut self, count: usize, planes: usize) {
         for group in 0..count.div_ceil(LANES) {
             let mut holes = lanes(&self.positions.anchors, group);
             for plane in &self.positions.planes[..planes] {
@@ -140,14 +140,14 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
             let (pieces, holes) = (self.pieces(kind, group, planes), lanes(&self.holes, group));
             set_lanes(&mut movable, group, self.space.kinds[kind].movable(pieces, holes));
         }
-        let (fans, mut kept) = (self.fans.restart(count), 0);
+        let (sets, mut kept) = (self.sets.restart(count), 0);
         for (parent, &choices) in movable[..count].iter().enumerate() {
             let stem = Move { parent: parent as u8, kind: kind as u8, from: 0, to: 0 };
-            fans[kept] = Fan { stem, choices };
+            sets[kept] = MoveSet { stem, choices };
             kept += usize::from(choices.any());
         }
         self.movers.restart(0);
-        unfold(&mut fans[..kept], &mut self.movers, |stem, from| Move { from, ..stem });
+        unfold(&mut sets[..kept], &mut self.movers, |stem, from| Move { from, ..stem });
     }
 
     /// Lists every move of the movers, and notes those that meet the goal. A piece that the goal
@@ -156,11 +156,11 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
     fn find_moves(&mut self, kind: usize, from_goals: bool) {
         let rules = &self.space.kinds[kind];
         let count = self.movers.len;
-        // Stale movers fill the last group up, and their fans are cut off again.
+        // Stale movers pad the last group, and their results are dropped.
         self.movers.extend(count.next_multiple_of(LANES) - count);
-        let fans = self.fans.restart(self.movers.len);
+        let sets = self.sets.restart(self.movers.len);
         let groups = self.movers.as_slice().as_chunks::<LANES>().0;
-        for (movers, fans) in groups.iter().zip(fans.as_chunks_mut::<LANES>().0) {
+        for (movers, sets) in groups.iter().zip(sets.as_chunks_mut::<LANES>().0) {
             let (mut from, mut free) = (Lanes::splat(B::NONE), Lanes::splat(B::NONE));
             for (lane, mover) in movers.iter().enumerate() {
                 from.0[lane] = B::bit(mover.from.into());
@@ -169,11 +169,11 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
             }
             let destinations = rules.destinations(from, free, self.metric);
             for lane in 0..LANES {
-                fans[lane] = Fan { stem: movers[lane], choices: destinations.0[lane] };
+                sets[lane] = MoveSet { stem: movers[lane], choices: destinations.0[lane] };
             }
         }
         let first = self.moves.len;
-        unfold(&mut fans[..count], &mut self.moves, |stem, to| Move { to, ..stem });
+        unfold(&mut sets[..count], &mut self.moves, |stem, to| Move { to, ..stem });
         if rules.goal.any() || from_goals {
             for (at, step) in self.moves.as_slice().iter().enumerate().skip(first) {
                 let missing = self.missing[usize::from(step.parent) % BATCH];
@@ -187,14 +187,14 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
 
     /// Works out the mirror image of each position.
     #[inline(always)]
-    fn reflect(&mut self, folding: &Folding<B>, count: usize, planes: usize) {
+    fn reflect(&mut self, symmetry: &Symmetry<B>, count: usize, planes: usize) {
         for group in 0..count.div_ceil(LANES) {
-            let mut anchors = folding.reflection.cells(lanes(&self.holes, group));
+            let mut anchors = symmetry.reflection.cells(lanes(&self.holes, group));
             let mut image = [Lanes::splat(B::NONE); MAX_PLANES];
             for kind in 0..self.space.kinds.len() {
-                let places = folding.reflection.places(kind, self.pieces(kind, group, planes));
+                let places = symmetry.reflection.places(kind, self.pieces(kind, group, planes));
                 anchors = anchors | places;
-                for (plane, &marked) in image[..planes].iter_mut().zip(folding.marks.code(kind)) {
+                for (plane, &marked) in image[..planes].iter_mut().zip(symmetry.masks.code(kind)) {
                     *plane = *plane | (places & marked);
                 }
             }
@@ -207,22 +207,22 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
 }
 
 /// The expansion of one batch, compiled for keys of one size; 0 stands for any.
-struct Expansion<'a, 's, B, const WORDS: usize, const PLANES: usize>(
+struct ExpandBatch<'a, 's, B, const WORDS: usize, const PLANES: usize>(
     &'a mut BatchExpander<'s, B>,
     &'a [u64],
 );
 
 impl<B: Bits, const WORDS: usize, const PLANES: usize> Kernel
-    for Expansion<'_, '_, B, WORDS, PLANES>
+    for ExpandBatch<'_, '_, B, WORDS, PLANES>
 {
     #[inline(always)]
     fn run(self, cpu: impl Pext) {
         let Self(this, parents) = self;
-        let Bitboards { codec, marks, folding, kinds, .. } = this.space;
+        let Bitboards { codec, masks, symmetry, kinds, .. } = this.space;
         let (words, planes) = codec.size::<WORDS, PLANES>();
         let count = parents.len() / words;
         codec.decode::<WORDS, PLANES>(parents, &mut this.positions, cpu);
-        this.survey(count, planes);
+        this.find_holes_and_missing(count, planes);
         this.moves.restart(0);
         this.goals.clear();
         let from_goals = this.missing[..count].iter().fold(false, |met, it| met | !it.any());
@@ -231,15 +231,16 @@ impl<B: Bits, const WORDS: usize, const PLANES: usize> Kernel
             this.find_moves(kind, from_goals);
         }
         let keys = this.keys.restart(this.moves.len * words);
-        codec.encode::<WORDS, PLANES>(&this.positions, marks, this.moves.as_slice(), keys, cpu);
-        if let Some(folding) = folding {
-            this.reflect(folding, count, planes);
-            let (moves, folded) = (this.moves.as_slice(), this.folded_keys.restart(this.keys.len));
-            codec.encode::<WORDS, PLANES>(&this.images, &folding.marks, moves, folded, cpu);
-            for (folded, key) in
-                folded.chunks_exact_mut(words).zip(this.keys.as_slice().chunks_exact(words))
+        codec.encode::<WORDS, PLANES>(&this.positions, masks, this.moves.as_slice(), keys, cpu);
+        if let Some(symmetry) = symmetry {
+            this.reflect(symmetry, count, planes);
+            let (moves, canonical) =
+                (this.moves.as_slice(), this.canonical_keys.restart(this.keys.len));
+            codec.encode::<WORDS, PLANES>(&this.images, &symmetry.masks, moves, canonical, cpu);
+            for (canonical, key) in
+                canonical.chunks_exact_mut(words).zip(this.keys.as_slice().chunks_exact(words))
             {
-                keep_smaller(folded, key);
+                keep_smaller(canonical, key);
             }
         }
     }
@@ -263,11 +264,11 @@ impl<B: Bits> Expander for BatchExpander<'_, B> {
         for (index, parents) in keys.chunks(batch * codec.words).enumerate() {
             self.first = index * batch;
             match (codec.words, codec.planes) {
-                (1, 3) => cpu.run(Expansion::<B, 1, 3>(self, parents)),
-                (1, _) => cpu.run(Expansion::<B, 1, 0>(self, parents)),
-                (2, 4) => cpu.run(Expansion::<B, 2, 4>(self, parents)),
-                (2, _) => cpu.run(Expansion::<B, 2, 0>(self, parents)),
-                _ => cpu.run(Expansion::<B, 0, 0>(self, parents)),
+                (1, 3) => cpu.run(ExpandBatch::<B, 1, 3>(self, parents)),
+                (1, _) => cpu.run(ExpandBatch::<B, 1, 0>(self, parents)),
+                (2, 4) => cpu.run(ExpandBatch::<B, 2, 4>(self, parents)),
+                (2, _) => cpu.run(ExpandBatch::<B, 2, 0>(self, parents)),
+                _ => cpu.run(ExpandBatch::<B, 0, 0>(self, parents)),
             }
             sink(self)?;
         }
@@ -280,8 +281,8 @@ impl<B: Bits> Successors for BatchExpander<'_, B> {
         self.keys.as_slice()
     }
 
-    fn folded_keys(&self) -> &[u64] {
-        if self.space.folding.is_some() { self.folded_keys.as_slice() } else { self.keys() }
+    fn canonical_keys(&self) -> &[u64] {
+        if self.space.symmetry.is_some() { self.canonical_keys.as_slice() } else { self.keys() }
     }
 
     fn goals(&self) -> &[usize] {

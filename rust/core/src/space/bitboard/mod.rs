@@ -1,7 +1,8 @@
 //! Boards that fit one or two machine words.
 //!
 //! Positions are expanded a batch at a time, in stages that are free of unpredictable branches:
-//! decode the keys, find the pieces that can move, flood their destinations, encode the results.
+//! decode the keys, find the pieces that can move, flood-fill their destinations, encode the
+//! results.
 
 pub mod bits;
 pub mod codec;
@@ -10,10 +11,10 @@ mod expander;
 mod rules;
 
 use self::bits::Bits;
-use self::codec::{Codec, Marks};
+use self::codec::{Codec, MoveMasks};
 use self::cpu::Cpu;
 use self::rules::{KindRules, Reflection};
-use super::{Expander, Features, Space};
+use super::{Expander, Space, SpaceOptions};
 use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
 
 pub struct Bitboards<'p, B> {
@@ -23,17 +24,17 @@ pub struct Bitboards<'p, B> {
     pub cells: Vec<Cell>,
     pub kinds: Vec<KindRules<B>>,
     pub codec: Codec<B>,
-    pub marks: Marks<B>,
-    folding: Option<Folding<'p, B>>,
+    pub masks: MoveMasks<B>,
+    symmetry: Option<Symmetry<'p, B>>,
     /// How many positions make a batch.
     batch: usize,
 }
 
-struct Folding<'p, B> {
+struct Symmetry<'p, B> {
     mirror: Mirror<'p>,
     reflection: Reflection<B>,
-    /// What each piece's image marks.
-    marks: Marks<B>,
+    /// The masks of each piece's mirror image.
+    masks: MoveMasks<B>,
 }
 
 /// The bitboard of some cells.
@@ -42,11 +43,11 @@ pub fn mask<B: Bits>(puzzle: &Puzzle, cells: impl Iterator<Item = Cell>) -> B {
 }
 
 impl<'p, B: Bits> Bitboards<'p, B> {
-    pub fn new(puzzle: &'p Puzzle, features: Features) -> Self {
-        let mirror = features.fold.then(|| puzzle.mirror()).flatten();
-        let folding = mirror.map(|mirror| Folding {
+    pub fn new(puzzle: &'p Puzzle, options: SpaceOptions) -> Self {
+        let mirror = options.canonical.then(|| puzzle.mirror()).flatten();
+        let symmetry = mirror.map(|mirror| Symmetry {
             reflection: Reflection::new(puzzle.frame(), &mirror),
-            marks: Marks::new(puzzle, |piece| mirror.piece(piece)),
+            masks: MoveMasks::new(puzzle, |piece| mirror.piece(piece)),
             mirror,
         });
         let kinds: Vec<KindRules<B>> =
@@ -55,12 +56,12 @@ impl<'p, B: Bits> Bitboards<'p, B> {
         let most_successors = puzzle.start().len() * puzzle.hole_count().max(1);
         Self {
             puzzle,
-            cpu: if features.portable { Cpu::Portable } else { Cpu::best() },
+            cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
             cells: puzzle.frame().cells().collect(),
             codec: Codec::new(puzzle, kinds.iter().map(|kind| kind.body)),
             kinds,
-            marks: Marks::new(puzzle, |piece| piece),
-            folding,
+            masks: MoveMasks::new(puzzle, |piece| piece),
+            symmetry,
             batch: (16384 / most_successors).next_power_of_two().clamp(8, codec::BATCH),
         }
     }
@@ -83,7 +84,7 @@ impl<B: Bits> Space for Bitboards<'_, B> {
     }
 
     fn mirror(&self) -> Option<&Mirror<'_>> {
-        self.folding.as_ref().map(|folding| &folding.mirror)
+        self.symmetry.as_ref().map(|symmetry| &symmetry.mirror)
     }
 
     fn expander(&self, metric: Metric) -> Box<dyn Expander + '_> {

@@ -1,4 +1,4 @@
-//! What the search aims at. It orders the search and proves nothing.
+//! The current subgoal. It only orders the search, and no proof rests on it.
 //!
 //! The goal's pieces are taken one by one, the bulkiest first. Those on which the two ends agree
 //! are *settled*, the next is the *focus*, and together they are the *leaders*.
@@ -11,33 +11,33 @@ use crate::model::{Cell, Piece, Puzzle};
 
 /// The places of all pieces, kind by kind, each a row and a column. In two layouts the pieces at
 /// one index are partners: each is to go where the other is.
-pub type Layout = Vec<Spot>;
-pub type Spot = [u8; 2];
+pub type Layout = Vec<Coordinates>;
+pub type Coordinates = [u8; 2];
 
-/// One piece going to `spot`, and then changing partners with `rival`, which may be itself.
+/// One piece going to `place`, and then changing partners with `rival`, which may be itself.
 #[derive(Clone, Copy)]
 pub struct Change {
     piece: u16,
     rival: u16,
-    spot: Spot,
+    place: Coordinates,
 }
 
 impl Change {
-    pub fn none(layout: &[Spot]) -> Self {
-        Self { piece: 0, rival: 0, spot: layout[0] }
+    pub fn none(layout: &[Coordinates]) -> Self {
+        Self { piece: 0, rival: 0, place: layout[0] }
     }
 
-    pub fn apply(self, layout: &mut [Spot]) {
-        layout[usize::from(self.piece)] = self.spot;
+    pub fn apply(self, layout: &mut [Coordinates]) {
+        layout[usize::from(self.piece)] = self.place;
         layout.swap(self.piece.into(), self.rival.into());
     }
 }
 
-fn steps_between(a: Spot, b: Spot) -> i32 {
+fn steps_between(a: Coordinates, b: Coordinates) -> i32 {
     i32::from(a[0].abs_diff(b[0])) + i32::from(a[1].abs_diff(b[1]))
 }
 
-pub struct Aim<'p> {
+pub struct Subgoal<'p> {
     pub puzzle: &'p Puzzle,
     /// For each index of a layout, its kind. The goal's pieces come first.
     pub kinds: Vec<usize>,
@@ -46,11 +46,11 @@ pub struct Aim<'p> {
     pub focus: usize,
 }
 
-impl<'p> Aim<'p> {
+impl<'p> Subgoal<'p> {
     /// Also returns the layouts of the start and of the goal.
     pub fn new(puzzle: &'p Puzzle) -> (Self, [Layout; 2]) {
         let groups = vec![[0..0, 0..0]; puzzle.kinds().len()];
-        let mut aim = Self { puzzle, kinds: vec![], groups, focus: 0 };
+        let mut subgoal = Self { puzzle, kinds: vec![], groups, focus: 0 };
         let bulk = |kind: usize| {
             let shape = &puzzle.kind(kind).shape;
             (shape.height + 1) * (shape.width + 1)
@@ -65,22 +65,23 @@ impl<'p> Aim<'p> {
         partners.sort_unstable_by_key(|&piece| (Reverse(bulk(piece.kind)), piece));
         for (half, pieces) in [&partners, &spare].into_iter().enumerate() {
             for run in pieces.chunk_by(|a, b| a.kind == b.kind) {
-                aim.groups[run[0].kind][half] = aim.kinds.len()..aim.kinds.len() + run.len();
-                aim.kinds.extend(run.iter().map(|piece| piece.kind));
+                subgoal.groups[run[0].kind][half] =
+                    subgoal.kinds.len()..subgoal.kinds.len() + run.len();
+                subgoal.kinds.extend(run.iter().map(|piece| piece.kind));
             }
         }
         let ends = [[partners, spare].concat(), goal]
-            .map(|pieces| pieces.iter().map(|piece| aim.spot(piece.place)).collect());
-        (aim, ends)
+            .map(|pieces| pieces.iter().map(|piece| subgoal.place(piece.place)).collect());
+        (subgoal, ends)
     }
 
-    fn spot(&self, cell: Cell) -> Spot {
+    fn place(&self, cell: Cell) -> Coordinates {
         let (row, col) = self.puzzle.frame().point(cell);
         [row as u8, col as u8]
     }
 
-    pub fn pieces(&self, layout: &[Spot]) -> Vec<Piece> {
-        let place = |[row, col]: Spot| self.puzzle.frame().at(row.into(), col.into());
+    pub fn pieces(&self, layout: &[Coordinates]) -> Vec<Piece> {
+        let place = |[row, col]: Coordinates| self.puzzle.frame().at(row.into(), col.into());
         layout
             .iter()
             .zip(&self.kinds)
@@ -108,36 +109,42 @@ impl<'p> Aim<'p> {
         agree
     }
 
-    /// The steps that the settled pieces have strayed.
-    pub fn stray(&self, layout: &[Spot], target: &[Spot]) -> u32 {
+    /// The steps by which the settled pieces are out of place.
+    pub fn displacement(&self, layout: &[Coordinates], target: &[Coordinates]) -> u32 {
         layout[..self.focus].iter().zip(target).map(|(&a, &b)| steps_between(a, b) as u32).sum()
     }
 
-    pub fn way_to_go(&self, layout: &[Spot], target: &[Spot]) -> u32 {
+    pub fn focus_distance(&self, layout: &[Coordinates], target: &[Coordinates]) -> u32 {
         steps_between(layout[self.focus], target[self.focus]) as u32
     }
 
     /// Takes a piece from one place to another and finds it the best partner.
-    pub fn change(&self, layout: &[Spot], target: &[Spot], from: Cell, to: Cell) -> Change {
-        let (from, spot) = (self.spot(from), self.spot(to));
+    pub fn change(
+        &self,
+        layout: &[Coordinates],
+        target: &[Coordinates],
+        from: Cell,
+        to: Cell,
+    ) -> Change {
+        let (from, place) = (self.place(from), self.place(to));
         let piece = layout.iter().position(|&it| it == from).expect("a step starts at a piece");
-        let cost = |at: usize, spot| match at.cmp(&self.focus) {
-            Ordering::Less => 2 * steps_between(spot, target[at]),
-            Ordering::Equal => steps_between(spot, target[at]),
+        let cost = |at: usize, place| match at.cmp(&self.focus) {
+            Ordering::Less => 2 * steps_between(place, target[at]),
+            Ordering::Equal => steps_between(place, target[at]),
             Ordering::Greater => 0,
         };
         let [placed, spare] = self.groups[self.kinds[piece]].clone();
-        let (mut rival, mut best) = (piece, cost(piece, spot));
+        let (mut rival, mut best) = (piece, cost(piece, place));
         if !placed.is_empty() && placed.start <= self.focus {
             for other in placed.chain(spare).filter(|&other| other != piece) {
                 let swapped =
-                    cost(other, spot) + cost(piece, layout[other]) - cost(other, layout[other]);
+                    cost(other, place) + cost(piece, layout[other]) - cost(other, layout[other]);
                 if swapped < best {
                     (rival, best) = (other, swapped);
                 }
             }
         }
-        Change { piece: piece as u16, rival: rival as u16, spot }
+        Change { piece: piece as u16, rival: rival as u16, place }
     }
 
     pub fn moves_a_leader(&self, change: Change) -> bool {
@@ -145,8 +152,9 @@ impl<'p> Aim<'p> {
     }
 
     /// A hash of the leaders' places. A collision only makes for a poor pair of ends.
-    pub fn signature(&self, layout: &[Spot]) -> u64 {
-        let add = |mixed, &spot: &Spot| hash(&[mixed ^ u64::from(u16::from_le_bytes(spot))]);
+    pub fn signature(&self, layout: &[Coordinates]) -> u64 {
+        let add =
+            |mixed, &place: &Coordinates| hash(&[mixed ^ u64::from(u16::from_le_bytes(place))]);
         layout[..=self.focus].iter().fold(0, add)
     }
 }

@@ -1,4 +1,5 @@
-//! Finds the best of all shortest solutions, from the goals and the finished layers alone.
+//! Path reconstruction: finds the best of all shortest solutions from the goals and the finished
+//! layers alone.
 //!
 //! Going back one layer at a time collects the positions on shortest paths, each with the lowest
 //! cost, in the metric that breaks ties, of going on from there. Equal costs are settled by the
@@ -33,9 +34,9 @@ fn links_of(layer: &[Link], position: u32) -> &[Link] {
     &rest[..rest.iter().take_while(|link| link.position == position).count()]
 }
 
-/// `goals` are the folded keys of all goals at distance `length`, the least. `filter(depth)` admits
-/// at least the folded keys of the positions at that depth that are on shortest paths.
-pub fn walk_back<F: FnMut(&[u64]) -> Result<bool, Stop>>(
+/// `goals` are the canonical keys of all goals at distance `length`, the least. `filter(depth)`
+/// admits at least the canonical keys of the positions at that depth that are on shortest paths.
+pub fn reconstruct<F: FnMut(&[u64]) -> Result<bool, Stop>>(
     puzzle: &Puzzle,
     space: &dyn Space,
     metric: Metric,
@@ -55,9 +56,9 @@ pub fn walk_back<F: FnMut(&[u64]) -> Result<bool, Stop>>(
         let onward = &links.all[links.layer_starts.last().copied().unwrap_or(0)..];
         expander.expand(later.keys(), &mut |batch| {
             let keys =
-                batch.keys().chunks_exact(words).zip(batch.folded_keys().chunks_exact(words));
-            for (index, (key, folded)) in keys.enumerate() {
-                if !admits(folded)? {
+                batch.keys().chunks_exact(words).zip(batch.canonical_keys().chunks_exact(words));
+            for (index, (key, canonical)) in keys.enumerate() {
+                if !admits(canonical)? {
                     continue;
                 }
                 // The solution makes this move the other way round.
@@ -96,7 +97,7 @@ pub fn walk_back<F: FnMut(&[u64]) -> Result<bool, Stop>>(
         earlier.clear();
     }
 
-    // With mirror images folded, the best path may begin at the image of the start.
+    // With canonical keys, the best path may begin at the image of the start.
     let starts = [Some(space.key(puzzle.start())), space.mirrored_key(puzzle.start())];
     let paths = starts.iter().zip([false, true]).filter_map(|(key, mirrored)| {
         let (cost, moves) = links.follow(later.find(key.as_ref()?)? as u32);
@@ -138,7 +139,7 @@ fn spell_out(
     let mut steps = Vec::new();
     for &(from, to) in moves {
         let id = grid.owner(from).expect("a move starts at a piece");
-        reach.flood_on(&grid, id, metric);
+        reach.search_on(&grid, id, metric);
         for direction in reach.way_to(to) {
             let before = grid.pieces()[id];
             grid.step(id, direction);

@@ -1,25 +1,26 @@
-//! The order in which cells are finished.
+//! The sweep order: the order in which cells are finished.
 
 use std::collections::BinaryHeap;
 
 use crate::model::{Cell, Direction, Frame, Puzzle};
 
-pub struct Course {
+pub struct SweepOrder {
     /// Every cell that is not a wall.
     pub cells: Vec<Cell>,
     /// For each cell, its index in `cells`.
     pub ranks: Vec<u32>,
-    /// The way that the first strips follow each other.
+    /// The direction in which the first strips follow each other.
     pub heading: Direction,
     /// How many cells come before the strips turn.
     pub turn: usize,
 }
 
-impl Course {
+impl SweepOrder {
     /// Walks strips of `thickness` lines back and forth, so that the work stays in one place.
     ///
     /// The `last_lines` are walked crosswise, so that the last pieces have a square to move in. The
-    /// low three bits of `variant` choose the first corner and, on a squarish board, rows or columns.
+    /// low three bits of `variant` choose the first corner and, on a squarish board, rows or
+    /// columns.
     pub fn new(puzzle: &Puzzle, thickness: usize, last_lines: usize, variant: u64) -> Self {
         let frame = puzzle.frame();
         let Frame { height, width } = frame;

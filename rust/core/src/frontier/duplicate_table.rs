@@ -9,7 +9,7 @@ use crate::runtime::{Budget, Claim, Stop};
 const WORDS_BETWEEN_CHECKS: usize = 1 << 18;
 
 /// Open addressing, with all-zero keys for empty slots.
-pub struct Sieve<'b, W> {
+pub struct DuplicateTable<'b, W> {
     width: W,
     slots: Vec<u64>,
     len: usize,
@@ -20,7 +20,7 @@ pub struct Sieve<'b, W> {
     budget: &'b Budget,
 }
 
-impl<'b, W: Width> Sieve<'b, W> {
+impl<'b, W: Width> DuplicateTable<'b, W> {
     pub fn new(width: W, budget: &'b Budget) -> Self {
         Self {
             width,
@@ -71,7 +71,7 @@ impl<'b, W: Width> Sieve<'b, W> {
                 words += keys.len();
                 fits &= self.has_room_for(keys.len() + more);
                 if fits {
-                    self.admit(keys);
+                    self.insert_new(keys);
                 }
                 self.budget.check()
             })?;
@@ -89,7 +89,7 @@ impl<'b, W: Width> Sieve<'b, W> {
     ///
     /// Whether a key is new, known or in another's slot cannot be predicted, so nothing branches on
     /// it: every key tries one slot, and those that met another key try the next in a later round.
-    pub fn admit(&mut self, keys: &[u64]) -> &[u64] {
+    pub fn insert_new(&mut self, keys: &[u64]) -> &[u64] {
         let words = self.width.words();
         let Self { slots, fresh, waiting: [waiting, retrying], .. } = self;
         for buffer in [&mut *fresh, &mut *waiting, &mut *retrying] {
@@ -111,7 +111,7 @@ impl<'b, W: Width> Sieve<'b, W> {
     }
 }
 
-/// One round of `admit`. Returns how many words it wrote to `fresh` and to `waiting`.
+/// One round of `insert_new`. Returns how many words it wrote to `fresh` and to `waiting`.
 #[inline(always)]
 fn probe(
     width: impl Width,
@@ -158,18 +158,18 @@ mod tests {
         #![proptest_config(crate::model::testing::seeded(200))]
 
         #[test]
-        fn admits_each_key_once(words in 1..4usize, batches in prop::collection::vec(
+        fn takes_each_key_once(words in 1..4usize, batches in prop::collection::vec(
             prop::collection::vec(0..6u64, 0..240), 1..5,
         )) {
             let budget = Budget::new(Limits::default(), None);
-            let mut sieve = Sieve::new(words, &budget);
-            sieve.reset(216).unwrap();
+            let mut table = DuplicateTable::new(words, &budget);
+            table.reset(216).unwrap();
             let mut seen = BTreeSet::new();
             for batch in &batches {
                 let keys: Vec<&[u64]> =
                     batch.chunks_exact(words).filter(|key| key.iter().any(|&word| word > 0)).collect();
                 let mut expected: Vec<&[u64]> = keys.iter().copied().filter(|&key| seen.insert(key)).collect();
-                let mut fresh: Vec<&[u64]> = sieve.admit(&keys.concat()).chunks(words).collect();
+                let mut fresh: Vec<&[u64]> = table.insert_new(&keys.concat()).chunks(words).collect();
                 expected.sort();
                 fresh.sort();
                 prop_assert_eq!(fresh, expected);

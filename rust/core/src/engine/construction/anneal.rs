@@ -1,18 +1,18 @@
-//! Makes room on a crowded board by shaking its pieces at random, with a pull away from one side
-//! or one cell, so that the holes gather there.
+//! Makes room on a crowded board by simulated annealing: random steps with a bias away from one
+//! side or one cell, so that the holes gather there.
 
 use super::mover::Mover;
 use crate::model::{Board, Cell, Content, Direction};
 use crate::runtime::Halt;
 
 const ROUNDS_PER_LINE: usize = 60;
-const REPELLING_HEAT: f64 = 2.0;
+const REPELLING_TEMPERATURE: f64 = 2.0;
 
 #[derive(Clone, Copy)]
-pub struct Shaking {
-    /// How readily pieces rise when settling begins.
-    pub heat: f64,
-    /// Settling ends when no more than this share of the first lines is filled.
+pub struct Annealing {
+    /// The first temperature: how readily pieces step against the bias.
+    pub temperature: f64,
+    /// Annealing toward a side ends when no more than this share of the first lines is filled.
     pub fill: f64,
     /// How far and how long pieces are first repelled.
     pub radius: usize,
@@ -21,12 +21,12 @@ pub struct Shaking {
 
 impl Mover<'_, '_> {
     /// Lets pieces fall until the first `lines` lines are mostly holes, or the rounds are over.
-    pub fn settle(
+    pub fn anneal_toward(
         &mut self,
         board: &mut Board,
         down: Direction,
         lines: usize,
-        shaking: Shaking,
+        annealing: Annealing,
     ) -> Result<(), Halt> {
         let frame = self.frame;
         let line_of = |cell| {
@@ -46,18 +46,20 @@ impl Mover<'_, '_> {
         for round in 0..rounds {
             if round % 8 == 0 {
                 let filled = top.iter().filter(|&&cell| !board.grid().is_hole(cell)).count();
-                if (filled as f64) < shaking.fill * top.len() as f64 {
+                if (filled as f64) < annealing.fill * top.len() as f64 {
                     break;
                 }
             }
-            let heat = shaking.heat * (1.0 - round as f64 / rounds as f64);
-            self.agitate(board, &ids, heat, |_, direction| direction == down.opposite())?;
+            let temperature = annealing.temperature * (1.0 - round as f64 / rounds as f64);
+            self.annealing_round(board, &ids, temperature, |_, direction| {
+                direction == down.opposite()
+            })?;
         }
         Ok(())
     }
 
-    /// Lets the pieces round a cell drift away from it.
-    pub fn repel(
+    /// Lets the pieces around a cell drift away from it.
+    pub fn anneal_away(
         &mut self,
         board: &mut Board,
         centre: Cell,
@@ -74,10 +76,10 @@ impl Mover<'_, '_> {
         let (row, col) = frame.point(centre);
 
         for round in 0..rounds {
-            self.agitate(
+            self.annealing_round(
                 board,
                 &ids,
-                REPELLING_HEAT * (1.0 - round as f64 / rounds as f64),
+                REPELLING_TEMPERATURE * (1.0 - round as f64 / rounds as f64),
                 |(board, id), direction| {
                     let (shape, (top, left)) = (
                         &board.grid().kind(id).shape,
@@ -93,15 +95,15 @@ impl Mover<'_, '_> {
     }
 
     /// Offers each piece one random step. Uphill, a broad piece takes it less often than a narrow
-    /// one, and both less often as the heat falls.
-    fn agitate(
+    /// one, and both less often as the temperature falls.
+    fn annealing_round(
         &mut self,
         board: &mut Board,
         ids: &[usize],
-        heat: f64,
+        temperature: f64,
         is_uphill: impl Fn((&Board, usize), Direction) -> bool,
     ) -> Result<(), Halt> {
-        let lightness = (256.0 * heat / (heat + 1.0)) as u8;
+        let acceptance = (256.0 * temperature / (temperature + 1.0)) as u8;
         for &id in ids {
             let [side, dice @ ..] = self.random.u64(..).to_le_bytes();
             let direction = Direction::ALL[usize::from(side % 4)];
@@ -110,8 +112,8 @@ impl Mover<'_, '_> {
             }
             let place = board.grid().pieces()[id].place;
             let mut ahead = board.grid().kind(id).shape.leading(place, direction);
-            let is_light = dice.iter().take(ahead.len()).all(|&die| die < lightness);
-            if (is_light || !is_uphill((board, id), direction))
+            let is_accepted = dice.iter().take(ahead.len()).all(|&die| die < acceptance);
+            if (is_accepted || !is_uphill((board, id), direction))
                 && ahead.all(|cell| board.content(cell) == Content::Hole)
             {
                 board.step(place, direction);

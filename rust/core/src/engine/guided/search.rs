@@ -1,21 +1,22 @@
-//! The search between two ends. It keeps every position that it sees, by its whole key.
+//! The search for one subgoal, between two ends. It keeps every position that it sees, by its whole
+//! key.
 
-use super::aim::{Aim, Change, Layout, Spot};
-use super::rarity::Rarity;
+use super::novelty::Novelty;
 use super::step_of;
-use crate::algorithms::{Agenda, KeyIndex};
+use super::subgoal::{Change, Coordinates, Layout, Subgoal};
+use crate::algorithms::{BucketQueue, KeyIndex};
 use crate::model::{Direction, Step};
 use crate::runtime::{Budget, Claim, Halt, Stop, Work};
 use crate::space::{Expander, Space};
 
 /// How many positions are expanded at a time.
 pub const BATCH: usize = 8;
-/// How many positions a hasty leg may see.
-const HASTE: usize = 20_000;
+/// How many positions a greedy search may see.
+const GREEDY_LIMIT: usize = 20_000;
 
-pub enum News {
-    None,
-    /// A hasty leg has seen its fill.
+pub enum Status {
+    Running,
+    /// A greedy search has reached its limit.
     Stalled,
     /// For each side, the steps to a position, and its layout. They agree on the leaders.
     Agreed(Vec<(Vec<Step>, Layout)>),
@@ -37,47 +38,47 @@ struct Origin {
 
 /// A position, whose layout is a change to one that is stored.
 #[derive(Clone, Copy)]
-struct Node {
+struct OpenNode {
     position: u32,
     stored: u32,
     change: Change,
 }
 
 struct Side<'b> {
-    agenda: Agenda<'b, Node>,
-    rarity: Rarity<'b>,
+    open: BucketQueue<'b, OpenNode>,
+    novelty: Novelty<'b>,
     positions: usize,
 }
 
-pub struct Leg<'b> {
+pub struct SubgoalSearch<'b> {
     budget: &'b Budget,
     words: usize,
     pieces: usize,
     seen: KeyIndex<'b>,
     origins: Vec<Origin>,
     /// The layouts of the ends and of the expanded positions.
-    layouts: Vec<Spot>,
+    layouts: Vec<Coordinates>,
     /// The start's side, and the goal's if that is one position.
     sides: Vec<Side<'b>>,
     turn: usize,
-    /// Whether it heads straight for its aim and spares the settled pieces, as suits a loose board.
-    hasty: bool,
+    /// Whether distance to the subgoal outweighs novelty, which suits a board with many holes.
+    greedy: bool,
     /// The placings of the leaders, each with the first position that had it.
     signatures: KeyIndex<'b>,
-    witnesses: Vec<Node>,
+    firsts: Vec<OpenNode>,
     claim: Claim<'b>,
 }
 
-impl<'b> Leg<'b> {
+impl<'b> SubgoalSearch<'b> {
     /// The ends must differ in the focus.
     pub fn new(
         space: &dyn Space,
-        aim: &Aim,
+        subgoal: &Subgoal,
         ends: &[Layout; 2],
-        hasty: bool,
+        greedy: bool,
         budget: &'b Budget,
     ) -> Result<Self, Stop> {
-        let mut leg = Self {
+        let mut search = Self {
             budget,
             words: space.key_words(),
             pieces: ends[0].len(),
@@ -86,35 +87,39 @@ impl<'b> Leg<'b> {
             layouts: Vec::new(),
             sides: Vec::new(),
             turn: 0,
-            hasty,
+            greedy,
             signatures: KeyIndex::new(1, budget),
-            witnesses: Vec::new(),
+            firsts: Vec::new(),
             claim: budget.claim(),
         };
-        let both_ways = aim.puzzle.has_full_goal();
-        for (side, end) in (0..).zip(&ends[..1 + usize::from(both_ways)]) {
-            let position = leg.seen.insert(&space.key(&aim.pieces(end)))? as u32;
-            leg.origins.push(Origin { parent: position, step: Step::new(0, Direction::Up), side });
-            leg.claim.reserve(&mut leg.layouts, end.len())?;
-            leg.layouts.extend(end);
-            // Lots mix the pieces better, which helps two sides meet; age gives shorter ways.
-            let mut agenda = Agenda::new(both_ways, budget);
-            let node = Node { position, stored: position, change: Change::none(end) };
-            agenda.push(0, node)?;
-            leg.sides.push(Side { agenda, rarity: Rarity::new(aim, budget), positions: 1 });
-            leg.witness(aim.signature(end), node)?;
+        let is_bidirectional = subgoal.puzzle.has_full_goal();
+        for (side, end) in (0..).zip(&ends[..1 + usize::from(is_bidirectional)]) {
+            let position = search.seen.insert(&space.key(&subgoal.pieces(end)))? as u32;
+            search.origins.push(Origin {
+                parent: position,
+                step: Step::new(0, Direction::Up),
+                side,
+            });
+            search.claim.reserve(&mut search.layouts, end.len())?;
+            search.layouts.extend(end);
+            // Random tie-breaking helps two sides meet; oldest first gives shorter paths.
+            let mut open = BucketQueue::new(is_bidirectional, budget);
+            let node = OpenNode { position, stored: position, change: Change::none(end) };
+            open.push(0, node)?;
+            search.sides.push(Side { open, novelty: Novelty::new(subgoal, budget), positions: 1 });
+            search.first_with(subgoal.signature(end), node)?;
         }
-        Ok(leg)
+        Ok(search)
     }
 
     /// Expands a few positions of the side whose turn it is, and adds what that took to `work`.
     pub fn advance(
         &mut self,
         expander: &mut dyn Expander,
-        aim: &Aim,
+        subgoal: &Subgoal,
         ends: &[Layout; 2],
         work: &Work,
-    ) -> Result<News, Halt> {
+    ) -> Result<Status, Halt> {
         let side = self.turn;
         self.turn = (side + 1) % self.sides.len();
         let (words, pieces, target) = (self.words, self.pieces, &ends[1 - side]);
@@ -122,7 +127,7 @@ impl<'b> Leg<'b> {
         let first_stored = self.layouts.len() / pieces;
         let (parents, keys) = self.take_batch(side)?;
         if parents.is_empty() {
-            return Ok(News::Exhausted { side, positions: self.sides[side].positions });
+            return Ok(Status::Exhausted { side, positions: self.sides[side].positions });
         }
 
         let (mut met, mut agreed, mut successors) = (None, None, 0);
@@ -143,19 +148,19 @@ impl<'b> Leg<'b> {
                 // Where there are two sides, the goal's may have moved on from the goal.
                 if owner.is_some() || (self.sides.len() == 1 && batch.goals().contains(&index)) {
                     let halves = met.insert([vec![], vec![]]);
-                    halves[side] = [self.trail(parent), vec![step]].concat();
-                    halves[1 - side] = owner.map_or(vec![], |_| self.trail(position));
+                    halves[side] = [self.path(parent), vec![step]].concat();
+                    halves[1 - side] = owner.map_or(vec![], |_| self.path(position));
                     break;
                 }
                 self.claim.push(&mut self.origins, Origin { parent, step, side: side as u8 })?;
                 let stored = first_stored + edge.parent;
                 layout.copy_from_slice(&self.layouts[stored * pieces..][..pieces]);
-                let change = aim.change(&layout, target, edge.from, edge.to);
+                let change = subgoal.change(&layout, target, edge.from, edge.to);
                 change.apply(&mut layout);
-                let node = Node { position, stored: stored as u32, change };
-                self.enqueue(side, node, aim, &layout, target)?;
-                if agreed.is_none() && aim.moves_a_leader(change) {
-                    agreed = self.agreement(side, node, aim, &layout, target)?;
+                let node = OpenNode { position, stored: stored as u32, change };
+                self.enqueue(side, node, subgoal, &layout, target)?;
+                if agreed.is_none() && subgoal.moves_a_leader(change) {
+                    agreed = self.agreement(side, node, subgoal, &layout, target)?;
                 }
                 // Long layouts make even one batch slow.
                 if pieces > 256 {
@@ -167,25 +172,26 @@ impl<'b> Leg<'b> {
 
         let fresh = self.seen.len() - seen_before;
         self.budget.count_states(fresh);
-        // Memory is charged too, lest wide keys fill it before other methods have had their turn.
+        // Memory is charged too, or wide keys could fill it before other engines have had their
+        // turn.
         let stored_bytes = self.bytes() - bytes_before;
         work.charge(
             (successors * (4 + words) + fresh * (12 + pieces / 2) + stored_bytes / 2) as u64,
         );
         Ok(match (met, agreed) {
-            (Some(halves), _) => News::Met(halves),
-            (None, Some(nodes)) => News::Agreed(nodes.iter().map(|it| self.end_at(it)).collect()),
-            (None, None) if self.hasty && self.seen.len() > HASTE => News::Stalled,
-            (None, None) => News::None,
+            (Some(halves), _) => Status::Met(halves),
+            (None, Some(nodes)) => Status::Agreed(nodes.iter().map(|it| self.end_at(it)).collect()),
+            (None, None) if self.greedy && self.seen.len() > GREEDY_LIMIT => Status::Stalled,
+            (None, None) => Status::Running,
         })
     }
 
-    /// Takes positions off the agenda and stores their layouts. Returns their numbers and keys.
+    /// Takes positions off the open list and stores their layouts. Returns their numbers and keys.
     fn take_batch(&mut self, side: usize) -> Result<(Vec<u32>, Vec<u64>), Stop> {
         let (mut positions, mut keys) = (Vec::with_capacity(BATCH), Vec::new());
         keys.reserve(BATCH * self.words);
         while positions.len() < BATCH
-            && let Some(Node { position, stored, change }) = self.sides[side].agenda.pop()
+            && let Some(OpenNode { position, stored, change }) = self.sides[side].open.pop()
         {
             let (old, new) = (stored as usize * self.pieces, self.layouts.len());
             self.claim.reserve(&mut self.layouts, self.pieces)?;
@@ -197,66 +203,70 @@ impl<'b> Leg<'b> {
         Ok((positions, keys))
     }
 
-    /// A situation is the place of the focus, and how far the settled pieces have strayed. Without
-    /// haste, straying eight steps counts as much against a position as being twice as common.
+    /// Novelty is partitioned by the place of the focus and the settled pieces' displacement.
+    /// Unless greedy, a displacement of eight steps counts as much as being twice as common.
     fn enqueue(
         &mut self,
         side: usize,
-        node: Node,
-        aim: &Aim,
-        layout: &[Spot],
-        target: &[Spot],
+        node: OpenNode,
+        subgoal: &Subgoal,
+        layout: &[Coordinates],
+        target: &[Coordinates],
     ) -> Result<(), Stop> {
-        let Side { agenda, rarity, positions } = &mut self.sides[side];
-        let stray = aim.stray(layout, target);
-        let situation = u64::from(stray) << 16 | u64::from(u16::from_le_bytes(layout[aim.focus]));
-        let count = rarity.observe(aim, situation, layout)?;
+        let Side { open, novelty, positions } = &mut self.sides[side];
+        let displacement = subgoal.displacement(layout, target);
+        let partition =
+            u64::from(displacement) << 16 | u64::from(u16::from_le_bytes(layout[subgoal.focus]));
+        let count = novelty.observe(subgoal, partition, layout)?;
         let four_logs = u128::from(count).pow(4).ilog2();
         *positions += 1;
-        let penalty =
-            if self.hasty { 3 * (stray + aim.way_to_go(layout, target)) } else { stray / 2 };
-        agenda.push((four_logs + penalty) as usize, node)
+        let penalty = if self.greedy {
+            3 * (displacement + subgoal.focus_distance(layout, target))
+        } else {
+            displacement / 2
+        };
+        open.push((four_logs + penalty) as usize, node)
     }
 
     /// A position for each side, if this one has the leaders where the opposite side has had them.
     fn agreement(
         &mut self,
         side: usize,
-        node: Node,
-        aim: &Aim,
-        layout: &[Spot],
-        target: &[Spot],
-    ) -> Result<Option<Vec<Node>>, Stop> {
+        node: OpenNode,
+        subgoal: &Subgoal,
+        layout: &[Coordinates],
+        target: &[Coordinates],
+    ) -> Result<Option<Vec<OpenNode>>, Stop> {
         if self.sides.len() == 1 {
-            return Ok((layout[..=aim.focus] == target[..=aim.focus]).then(|| vec![node]));
+            return Ok((layout[..=subgoal.focus] == target[..=subgoal.focus]).then(|| vec![node]));
         }
-        let first = self.witness(aim.signature(layout), node)?;
+        let first = self.first_with(subgoal.signature(layout), node)?;
         let is_opposite = usize::from(self.origins[first.position as usize].side) != side;
         Ok(is_opposite.then(|| if side == 0 { vec![node, first] } else { vec![first, node] }))
     }
 
     /// The first position with this signature, which may be the one given.
-    fn witness(&mut self, signature: u64, node: Node) -> Result<Node, Stop> {
+    fn first_with(&mut self, signature: u64, node: OpenNode) -> Result<OpenNode, Stop> {
         let number = self.signatures.insert(&[signature])?;
-        if number == self.witnesses.len() {
-            self.claim.push(&mut self.witnesses, node)?;
+        if number == self.firsts.len() {
+            self.claim.push(&mut self.firsts, node)?;
         }
-        Ok(self.witnesses[number])
+        Ok(self.firsts[number])
     }
 
     fn bytes(&self) -> usize {
-        let counters: usize = self.sides.iter().map(|side| side.rarity.bytes()).sum();
+        let counters: usize = self.sides.iter().map(|side| side.novelty.bytes()).sum();
         size_of_val(self.seen.keys()) + size_of_val(&*self.layouts) + counters
     }
 
-    fn end_at(&self, node: &Node) -> (Vec<Step>, Layout) {
+    fn end_at(&self, node: &OpenNode) -> (Vec<Step>, Layout) {
         let mut layout = self.layouts[node.stored as usize * self.pieces..][..self.pieces].to_vec();
         node.change.apply(&mut layout);
-        (self.trail(node.position), layout)
+        (self.path(node.position), layout)
     }
 
     /// The steps to a position from its end.
-    fn trail(&self, mut position: u32) -> Vec<Step> {
+    fn path(&self, mut position: u32) -> Vec<Step> {
         let mut steps = Vec::new();
         while let Origin { parent, step, .. } = self.origins[position as usize]
             && parent != position

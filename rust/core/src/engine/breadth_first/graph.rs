@@ -1,30 +1,30 @@
-//! A puzzle's positions as a graph for waves, with mirror images folded together.
+//! A puzzle's positions as a graph for frontiers, by their canonical keys.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::frontier::{Graph, Sink, Walker};
-use crate::heuristic::pattern_database::Estimates;
+use crate::heuristic::pattern_database::PatternDatabase;
 use crate::model::Metric;
 use crate::runtime::Halt;
 use crate::space::{Expander, Space};
 
-pub struct Positions<'a> {
+pub struct PositionGraph<'a> {
     pub space: &'a dyn Space,
     pub metric: Metric,
-    /// Whether a wave ends at the goals.
+    /// Whether a frontier ends at the goals.
     pub seeks_goals: bool,
     pub bound: Option<Bound<'a>>,
 }
 
-/// Leaves out the positions that cannot be on a solution of up to `length`.
+/// Prunes the positions that cannot be on a solution of up to `length`.
 pub struct Bound<'a> {
-    pub estimates: &'a Estimates<'a>,
+    pub database: &'a PatternDatabase<'a>,
     pub length: usize,
-    /// Until this is set, a wave has seen every position.
+    /// Until this is set, a frontier has seen every position.
     pub has_pruned: AtomicBool,
 }
 
-impl Graph for Positions<'_> {
+impl Graph for PositionGraph<'_> {
     fn walker(&self) -> Box<dyn Walker + '_> {
         let expander = self.space.expander(self.metric);
         Box::new(Folded { expander, seeks_goals: self.seeks_goals })
@@ -34,22 +34,22 @@ impl Graph for Positions<'_> {
         self.space.expander_bytes()
     }
 
-    /// A step changes the parity of the sum of all rows and columns. But a reflection may do so too,
-    /// and goal positions need not agree in it.
-    fn alternates(&self) -> bool {
+    /// A step changes the parity of the sum of all rows and columns. But a reflection may do so
+    /// too, and goal positions need not agree in it.
+    fn is_bipartite(&self) -> bool {
         self.metric == Metric::Steps && self.space.mirror().is_none() && self.seeks_goals
     }
 
-    fn select<'k>(&self, keys: &'k [u64], depth: usize, buffer: &'k mut Vec<u64>) -> &'k [u64] {
-        let Some(Bound { estimates, length, has_pruned }) = &self.bound else { return keys };
+    fn prune<'k>(&self, keys: &'k [u64], depth: usize, buffer: &'k mut Vec<u64>) -> &'k [u64] {
+        let Some(Bound { database, length, has_pruned }) = &self.bound else { return keys };
         buffer.resize(keys.len().max(buffer.len()), 0);
         let mut kept = 0;
-        estimates.each(keys, |key, estimate| {
+        database.look_up(keys, |key, estimate| {
             match key {
                 &[word] => buffer[kept] = word,
                 _ => buffer[kept..][..key.len()].copy_from_slice(key),
             }
-            // A goal would have ended the wave, so at least one move is left.
+            // A goal would have ended the frontier, so at least one move is left.
             kept += key.len() * usize::from(depth + estimate.max(1) <= *length);
         });
         if kept < keys.len() && !has_pruned.load(Relaxed) {
@@ -67,7 +67,7 @@ struct Folded<'a> {
 impl Walker for Folded<'_> {
     fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
         self.expander.expand(keys, &mut |batch| {
-            sink(batch.folded_keys(), if self.seeks_goals { batch.goals() } else { &[] })
+            sink(batch.canonical_keys(), if self.seeks_goals { batch.goals() } else { &[] })
         })
     }
 }

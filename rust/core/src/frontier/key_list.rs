@@ -64,7 +64,7 @@ impl<'b> Pool<'b> {
     }
 }
 
-/// Some of a pile's keys: what a thread takes at a time.
+/// Some of a list's keys: what a thread takes at a time.
 #[derive(Clone, Copy)]
 pub enum Run<'p> {
     Held(&'p [u64]),
@@ -86,13 +86,13 @@ impl Run<'_> {
 }
 
 #[derive(Default)]
-pub struct Pile {
+pub struct KeyList {
     open: Block,
     full: Vec<Block>,
     pub stored: Vec<Extent>,
 }
 
-impl Pile {
+impl KeyList {
     pub fn stored(stored: Vec<Extent>) -> Self {
         Self { stored, ..Self::default() }
     }

@@ -1,43 +1,44 @@
-//! How far apart two positions seem: what is misplaced in one is matched to its places in the other.
+//! A heuristic, not admissible, for the distance between two positions: a greedy matching of what
+//! is misplaced in one to its places in the other.
 
 use super::key::{Key, Solid, differences};
-use super::space::Space;
+use super::space::RegionSpace;
 use super::tiles::Spot;
 
 /// With more holes than this, it hardly matters where they are.
 const FEW_HOLES: usize = 8;
 const HOLE_WEIGHT: u64 = 2;
 
-pub struct Distance {
+pub struct Heuristic {
     /// For each kind, the cost of a step.
     weights: Vec<u64>,
     has_few_holes: bool,
-    /// For each spot, how much a difference there counts.
-    stress: Vec<u32>,
+    /// For each spot, how much a difference there counts. It rises where the search is stuck.
+    penalties: Vec<u32>,
     misplaced: Vec<Spot>,
     vacant: Vec<Spot>,
     /// The work done since it was last taken.
     pub work: usize,
 }
 
-impl Distance {
-    pub fn new(space: &Space) -> Self {
+impl Heuristic {
+    pub fn new(space: &RegionSpace) -> Self {
         let puzzle = space.puzzle;
         Self {
             weights: puzzle.kinds().iter().map(|kind| kind.shape.area() as u64 + 2).collect(),
             has_few_holes: puzzle.has_full_goal() && puzzle.hole_count() <= FEW_HOLES,
-            stress: vec![1; space.tiling.spot_count()],
+            penalties: vec![1; space.tiling.spot_count()],
             misplaced: Vec::new(),
             vacant: Vec::new(),
             work: 0,
         }
     }
 
-    pub fn stress(&mut self, spot: Spot) {
-        self.stress[spot as usize] += 1;
+    pub fn penalise(&mut self, spot: Spot) {
+        self.penalties[spot as usize] += 1;
     }
 
-    pub fn whole(&mut self, space: &Space, key: Key, target: Key) -> u64 {
+    pub fn whole(&mut self, space: &RegionSpace, key: Key, target: Key) -> u64 {
         let mut kinds = Vec::new();
         differences(key.solids(), target.solids(), |solid| kinds.push(Solid(solid).kind()));
         kinds.dedup();
@@ -45,7 +46,7 @@ impl Distance {
         solids + self.in_holes(space, key, target)
     }
 
-    pub fn in_kind(&mut self, space: &Space, key: Key, target: Key, kind: usize) -> u64 {
+    pub fn in_kind(&mut self, space: &RegionSpace, key: Key, target: Key, kind: usize) -> u64 {
         let target = target.solids_of(kind);
         differences(key.solids_of(kind), target, |solid| {
             let is_wanted = space.goal_holds(Solid(solid)) != target.binary_search(&solid).is_ok();
@@ -55,7 +56,7 @@ impl Distance {
         self.weights[kind] * self.match_up(space)
     }
 
-    pub fn in_holes(&mut self, space: &Space, key: Key, target: Key) -> u64 {
+    pub fn in_holes(&mut self, space: &RegionSpace, key: Key, target: Key) -> u64 {
         if !self.has_few_holes {
             return 0;
         }
@@ -67,8 +68,8 @@ impl Distance {
 
     /// Empties the two lists. Each vacant place takes the nearest piece that is left, and trades
     /// with an earlier place if that helps.
-    fn match_up(&mut self, space: &Space) -> u64 {
-        let Self { misplaced, vacant, stress, .. } = self;
+    fn match_up(&mut self, space: &RegionSpace) -> u64 {
+        let Self { misplaced, vacant, penalties, .. } = self;
         self.work += 4 + vacant.len() * (misplaced.len() + 4) / 2;
         let apart = |a, b| space.tiling.steps_between(a, b);
         for (index, &place) in vacant.iter().enumerate() {
@@ -85,7 +86,7 @@ impl Distance {
         }
         let cost = |(a, b): (Spot, Spot)| {
             u64::from(apart(a, b) + u32::from(a != b))
-                * u64::from(stress[a as usize] + stress[b as usize])
+                * u64::from(penalties[a as usize] + penalties[b as usize])
         };
         vacant.drain(..).zip(misplaced.drain(..)).map(cost).sum::<u64>() / 2
     }

@@ -1,36 +1,36 @@
-//! The marks that a flood fill leaves on cells. Starting afresh costs nothing.
+//! The tree of a search over cells. A generation counter makes clearing it free.
 
 use crate::model::{Cell, Frame};
 
 #[derive(Clone, Copy, Default)]
-struct Mark {
-    flood: u32,
+struct TreeNode {
+    generation: u32,
     parent: u32,
     cost: u32,
 }
 
-pub struct Trail {
-    marks: Vec<Mark>,
-    flood: u32,
+pub struct SearchTree {
+    marks: Vec<TreeNode>,
+    generation: u32,
 }
 
-impl Trail {
+impl SearchTree {
     pub fn new(frame: Frame) -> Self {
-        Self { marks: vec![Mark::default(); frame.padded_area()], flood: 0 }
+        Self { marks: vec![TreeNode::default(); frame.padded_area()], generation: 0 }
     }
 
     pub fn begin(&mut self, origin: Cell) {
-        self.flood += 1;
+        self.generation += 1;
         self.mark(origin, origin, 0);
     }
 
     pub fn mark(&mut self, cell: Cell, parent: Cell, cost: u32) {
-        self.marks[cell] = Mark { flood: self.flood, parent: parent as u32, cost };
+        self.marks[cell] = TreeNode { generation: self.generation, parent: parent as u32, cost };
     }
 
     pub fn cost(&self, cell: Cell) -> Option<u32> {
         let mark = self.marks[cell];
-        (mark.flood == self.flood).then_some(mark.cost)
+        (mark.generation == self.generation).then_some(mark.cost)
     }
 
     pub fn parent(&self, cell: Cell) -> Cell {

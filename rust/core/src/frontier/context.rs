@@ -1,13 +1,13 @@
-//! What the waves of one search work with.
+//! The search context that the frontiers of one search share, and each thread's own state.
 
+use super::duplicate_table::DuplicateTable;
 use super::graph::{Graph, Walker};
-use super::pile::{Pile, Pool};
-use super::sieve::Sieve;
+use super::key_list::{KeyList, Pool};
 use crate::algorithms::Width;
 use crate::runtime::{Budget, Claim, Folder, Stop, Work};
 
 #[derive(Clone, Copy)]
-pub struct Crew<'a> {
+pub struct Context<'a> {
     pub pool: &'a Pool<'a>,
     pub budget: &'a Budget,
     pub work: &'a Work<'a>,
@@ -17,19 +17,19 @@ pub struct Crew<'a> {
     pub eager: bool,
 }
 
-impl Crew<'_> {
-    /// The bytes that piles can still grow by.
+impl Context<'_> {
+    /// The bytes that key lists can still grow by.
     pub fn room(&self) -> usize {
         self.budget.memory_left() + self.pool.spare_bytes()
     }
 }
 
-/// One thread's tools.
+/// One thread's state.
 pub struct Worker<'a, W> {
     pub walker: Box<dyn Walker + 'a>,
-    pub sieve: Sieve<'a, W>,
-    /// For each part, the successors that wait to be sifted.
-    pub outbox: Vec<Pile>,
+    pub table: DuplicateTable<'a, W>,
+    /// For each shard, the successors that wait for duplicate detection.
+    pub outbox: Vec<KeyList>,
     pub selected: Vec<u64>,
     pub found: Found<'a>,
 }
@@ -40,7 +40,7 @@ impl<'a, W: Width> Worker<'a, W> {
         claim.add(graph.walker_bytes())?;
         Ok(Self {
             walker: graph.walker(),
-            sieve: Sieve::new(width, budget),
+            table: DuplicateTable::new(width, budget),
             outbox: Vec::new(),
             selected: Vec::new(),
             found: Found { keys: Vec::new(), claim },
@@ -48,14 +48,14 @@ impl<'a, W: Width> Worker<'a, W> {
     }
 }
 
-/// The keys that end a search: goals, or those where two waves meet.
+/// The keys that end a search: goals, or those where two frontiers meet.
 pub struct Found<'a> {
     pub keys: Vec<u64>,
     claim: Claim<'a>,
 }
 
 impl Found<'_> {
-    pub fn note(&mut self, key: &[u64]) -> Result<(), Stop> {
+    pub fn record(&mut self, key: &[u64]) -> Result<(), Stop> {
         self.claim.reserve(&mut self.keys, key.len())?;
         self.keys.extend_from_slice(key);
         Ok(())

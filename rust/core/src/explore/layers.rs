@@ -15,7 +15,7 @@ pub struct Layers {
     pub ends: Vec<usize>,
 }
 
-pub struct Flood<'a> {
+pub struct LayeredSearch<'a> {
     space: &'a dyn Space,
     budget: &'a Budget,
     index: KeyIndex<'a>,
@@ -23,7 +23,7 @@ pub struct Flood<'a> {
     claim: Claim<'a>,
 }
 
-impl<'a> Flood<'a> {
+impl<'a> LayeredSearch<'a> {
     pub fn new(space: &'a dyn Space, budget: &'a Budget) -> Result<Self, Stop> {
         let (index, claim) = (KeyIndex::new(space.key_words(), budget), budget.claim());
         claim.add(space.expander_bytes())?;
@@ -43,7 +43,7 @@ impl<'a> Flood<'a> {
 
     /// Adds layers until none is left or the one at `depth` is whole. After each batch, `found`
     /// hears the numbers of its goal positions, and how many of its positions are new.
-    pub fn spread(
+    pub fn run(
         &mut self,
         metric: Metric,
         depth: Option<usize>,

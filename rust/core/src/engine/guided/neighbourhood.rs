@@ -1,4 +1,4 @@
-//! Shortens a solution by searching the positions around it.
+//! Shortens a solution by breadth-first search in its neighbourhood.
 
 use super::step_of;
 use crate::algorithms::KeyIndex;
@@ -11,7 +11,7 @@ const BATCH: usize = 64;
 const MAX_PASSES: usize = 6;
 
 /// The effort grows with `work`, which is what the solution took to find.
-pub fn tighten(
+pub fn shorten_nearby(
     puzzle: &Puzzle,
     space: &dyn Space,
     mut steps: Vec<Step>,

@@ -1,0 +1,258 @@
+//! Makes one layer from the two before it.
+//!
+//! In a small layer, duplicates are dropped as it is expanded. A large one uses delayed duplicate
+//! detection, in rounds of two parallel phases: workers expand positions and sort the successors
+//! into shards by hash, then each takes whole shards and deduplicates them in a table of its own.
+//! No table is shared, and each fits the cache. If memory is short and there is a work folder, both
+//! the successors and the finished shards go to disk.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use super::archive::{Archive, Filter};
+use super::context::{Context, Found, Worker};
+use super::duplicate_table::DuplicateTable;
+use super::graph::{Graph, Walker};
+use super::key_list::{KeyList, Run};
+use super::layer::Layer;
+use crate::algorithms::{Width, hash, shard_of};
+use crate::runtime::{DataFile, Halt, Stop, lock};
+
+/// Successors wait for duplicate detection until they take this many times the words of their
+/// layer.
+const BACKLOG: usize = 8;
+
+pub struct LayerBuilder<'g, W> {
+    pub context: Context<'g>,
+    pub graph: &'g dyn Graph,
+    pub width: W,
+    pub previous: &'g Layer,
+    pub current: &'g Layer,
+    /// The depth of the new layer.
+    pub depth: usize,
+    pub archive: Option<&'g Archive>,
+    /// Set if the new layer goes to disk.
+    pub files: Option<LayerFiles>,
+}
+
+pub struct LayerFiles {
+    pub layer: Arc<DataFile>,
+    pub archive: Arc<DataFile>,
+}
+
+/// One shard of the layer that is being made.
+#[derive(Default)]
+pub struct Shard {
+    pub list: KeyList,
+    pub filter: Option<Filter>,
+}
+
+impl<W: Width> LayerBuilder<'_, W> {
+    /// Makes the layer as one shard, unless the worker finds a goal or the share runs out.
+    pub fn build_serially(&self, worker: &mut Worker<W>, shard: &mut Shard) -> Result<(), Stop> {
+        let Context { pool, work, .. } = self.context;
+        let Worker { walker, table, selected, found, .. } = worker;
+        // The table serves several layers before it is refilled, so it must have both.
+        let known = [self.previous, self.current];
+        let mut sink = |keys: &[u64], goals: &[usize]| {
+            self.record(keys, goals, found)?;
+            if !found.keys.is_empty() {
+                return Ok(());
+            }
+            self.insert_new(keys, &known, (0, 1), &mut shard.list, table, selected)
+        };
+        for run in self.current.runs().take_while(|_| !work.is_spent()) {
+            run.visit(pool, |keys| self.expand(&mut **walker, keys, &mut sink))?;
+        }
+        self.finish(shard)
+    }
+
+    /// Makes the layer in shards, unless a worker finds a goal or the share runs out.
+    pub fn build_in_shards(
+        &self,
+        workers: &mut [Worker<W>],
+        shards: &mut [Shard],
+    ) -> Result<(), Stop> {
+        workers[0].table.clear();
+        let runs: Vec<Run> = self.current.runs().collect();
+        let taken = AtomicUsize::new(0);
+        while taken.load(Relaxed) < runs.len() {
+            let goes_on =
+                self.scatter(workers, shards.len(), || runs.get(taken.fetch_add(1, Relaxed)));
+            let mut inboxes: Vec<Vec<KeyList>> = shards.iter().map(|_| Vec::new()).collect();
+            for worker in workers.iter_mut() {
+                let lists = inboxes.iter_mut().zip(worker.outbox.drain(..));
+                lists.for_each(|(inbox, list)| inbox.push(list));
+            }
+            if !goes_on? {
+                inboxes.iter_mut().flatten().for_each(|list| list.clear(self.context.pool));
+                break;
+            }
+            self.deduplicate(workers, shards, inboxes, taken.load(Relaxed) >= runs.len())?;
+        }
+        Ok(())
+    }
+
+    /// Expands runs into the outboxes until the backlog is full. Says whether to go on.
+    ///
+    /// After a goal the rest of the layer is still expanded, for the other goals.
+    fn scatter<'r>(
+        &self,
+        workers: &mut [Worker<W>],
+        shards: usize,
+        next_run: impl Fn() -> Option<&'r Run<'r>> + Sync,
+    ) -> Result<bool, Stop> {
+        let (Context { pool, budget, work, folder, eager }, words) =
+            (self.context, self.width.words());
+        let overflow =
+            folder.filter(|_| self.files.is_some()).map(|it| it.new_file()).transpose()?;
+        let room = self.context.room() / 2 / 8;
+        let own_room = if eager { 8 * words } else { room / workers.len() };
+        let backlog = BACKLOG * self.current.words;
+        let backlog = if overflow.is_some() { backlog } else { backlog.min(room) };
+        let (waiting, goal_seen) = (AtomicUsize::new(0), AtomicBool::new(false));
+        budget.in_parallel(workers, |Worker { walker, outbox, found, .. }| {
+            outbox.resize_with(shards, KeyList::default);
+            let mut held = 0;
+            let mut sink = |keys: &[u64], goals: &[usize]| {
+                if !goals.is_empty() {
+                    goal_seen.store(true, Relaxed);
+                    self.record(keys, goals, found)?;
+                }
+                if goal_seen.load(Relaxed) {
+                    return Ok(());
+                }
+                for key in keys.chunks_exact(self.width.words()) {
+                    outbox[shard_of(hash(key), shards)].push(key, pool)?;
+                }
+                waiting.fetch_add(keys.len(), Relaxed);
+                held += keys.len();
+                if let Some(file) = overflow.as_ref().filter(|_| held > own_room) {
+                    held = 0;
+                    for list in outbox.iter_mut() {
+                        list.spill(file, pool).and_then(|()| budget.check())?;
+                    }
+                }
+                Ok(())
+            };
+            while let Some(run) = next_run() {
+                run.visit(pool, |keys| self.expand(&mut **walker, keys, &mut sink))?;
+                if work.is_spent() || (waiting.load(Relaxed) > backlog && !goal_seen.load(Relaxed))
+                {
+                    break;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(!goal_seen.into_inner() && !work.is_spent())
+    }
+
+    fn deduplicate(
+        &self,
+        workers: &mut [Worker<W>],
+        shards: &mut [Shard],
+        inboxes: Vec<Vec<KeyList>>,
+        is_last: bool,
+    ) -> Result<(), Stop> {
+        let Context { pool, budget, .. } = self.context;
+        let both = [self.previous, self.current];
+        let known = if self.graph.is_bipartite() { &both[..1] } else { &both };
+        let count = shards.len();
+        let jobs = Mutex::new(shards.iter_mut().zip(inboxes).enumerate());
+        let next_job = || lock(&jobs).next();
+        budget.in_parallel(workers, |Worker { table, selected, .. }| {
+            while let Some((index, (shard, inbox))) = next_job() {
+                for mut list in inbox {
+                    list.visit(pool, |keys| {
+                        self.insert_new(
+                            keys,
+                            known,
+                            (index, count),
+                            &mut shard.list,
+                            table,
+                            selected,
+                        )
+                    })?;
+                    list.clear(pool);
+                    budget.check()?;
+                }
+                table.clear();
+                if is_last {
+                    self.finish(shard)?;
+                } else {
+                    self.store(shard)?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Expands the keys, or only some of them if the share runs out.
+    ///
+    /// A layer has the same successors on any number of threads, and all are made unless the share
+    /// runs out. So whether it does run out in that layer does not depend on the threads either.
+    fn expand(
+        &self,
+        walker: &mut dyn Walker,
+        keys: &[u64],
+        mut sink: impl FnMut(&[u64], &[usize]) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (Context { budget, work, .. }, words) = (self.context, self.width.words());
+        let result = walker.expand(keys, &mut |successors, goals| {
+            // Keys of more than two words take slower paths.
+            work.charge(successors.len() as u64 * if words > 2 { 2 } else { 1 });
+            if work.is_spent() {
+                return Err(Halt::Spent);
+            }
+            sink(successors, goals)?;
+            Ok(budget.check()?)
+        });
+        budget.count_states(keys.len() / words);
+        if let Err(Halt::Stopped(stop)) = result { Err(stop) } else { Ok(()) }
+    }
+
+    fn record(&self, keys: &[u64], goals: &[usize], found: &mut Found) -> Result<(), Stop> {
+        let words = self.width.words();
+        goals.iter().try_for_each(|at| found.record(&keys[at * words..][..words]))
+    }
+
+    /// Adds the new ones among the keys to a shard's key list. The table must be cleared, or hold
+    /// that shard of the known layers and the key list.
+    fn insert_new(
+        &self,
+        keys: &[u64],
+        known: &[&Layer],
+        shard: (usize, usize),
+        list: &mut KeyList,
+        table: &mut DuplicateTable<W>,
+        selected: &mut Vec<u64>,
+    ) -> Result<(), Stop> {
+        let pool = self.context.pool;
+        if !table.has_room_for(keys.len()) {
+            let known_words = known.iter().map(|layer| layer.words_in_shard(shard.0, shard.1));
+            table.refill(
+                2 * (list.words() + known_words.sum::<usize>()),
+                keys.len(),
+                |restore| {
+                    for layer in known {
+                        layer.visit_shard(shard, self.width, pool, &mut *restore)?;
+                    }
+                    list.visit(pool, restore)
+                },
+            )?;
+        }
+        list.extend(self.graph.prune(table.insert_new(keys), self.depth, selected), pool)
+    }
+
+    fn finish(&self, shard: &mut Shard) -> Result<(), Stop> {
+        let file = self.files.as_ref().map(|files| &files.archive);
+        let filter =
+            |archive: &Archive| archive.store(&shard.list, self.width, self.context.pool, file);
+        shard.filter = self.archive.map(filter).transpose()?;
+        self.store(shard)
+    }
+
+    fn store(&self, shard: &mut Shard) -> Result<(), Stop> {
+        self.files.iter().try_for_each(|files| shard.list.spill(&files.layer, self.context.pool))
+    }
+}
