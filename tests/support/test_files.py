@@ -34,14 +34,25 @@ def test_links_and_permissions_survive(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
-@pytest.mark.parametrize(("umask", "mode"), [(0o022, 0o644), (0o007, 0o660)])
-def test_a_new_file_gets_the_permissions_of_the_umask(tmp_path, umask, mode):
+@pytest.mark.parametrize("umask", [0o000, 0o007, 0o022, 0o077, 0o177, 0o277])
+def test_a_new_file_gets_the_permissions_of_the_umask(tmp_path, umask):
     before = os.umask(umask)
     try:
         write_atomically(tmp_path / "file", ["new"])
     finally:
         os.umask(before)
-    assert [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()] == [mode]
+    assert [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()] == [0o666 & ~umask]
+
+
+def test_a_file_is_staged_in_its_own_folder(tmp_path):
+    """On Windows, a file keeps the permissions of the folder in which it was made."""
+
+    def chunks():
+        assert [file.is_file() for file in tmp_path.iterdir()] == [True]
+        yield "new"
+
+    write_atomically(tmp_path / "file", chunks())
+    assert (tmp_path / "file").read_text() == "new"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes")

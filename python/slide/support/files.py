@@ -6,13 +6,11 @@ import contextlib
 import errno
 import os
 import stat
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from typing import BinaryIO, TypeVar
 
 StrPath = str | os.PathLike[str]
 _Path = TypeVar("_Path", bound=StrPath)
-_PREFIX = ".slide-temporary-"
 
 
 def picture_format(path: StrPath) -> str | None:
@@ -51,20 +49,21 @@ def _staged(path: StrPath, chunks: Iterable[str | bytes]) -> Iterator[None]:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), os.fspath(path))
 
     target = os.path.realpath(path)
-    parent = os.path.dirname(target)
+    # Not `tempfile`: its files and folders are private, and this needs a new file's permissions.
+    temporary = os.path.join(os.path.dirname(target), f".slide-{os.urandom(8).hex()}.tmp")
     try:
-        # A temporary file would be private. One in a temporary folder gets the usual permissions.
-        with tempfile.TemporaryDirectory("", _PREFIX, parent, ignore_cleanup_errors=True) as folder:
-            with open(os.path.join(folder, "new"), "wb") as stream:
-                if mode is not None:
-                    os.chmod(stream.name, stat.S_IMODE(mode))
-                _write(stream, chunks)
-                stream.flush()
-                os.fsync(stream.fileno())
-            yield
-            os.replace(stream.name, target)
-    except OSError as error:
-        if error.errno and (error.filename is None or _PREFIX in str(error.filename)):
+        with open(temporary, "xb") as stream:
+            if mode is not None:
+                os.chmod(temporary, stat.S_IMODE(mode))
+            _write(stream, chunks)
+            stream.flush()
+            os.fsync(stream.fileno())
+        yield
+        os.replace(temporary, target)
+    except BaseException as error:
+        with contextlib.suppress(OSError):
+            os.remove(temporary)
+        if isinstance(error, OSError) and error.errno and error.filename in (temporary, None):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
         raise
 
