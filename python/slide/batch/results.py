@@ -24,18 +24,22 @@ class BatchResult:
 
     @property
     def status(self) -> Status | Literal["error"]:
+        """The result's status, or "error" if the puzzle could not be read."""
         return "error" if self.result is None else self.result.status
 
     @property
     def solution(self) -> list[SolutionMove] | None:
+        """The slides, or None unless solved."""
         return None if self.result is None else self.result.solution
 
     @property
     def length(self) -> Length | None:
+        """The solution's length in each metric, or None unless solved."""
         return None if self.result is None else self.result.length
 
     @property
     def reason(self) -> str | None:
+        """Why there is no solution: the result's reason, or the first line of the error."""
         return str(self.error).partition("\n")[0] if self.result is None else self.result.reason
 
     def to_dict(self) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from slide.model.pieces import (
 )
 from slide.model.plain import picture
 from slide.model.producer import BoardProducer, Producer, produce
+from slide.model.walk import after
 from slide.support.text import counted, quoted
 
 
@@ -95,13 +96,11 @@ class Board(Drawn, BoardProducer):
 
     def apply(self, move: Sequence[int] | Sequence[Sequence[int]]) -> Board:
         """The board after one slide, or after a list of them. Raises `IllegalMove`."""
-        from slide.model.walk import after  # A plain solve does without it.
-
         is_one = not isinstance(move, list | tuple) or (move and hasattr(move[0], "__index__"))
-        slides, unfit = pack([move] if is_one else move)
+        slides, malformed = pack([move] if is_one else move)
         fault = engine_puzzle(self).replay(slides).fault
-        if fault is not None or unfit is not None:
-            index, reason = fault or (len(slides) // 4, unfit)
+        if fault is not None or malformed is not None:
+            index, reason = fault or (len(slides) // 4, malformed)
             raise IllegalMove(reason if is_one else f"slide {index + 1}: {reason}")
         return self._with_pieces(after(self, slides), known_to_fit=True)
 

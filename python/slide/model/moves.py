@@ -35,6 +35,7 @@ class SolutionMove(NamedTuple):
 
     @property
     def distance(self) -> int:
+        """How many cells the piece slides."""
         return abs(self.to_row - self.row) + abs(self.to_col - self.col)
 
 

@@ -47,7 +47,7 @@ def cell_set(cells: Iterable[Cell], what: str) -> frozenset[Cell]:
 
 
 @final
-@dataclass(frozen=True, init=False, eq=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Shape:
     """The cells of a piece. Make one with `Shape.rectangle` or `Shape.of`."""
 
@@ -73,6 +73,7 @@ class Shape:
 
     @staticmethod
     def rectangle(height: int, width: int) -> Shape:
+        """A block of `height` rows by `width` columns, each from 1 to 256."""
         if type(height) is not int or type(width) is not int:
             height = whole_number(height, "a piece's height")
             width = whole_number(width, "a piece's width")
@@ -101,9 +102,6 @@ class Shape:
             for col in range(mask.bit_length())
             if mask >> col & 1
         )
-
-    def __eq__(self, other: object) -> bool:
-        return self._rows == other._rows if isinstance(other, Shape) else NotImplemented
 
     def __hash__(self) -> int:
         return self._hash
@@ -147,10 +145,12 @@ class Piece(NamedTuple):
 
     @property
     def height(self) -> int:
+        """How many rows the piece spans."""
         return self.shape.height
 
     @property
     def width(self) -> int:
+        """How many columns the piece spans."""
         return self.shape.width
 
     @property

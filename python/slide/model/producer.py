@@ -28,12 +28,15 @@ class BoardProducer:
                     setattr(cls, name, members[other])
 
     def get_board_height(self) -> int:
+        """The number of rows, from 1 to 256."""
         raise NotImplementedError(f"{type(self).__name__} must define get_board_height()")
 
     def get_board_width(self) -> int:
+        """The number of columns, from 1 to 256."""
         raise NotImplementedError(f"{type(self).__name__} must define get_board_width()")
 
     def get_pieces(self) -> Iterable[ProducerPiece]:
+        """The pieces: anything with `row`, `col`, `height` and `width`, or tuples of those."""
         raise NotImplementedError(f"{type(self).__name__} must define get_pieces()")
 
     getBoardHeight = get_board_height

@@ -5,8 +5,9 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, final
+from typing import Any, final
 
+from slide import _core
 from slide.errors import InvalidPuzzle
 from slide.messages import Text, worded
 from slide.model.board import Board
@@ -14,12 +15,9 @@ from slide.model.engine import engine_puzzle
 from slide.model.notebook import Drawn
 from slide.model.producer import Producer
 
-if TYPE_CHECKING:
-    from slide import _core
-
 
 @final
-@dataclass(frozen=True, init=False, eq=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Puzzle(Drawn):
     """A start and a goal. A `partial` goal shows only the pieces that matter.
 
@@ -30,9 +28,9 @@ class Puzzle(Drawn):
     start: Board
     goal: Board
     partial: bool
-    name: str | None
-    notes: tuple[str, ...]
-    _notes: tuple[Text, ...] = field(init=False)
+    name: str | None = field(compare=False)
+    notes: tuple[str, ...] = field(compare=False)
+    _notes: tuple[Text, ...] = field(init=False, compare=False)
 
     def __init__(
         self,
@@ -46,7 +44,7 @@ class Puzzle(Drawn):
         start, notes = Board.of(start), tuple(notes)
         self.__dict__.update(
             start=start,
-            goal=_fitted(Board.of(goal), start),
+            goal=_on_board_of(Board.of(goal), start),
             partial=bool(partial),
             name=name,
             notes=tuple(worded(note, "python") for note in notes),
@@ -59,14 +57,6 @@ class Puzzle(Drawn):
         if engine is None:
             engine = self.__dict__["_built"] = engine_puzzle(self.start, self.goal, self.partial)
         return engine
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Puzzle):
-            return NotImplemented
-        return (self.start, self.goal, self.partial) == (other.start, other.goal, other.partial)
-
-    def __hash__(self) -> int:
-        return hash((self.start, self.goal, self.partial))
 
     def __reduce__(self) -> tuple[Any, ...]:
         build = functools.partial(Puzzle, partial=self.partial, name=self.name, notes=self.notes)
@@ -97,8 +87,8 @@ def as_puzzle(initial: Puzzle | Producer, final: Producer | None, partial: bool)
     return Puzzle(initial, final, partial=partial)
 
 
-def _fitted(goal: Board, start: Board) -> Board:
-    """The goal, on the start's own board."""
+def _on_board_of(goal: Board, start: Board) -> Board:
+    """The goal, under the start's walls and rules."""
     if (goal.height, goal.width) != (start.height, start.width):
         raise InvalidPuzzle(
             f"the goal is {goal.height}x{goal.width}, but the board is {start.height}x{start.width}"

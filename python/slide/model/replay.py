@@ -29,13 +29,13 @@ def check(puzzle: Puzzle, moves: Iterable[Any] | bytes) -> Verdict:
     """Replay moves: `SolutionMove`s, or anything with their four fields, or 4-tuples."""
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"expected a Puzzle, not {type(puzzle).__name__}")
-    slides, unfit = pack(moves)
+    slides, malformed = pack(moves)
     replay = puzzle._engine().replay(slides)
     length = Length(*replay.length)
     if (fault := replay.fault) is not None:
         return Verdict(False, *fault, length)
-    if unfit is not None:
-        return Verdict(False, len(slides) // 4, unfit, length)
+    if malformed is not None:
+        return Verdict(False, len(slides) // 4, malformed, length)
     if not replay.reaches_goal:
         return Verdict(False, None, "the moves are legal, but do not reach the goal", length)
     return Verdict(True, None, None, length)

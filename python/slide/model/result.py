@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, final
 
@@ -26,7 +26,7 @@ class Progress(NamedTuple):
 
 
 @final
-@dataclass(frozen=True, init=False, eq=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Result(Drawn):
     """How a search ended. `optimal` names the metric in which the solution is proved shortest.
 
@@ -45,15 +45,15 @@ class Result(Drawn):
     # The data behind `reason`, where that reads differently to each audience.
     _message: Message | None = None
     # Only for pictures. It is not pickled, so that results cross between processes cheaply.
-    _puzzle: Puzzle | None = None
+    _puzzle: Puzzle | None = field(default=None, compare=False)
 
     def __init__(
         self,
         *,
         status: Status,
-        slides: bytes | None,
-        length: Length | None,
-        optimal: Metric | None,
+        slides: bytes | None = None,
+        length: Length | None = None,
+        optimal: Metric | None = None,
         reason: Text | None,
         engine: str,
         states: int,
@@ -107,14 +107,6 @@ class Result(Drawn):
         left_out = ("solution", "_puzzle")
         return {name: value for name, value in self.__dict__.items() if name not in left_out}
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Result):
-            return NotImplemented
-        return self.__getstate__() == other.__getstate__()
-
-    def __hash__(self) -> int:
-        return hash((self.status, self._slides))
-
     def __repr__(self) -> str:
         if self.length is None:
             return f"<Result {self.status}: {self.reason}>"
@@ -123,13 +115,4 @@ class Result(Drawn):
 
 def stopped(reason: str, engine: str = "none", states: int = 0, seconds: float = 0.0) -> Result:
     """The result of work that ended undecided, other than in `search`."""
-    return Result(
-        status="stopped",
-        slides=None,
-        length=None,
-        optimal=None,
-        reason=reason,
-        engine=engine,
-        states=states,
-        seconds=seconds,
-    )
+    return Result(status="stopped", reason=reason, engine=engine, states=states, seconds=seconds)
