@@ -14,7 +14,6 @@ from slide.batch.results import BatchResult
 from slide.batch.sources import jobs_in, jobs_in_file
 from slide.batch.stream import Stream, Workers
 from slide.formats import LoadOptions
-from slide.model.puzzle import Puzzle
 from slide.solving.options import BatchOptions
 from slide.support.files import StrPath
 from slide.support.keywords import checked, takes
@@ -45,9 +44,7 @@ def solve_many(
             of `Puzzle`s, pairs of boards, JSON objects and lines of text.
         client: A `distributed.Client`, to solve on its cluster.
     """
-    if isinstance(puzzles, Puzzle | Mapping | bytes) or not isinstance(
-        puzzles, os.PathLike | Iterable
-    ):
+    if isinstance(puzzles, Mapping | bytes) or not isinstance(puzzles, os.PathLike | Iterable):
         raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
     plan = Plan(checked(LoadOptions, options), checked(BatchOptions, options), _unchanged)
     workers = workers_for(plan, client)

@@ -49,8 +49,7 @@ class Processes:
         self._threads = threads or cores
         self._count = max(min(self._threads, self._memory // _MIN_SHARE_BYTES), 1)
         self._shares = MemoryShares(self._count)
-        self._tasks: queue.SimpleQueue[tuple[Future[Answers], Sequence[Job], int] | None]
-        self._tasks = queue.SimpleQueue()
+        self._tasks = queue.SimpleQueue[tuple[Future[Answers], Sequence[Job], int] | None]()
         self._started: list[tuple[_Process, threading.Thread]] = []
 
     def count(self) -> int:

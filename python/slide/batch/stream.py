@@ -60,9 +60,9 @@ class Stream:
     def __init__(self, jobs: Jobs, workers: Workers, plan: Plan) -> None:
         self._jobs, self._workers, self._plan = jobs, workers, plan
         self._window: deque[_Chunk] = deque()
-        self._done: queue.SimpleQueue[tuple[_Chunk, Pending]] = queue.SimpleQueue()
+        self._done: queue.SimpleQueue[Pending] = queue.SimpleQueue()
         self._waiting: deque[_Chunk] = deque()
-        self._running: set[_Chunk] = set()
+        self._running: dict[Pending, _Chunk] = {}
         self._jobs_in_window = self._bytes_in_window = 0
         self._chunk_size = 1
         self._all_read = False
@@ -128,22 +128,20 @@ class Stream:
             threads = 1
             if self._all_read:
                 # The last few puzzles share the cores that would otherwise be idle.
-                left = sum(len(chunk.jobs) for chunk in (*self._waiting, *self._running))
+                left = sum(len(chunk.jobs) for chunk in (*self._waiting, *self._running.values()))
                 threads = max(workers // left, 1)
             chunk = self._waiting.popleft()
-            self._running.add(chunk)
-            self._report_when_done(chunk, self._workers.submit(chunk.jobs, threads))
-
-    def _report_when_done(self, chunk: _Chunk, pending: Pending) -> None:
-        pending.add_done_callback(lambda _: self._done.put((chunk, pending)))
+            pending = self._workers.submit(chunk.jobs, threads)
+            self._running[pending] = chunk
+            pending.add_done_callback(self._done.put)
 
     def _receive(self) -> None:
         try:
             # A pipe with no line ready has already waited, and should be read again at once.
-            chunk, pending = self._done.get(not self._awaiting_input, _POLL_SECONDS)
+            pending = self._done.get(not self._awaiting_input, _POLL_SECONDS)
         except queue.Empty:
             return
-        self._running.remove(chunk)
+        chunk = self._running.pop(pending)
         try:
             answers = self._workers.collect(pending)
         except WorkerLost:

@@ -4,6 +4,7 @@ They arrange only the *large* pieces, those above 1x1. Every other cell is a 1x1
 and which of the two is decided last.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from random import Random
 from typing import TypeVar
@@ -26,13 +27,7 @@ def runs(mask: int, length: int, stride: int = 1) -> int:
 
 def set_bits(mask: int) -> list[int]:
     """The indices of the set bits, in time linear in the mask's length."""
-    digits = f"{mask:b}"[::-1]
-    indices = []
-    index = digits.find("1")
-    while index >= 0:
-        indices.append(index)
-        index = digits.find("1", index + 1)
-    return indices
+    return [one.start() for one in re.finditer("1", f"{mask:b}"[::-1])]
 
 
 def in_random_order(items: list[_Item], random: Random) -> Iterator[_Item]:

@@ -52,10 +52,10 @@ def rearrangement(
             placed = mix(height, width, large, random)
         return _with_small_pieces(height, width, placed, spaces, random)
 
-    return well_moved(layout, attempt, max(2, _CELLS_TO_REARRANGE // (height * width)))
+    return most_changed(layout, attempt, max(2, _CELLS_TO_REARRANGE // (height * width)))
 
 
-def well_moved(
+def most_changed(
     layout: list[Rectangle], attempt: Callable[[], list[Rectangle]], tries: int
 ) -> list[Rectangle]:
     """The attempt that differs most from `layout`, stopping at one that is good enough.

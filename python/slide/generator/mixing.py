@@ -76,8 +76,8 @@ class _Tiling:
         """Deal disjoint blocks of this size out again, each mirrored at random."""
         stride = self._stride
         left, above = self._masks = self._masks or (_as_mask(self._left), _as_mask(self._above))
-        sides, lids = runs(left, tall, stride), runs(above, wide)
-        blocks = sides & sides >> wide & lids & lids >> tall * stride
+        sides, tops = runs(left, tall, stride), runs(above, wide)
+        blocks = sides & sides >> wide & tops & tops >> tall * stride
         if not blocks:
             return
         self._masks = None

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import islice
 from random import Random
 
 from slide.generator.geometry import Floor, Rectangle, in_random_order
 from slide.generator.sides import Size
 
-_BLIND_TRIES = 20
+_RANDOM_TRIES = 20
 # How much likelier a piece is to be picked for each way in which it keeps the skyline flat.
 _FLUSH_BONUS = 12
 _SUBSTITUTES = 16
@@ -22,7 +23,7 @@ def scatter(height: int, width: int, bag: Counter[Size], random: Random) -> list
 
     def free_places(tall: int, wide: int) -> Iterator[tuple[int, int]]:
         misses = 0
-        while misses < _BLIND_TRIES:
+        while misses < _RANDOM_TRIES:
             place = random.randrange(height - tall + 1), random.randrange(width - wide + 1)
             misses += 1
             if floor.claim(*place, tall, wide):
@@ -34,12 +35,10 @@ def scatter(height: int, width: int, bag: Counter[Size], random: Random) -> list
 
     placed = []
     for size in sorted(bag, key=lambda size: (size[0] * size[1], size), reverse=True):
-        places = free_places(*size)
-        for _ in range(bag[size]):
-            place = next(places, None)
-            if place is None:
-                return None
-            placed.append(place + size)
+        places = list(islice(free_places(*size), bag[size]))
+        if len(places) < bag[size]:
+            return None
+        placed += [place + size for place in places]
     return placed
 
 
@@ -78,7 +77,7 @@ def pack(
             if size[1] <= gap and size[0] <= depth and size[0] * size[1] <= coverable
         ]
         if fitting:
-            weights = [bag[size] * _appeal(size, gap, depth, near, far) for size in fitting]
+            weights = [bag[size] * _fit_score(size, gap, depth, near, far) for size in fitting]
             size = tall, wide = random.choices(fitting, weights)[0]
             bag[size] -= 1
             if not bag[size]:
@@ -92,8 +91,8 @@ def pack(
         else:
             # The best of several draws: a poor fit would leave slivers that only slivers fill.
             drawn = [substitute(depth, gap, coverable) for _ in range(_SUBSTITUTES)]
-            appeals = [_appeal(size, gap, depth, near, far) for size in drawn]
-            size = tall, wide = drawn[appeals.index(max(appeals))]
+            scores = [_fit_score(size, gap, depth, near, far) for size in drawn]
+            size = tall, wide = drawn[scores.index(max(scores))]
         col = start if from_left else end - wide
         skyline[col : col + wide] = [row + tall] * wide
         if size != (1, 1):
@@ -102,7 +101,7 @@ def pack(
     return None if bag and substitute is None else placed
 
 
-def _appeal(size: Size, gap: int, depth: int, near: int, far: int) -> int:
+def _fit_score(size: Size, gap: int, depth: int, near: int, far: int) -> int:
     """Favours flush pieces, and large ones: the small are needed for the last gaps."""
     tall, wide = size
     flush = (tall in (near, depth)) + (wide == gap) + (wide == gap and tall == far)

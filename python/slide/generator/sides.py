@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from decimal import Context, Decimal, localcontext
+from functools import cache
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple
@@ -64,16 +65,13 @@ class SizeDistribution:
         self._max_power = max_power
         self._max_root = max_root
         self._random = random
-        self._boxes_by_limit: dict[int, tuple[list[_Box], list[int]]] = {}
+        self._boxes = cache(self._make_boxes)
 
     def side(self, limit: int) -> int:
         """A side of at most `limit`."""
         if limit == 1 or self._max_base == 1:
             return 1
-        if limit not in self._boxes_by_limit:
-            boxes = self._boxes(limit)
-            self._boxes_by_limit[limit] = boxes, list(accumulate(box.volume for box in boxes))
-        boxes, ends = self._boxes_by_limit[limit]
+        boxes, ends = self._boxes(limit)
         randint = self._random.randint
         while True:
             bases, powers, roots = boxes[bisect_right(ends, self._random.randrange(ends[-1]))]
@@ -94,9 +92,10 @@ class SizeDistribution:
             return tall, self.side(min(width, area // tall))
         return self.side(min(height, area // wide)), wide
 
-    def _boxes(self, limit: int) -> list[_Box]:
+    def _make_boxes(self, limit: int) -> tuple[list[_Box], list[int]]:
         """Disjoint boxes that hold every (b, p, r) whose side fits, and not many others.
 
+        The second list has the running total of their volumes.
         With a huge base or power nearly every plain draw would be too long and be thrown away.
         """
         boxes = [_Box((1, 1), (1, self._max_power), (1, self._max_root))]
@@ -107,4 +106,4 @@ class SizeDistribution:
             powers = 1, min(self._max_power, self._max_root * bound // (bits * 1024))
             roots = max(1, bits * 1024 // bound), self._max_root
             boxes.append(_Box(bases, powers, roots))
-        return boxes
+        return boxes, list(accumulate(box.volume for box in boxes))

@@ -19,7 +19,7 @@ from slide.model.moves import Metric, in_units
 from slide.model.pieces import Piece, Shape, whole_number
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle
-from slide.solving.distance_table import boards, built
+from slide.solving.distance_table import boards, build_table
 from slide.solving.options import ExploreOptions
 from slide.support.keywords import takes
 from slide.support.text import counted, quoted
@@ -59,7 +59,7 @@ def design(
         if keep_lanes:
             raise InvalidPuzzle("lanes can be kept only for a puzzle's own pieces")
         goal = pattern.goal if isinstance(pattern, Puzzle) else Board.of(pattern)
-        spare = _beside(goal, pieces)
+        spare = _spare_shapes(goal, pieces)
         pattern = Puzzle(goal, goal, partial=bool(spare))
     elif isinstance(pattern, Puzzle):
         spare = []
@@ -75,7 +75,7 @@ def design(
         keep_lanes=bool(keep_lanes),
         depth=None if length is None else min(length, sys.maxsize),
     )
-    table = built(build, metric, options)
+    table = build_table(build, metric, options)
 
     ends = [0, *table.layer_ends]
     greatest = len(ends) - 2
@@ -140,8 +140,8 @@ def _shuffled(numbers: range, seed: int) -> Iterator[int]:
         swapped[other] = swapped.pop(at, at)
 
 
-def _beside(goal: Board, pieces: Iterable[Any]) -> list[Shape]:
-    """The shapes that are left when the goal has taken its own, in an order of their own."""
+def _spare_shapes(goal: Board, pieces: Iterable[Any]) -> list[Shape]:
+    """The shapes that are left when the goal has taken its own, in a fixed order."""
     room = goal.height * goal.width - len(goal.walls)
     shapes: Counter[Shape] = Counter()
     covered = 0

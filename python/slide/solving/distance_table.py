@@ -17,7 +17,7 @@ from slide.solving.solver import result_of
 CHUNK = 4096
 
 
-def built(
+def build_table(
     build: Callable[..., DistanceTable | Outcome], metric: Metric, options: ExploreOptions
 ) -> DistanceTable:
     """Check the options, build the table, and raise `SearchStopped` if that ends at a limit."""

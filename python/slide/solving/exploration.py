@@ -17,7 +17,7 @@ from slide.model.moves import Metric, SolutionMove, unpack
 from slide.model.plain import EMPTY, WALL
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
-from slide.solving.distance_table import CHUNK, boards, built
+from slide.solving.distance_table import CHUNK, boards, build_table
 from slide.solving.options import ExploreOptions
 from slide.support.extras import needs
 from slide.support.keywords import takes
@@ -44,7 +44,7 @@ def explore(
     """
     puzzle, began = as_puzzle(initial, final, partial), time.perf_counter()
     build = functools.partial(_core.DistanceTable.explore, puzzle._engine())
-    table = built(build, metric, options)
+    table = build_table(build, metric, options)
     return Exploration(puzzle, metric, time.perf_counter() - began, table)
 
 

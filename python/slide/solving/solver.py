@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from slide import _core
 from slide.errors import SearchStopped, WorkDirError
 from slide.model.endings import Stop, Unsolvable
 from slide.model.moves import Length, Metric, SolutionMove
@@ -15,8 +16,6 @@ from slide.support.keywords import takes
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-    from slide import _core
 
 
 @takes(SearchOptions)
