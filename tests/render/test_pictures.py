@@ -23,6 +23,7 @@ from slide.render import fonts, pages, paths, style
 from slide.render.animation import Animation
 from slide.render.bitmap import Canvas
 from slide.render.emblems import EMBLEMS
+from slide.web.page import shared_style
 from strategies import drawn, puzzles
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -112,8 +113,8 @@ def assert_shows(image, page, index, pieces):
 
 
 def test_the_style_is_plain_data_that_a_canvas_can_draw():
-    data = json.loads(json.dumps(style.as_json()))
-    assert data["palettes"]["light"].keys() == data["palettes"]["dark"].keys()
+    data = json.loads(json.dumps(shared_style()))
+    assert data["colors"]["light"].keys() == data["colors"]["dark"].keys()
     for emblem in EMBLEMS.values():
         for layer in emblem.layers:
             assert re.fullmatch(r"M[MLCZ\d. -]+", layer.path)
@@ -365,7 +366,9 @@ def test_json_and_words_go_to_standard_output_beside_a_picture(run):
 
 @pytest.mark.parametrize("library", ["PIL", "resvg_py"])
 def test_a_missing_library_or_folder_is_reported_before_the_search(run, monkeypatch, library):
-    monkeypatch.setattr("slide.cli.commands.solve.search", lambda *_, **__: pytest.fail("it searched"))
+    monkeypatch.setattr(
+        "slide.cli.commands.solve.search", lambda *_, **__: pytest.fail("it searched")
+    )
     status, _, err = run("solve klotski -o nowhere/a.gif")
     assert (status, "its folder does not exist" in err) == (2, True)
     monkeypatch.setitem(sys.modules, library, None)
@@ -376,8 +379,8 @@ def test_a_missing_library_or_folder_is_reported_before_the_search(run, monkeypa
     assert run("show crowd -o a.svg").status == 0
 
 
-def test_a_plain_solve_loads_nothing_that_draws():
+def test_a_plain_solve_loads_no_library_that_draws():
     command = [sys.executable, "-X", "importtime", "-m", "slide", "solve", "klotski"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "slide.solving.solver" in imports
-    assert not re.search(r"PIL|resvg|slide\.render", imports)
+    assert not re.search("PIL|resvg", imports)

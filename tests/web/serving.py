@@ -34,7 +34,7 @@ class Site:
 
     @property
     def running(self):
-        return self.server.searches.running
+        return len(self.server.searches.running)
 
     def send(self, method, path, body=None, headers=None):
         """The connection, with a request sent on it."""

@@ -17,7 +17,7 @@ from slide import library
 from slide.model.moves import unpack
 from slide.web import hints, layouts, server, wire
 from slide.web.bodies import MAX_BODY_BYTES
-from slide.web.searches import Limits, Watch
+from slide.web.searches import Limits, Searcher
 
 CLASSIC = "BAAC\nBAAC\nDEEF\nDGHF\nI..J\n"
 
@@ -160,7 +160,7 @@ def test_a_hint_is_the_start_of_a_shortest_solution(monkeypatch, memory, metric,
     monkeypatch.setattr(hints, "_MEMORY_TO_EXPLORE", memory)
     monkeypatch.setattr(hints, "_SECONDS_TO_EXPLORE", 60)
     puzzle = slide.parse(CLASSIC)
-    answer = hints.Hints().hint(Watch(Limits()), puzzle, puzzle, metric)
+    answer = hints.Hints().hint(Searcher(Limits()), puzzle, puzzle, metric)
     slides = unpack(base64.b64decode(answer["slides"]))
     assert answer["distance"] == distance
     assert (len(slides) <= 2) == (memory > 1)

@@ -7,12 +7,11 @@ then again, `depth` higher, in its `face`; its emblem is in the middle of its la
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from slide.model.board import Board
 from slide.model.kinds import Kind, largest_first
 from slide.model.pieces import Shape
-from slide.render.emblems import EMBLEMS
 
 Theme = Literal["light", "dark"]
 RED = 0
@@ -131,16 +130,12 @@ class Exit(NamedTuple):
 _USUAL_HUES = {(2, 1): 1, (1, 2): 2, (1, 1): 3}
 
 
-def red_kind(start: Board, goal: Board | None) -> Kind | None:
-    """The largest that the goal shows, or with no goal, the largest of all."""
-    return min(map(start._kind_of, (goal or start).pieces), key=largest_first, default=None)
-
-
 def piece_styles(start: Board, goal: Board | None = None) -> dict[Kind, PieceStyle]:
     """A style for each kind on either board."""
     pieces = start.pieces + (goal.pieces if goal else ())
     kinds = sorted(set(map(start._kind_of, pieces)), key=largest_first)
-    red = red_kind(start, goal)
+    # Red is the largest kind that the goal shows, or with no goal, the largest of all.
+    red = min(map(start._kind_of, (goal or start).pieces), key=largest_first, default=None)
     hues: dict[Kind, int] = {
         kind: _USUAL_HUES[kind.shape.height, kind.shape.width]
         for kind in kinds
@@ -189,21 +184,6 @@ def exit_of(goal: Board) -> Exit | None:
     lengthwise, crosswise = (sides, ends) if shape.width > shape.height else (ends, sides)
     locked = goal._kind_of(goal.pieces[0]).is_locked
     return next(iter(lengthwise if locked else lengthwise + crosswise), None)
-
-
-def as_json() -> dict[str, Any]:
-    """The palettes, the proportions and the emblems, ready for `json.dumps`."""
-    return {
-        "palettes": {
-            theme: {**palette._asdict(), "hues": [hue._asdict() for hue in palette.hues]}
-            for theme, palette in PALETTES.items()
-        },
-        "proportions": PROPORTIONS._asdict(),
-        "emblems": {
-            name: {**emblem._asdict(), "layers": [layer._asdict() for layer in emblem.layers]}
-            for name, emblem in EMBLEMS.items()
-        },
-    }
 
 
 def _room(patch: Patch) -> tuple[int, int]:

@@ -7,22 +7,22 @@ import base64
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
-from slide.web.searches import Answer, Watch
+from slide.web.searches import Answer, Searcher
 
-# The page asks for this unbidden, so it must not keep the machine busy.
+# The page asks for this whenever it opens a puzzle, so it must not keep the machine busy.
 _SECONDS_FOR_BEST = 1.5
 
 
-def solution(watch: Watch, puzzle: Puzzle, optimal: Metric | None) -> Answer:
-    return described(watch.search(puzzle, optimal))
+def solution(searcher: Searcher, puzzle: Puzzle, optimal: Metric | None) -> Answer:
+    return described(searcher.search(puzzle, optimal))
 
 
-def best(watch: Watch, puzzle: Puzzle) -> Answer:
+def best(searcher: Searcher, puzzle: Puzzle) -> Answer:
     """The fewest moves and steps, as far as a short search proves them."""
     shortest: dict[Metric, int] = {}
     metrics: tuple[Metric, ...] = ("moves", "steps")
     for metric in metrics:
-        result = watch.search(puzzle, metric, _SECONDS_FOR_BEST)
+        result = searcher.search(puzzle, metric, _SECONDS_FOR_BEST)
         if result.length is None:
             return {"solvable": result.status != "unsolvable", "shortest": shortest}
         shortest[metric] = getattr(result.length, metric)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import base64
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
@@ -30,8 +30,6 @@ from slide.web.hints import Hints
 from slide.web.layouts import Layout
 from slide.web.searches import Job, Searches
 
-Endpoint = Callable[[Request], Awaitable[Response]]
-
 _MOST_READERS = 2
 _LARGEST_PREVIEW = 12 * 12
 
@@ -40,41 +38,29 @@ def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
     """`opening` is what the page loads if its address names nothing: a library name or a layout."""
     readers = ThreadPoolExecutor(_MOST_READERS, "slide-reader")
 
-    async def in_thread(work: Callable[[Body], Any], request: Request) -> Any:
-        return await asyncio.wrap_future(readers.submit(work, await read_body(request)))
+    async def respond(read: Callable[[Body], object], request: Request) -> Response:
+        """`read` gives the answer itself, or a `Job` that searches for it."""
+        answer = await asyncio.wrap_future(readers.submit(read, await read_body(request)))
+        return searches.stream(request, answer) if callable(answer) else _json(answer)
 
-    def answering(work: Callable[[Body], object]) -> Endpoint:
-        async def endpoint(request: Request) -> Response:
-            return _json(await in_thread(work, request))
-
-        return endpoint
-
-    def searching(prepare: Callable[[Body], Job]) -> Endpoint:
-        async def endpoint(request: Request) -> Response:
-            return searches.stream(request, await in_thread(prepare, request))
-
-        return endpoint
-
-    setup = {"opening": opening, "look": page.shared_look(), "formats": FORMATS}
-    api = {
-        "setup": answering(lambda _: setup),
-        "library": answering(_library),
-        "bundled": answering(_bundled),
-        "read": answering(lambda body: _loaded(_layout(body))),
-        "write": answering(_write),
-        "decode": answering(_decode),
-        "generate": answering(_generate),
-        "solve": searching(_solve),
-        "hint": searching(partial(_hint, Hints())),
-        "best": searching(lambda body: partial(answers.best, puzzle=layouts.read(_layout(body)))),
+    setup = {"opening": opening, "look": page.shared_style(), "formats": FORMATS}
+    api: dict[str, Callable[[Body], object]] = {
+        "setup": lambda _: setup,
+        "library": _library,
+        "bundled": _bundled,
+        "read": lambda body: _loaded(_layout(body)),
+        "write": _write,
+        "decode": _decode,
+        "generate": _generate,
+        "solve": _solve,
+        "hint": partial(_hint, Hints()),
+        "best": lambda body: partial(answers.best, puzzle=layouts.read(_layout(body))),
     }
+    routes = [Route(f"/api/{name}", partial(respond, api[name]), methods=["POST"]) for name in api]
     return Starlette(
-        routes=[
-            *(Route(f"/api/{name}", endpoint, methods=["POST"]) for name, endpoint in api.items()),
-            *page.routes(),
-        ],
+        routes=[*routes, *page.routes()],
         middleware=[Middleware(Guards)],
-        exception_handlers={HTTPException: _refused, InvalidPuzzle: _invalid},
+        exception_handlers={HTTPException: _refusal, InvalidPuzzle: _refusal},
     )
 
 
@@ -135,12 +121,12 @@ def _question(body: Body) -> tuple[Puzzle, Puzzle, Metric | None]:
 
 def _solve(body: Body) -> Job:
     _, now, optimal = _question(body)
-    return lambda watch: answers.solution(watch, now, optimal)
+    return lambda searcher: answers.solution(searcher, now, optimal)
 
 
 def _hint(hints: Hints, body: Body) -> Job:
     question = _question(body)
-    return lambda watch: hints.hint(watch, *question)
+    return lambda searcher: hints.hint(searcher, *question)
 
 
 def _json(content: object, status: int = 200) -> Response:
@@ -148,12 +134,9 @@ def _json(content: object, status: int = 200) -> Response:
     return Response(json.dumps(content, separators=(",", ":")), status, None, "application/json")
 
 
-def _refused(_: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    return _json({"error": error.detail}, error.status_code)
-
-
-def _invalid(_: Request, error: Exception) -> Response:
+def _refusal(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _json({"error": error.detail}, error.status_code)
     if isinstance(error, FormatError):
         where = {"line": error.line, "excerpt": error.excerpt, "inGoal": error.file == "<goal>"}
         return _json({"error": worded(error._cause(), "page"), **where}, 422)

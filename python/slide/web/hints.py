@@ -11,7 +11,7 @@ from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.solving.exploration import Exploration, explore
 from slide.web.answers import described, packed
-from slide.web.searches import Answer, Watch
+from slide.web.searches import Answer, Searcher
 
 _SECONDS_TO_EXPLORE = 1.5
 _MEMORY_TO_EXPLORE = 64 * 2**20
@@ -26,23 +26,27 @@ class Hints:
         self._explored: dict[tuple[Puzzle, Metric], Exploration | None] = {}
         self._lock = threading.Lock()
 
-    def hint(self, watch: Watch, puzzle: Puzzle, now: Puzzle, optimal: Metric | None) -> Answer:
+    def hint(
+        self, searcher: Searcher, puzzle: Puzzle, now: Puzzle, optimal: Metric | None
+    ) -> Answer:
         """The start of a shortest solution, with its `distance`; or failing that, any whole one."""
         if optimal is not None:
-            exploration = self._exploration(watch, puzzle, optimal)
+            exploration = self._exploration(searcher, puzzle, optimal)
             if exploration is not None and now.start in exploration:
                 return _looked_up(exploration, now.start)
-            result = watch.search(now, optimal, _SECONDS_FOR_SHORTEST)
+            result = searcher.search(now, optimal, _SECONDS_FOR_SHORTEST)
             if result.status != "stopped":
                 distance = result.length and getattr(result.length, optimal)
                 return described(result) | {"distance": distance}
-        return described(watch.search(now, None, _SECONDS_FOR_ANY)) | {"distance": None}
+        return described(searcher.search(now, None, _SECONDS_FOR_ANY)) | {"distance": None}
 
-    def _exploration(self, watch: Watch, puzzle: Puzzle, metric: Metric) -> Exploration | None:
+    def _exploration(
+        self, searcher: Searcher, puzzle: Puzzle, metric: Metric
+    ) -> Exploration | None:
         with self._lock:
             if (puzzle, metric) not in self._explored:
-                exploration = _explored(watch, puzzle, metric)
-                if watch.cancel.is_set():
+                exploration = _explored(searcher, puzzle, metric)
+                if searcher.cancel.is_set():
                     return exploration
                 self._explored[puzzle, metric] = exploration
                 if len(self._explored) > _MOST_REMEMBERED:
@@ -50,15 +54,15 @@ class Hints:
             return self._explored[puzzle, metric]
 
 
-def _explored(watch: Watch, puzzle: Puzzle, metric: Metric) -> Exploration | None:
+def _explored(searcher: Searcher, puzzle: Puzzle, metric: Metric) -> Exploration | None:
     try:
         return explore(
             puzzle,
             metric=metric,
-            time_limit=min(_SECONDS_TO_EXPLORE, watch.limits.time_limit),
-            memory_limit=min(_MEMORY_TO_EXPLORE, watch.limits.memory_limit),
-            progress=watch.report,
-            cancel=watch.cancel,
+            time_limit=min(_SECONDS_TO_EXPLORE, searcher.limits.time_limit),
+            memory_limit=min(_MEMORY_TO_EXPLORE, searcher.limits.memory_limit),
+            progress=searcher.report,
+            cancel=searcher.cancel,
         )
     except SearchStopped:
         return None

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
-from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from slide.render import style
+from slide.render.emblems import EMBLEMS
 
 _STATIC = Path(__file__).with_name("static")
 # Not `mimetypes`, which on Windows may call JavaScript plain text; browsers then refuse it.
@@ -33,17 +33,20 @@ def routes() -> list[Route]:
 
 
 def _route(name: str, content: bytes) -> Route:
-    async def endpoint(_: Request) -> Response:
-        return Response(content, media_type=_TYPES[PurePosixPath(name).suffix])
-
-    return Route("/" + name.removesuffix("index.html"), endpoint)
+    response = Response(content, media_type=_TYPES[Path(name).suffix])
+    return Route("/" + name.removesuffix("index.html"), response, methods=["GET"])
 
 
-def shared_look() -> dict[str, Any]:
+def shared_style() -> dict[str, Any]:
     """What the page's scripts need of the pictures' style."""
-    shared = style.as_json()
-    del shared["palettes"]
-    return shared | {"colors": {theme: _colors(theme) for theme in style.PALETTES}}
+    return {
+        "proportions": style.PROPORTIONS._asdict(),
+        "emblems": {
+            name: {**emblem._asdict(), "layers": [layer._asdict() for layer in emblem.layers]}
+            for name, emblem in EMBLEMS.items()
+        },
+        "colors": {theme: _colors(theme) for theme in style.PALETTES},
+    }
 
 
 def _colors(theme: style.Theme) -> dict[str, str]:

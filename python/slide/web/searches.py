@@ -35,8 +35,8 @@ class Limits(NamedTuple):
     threads: int | None = None
 
 
-class Watch:
-    """One request's hold on its searches: their limits, their progress, and their end."""
+class Searcher:
+    """Runs the searches of one request, which share limits, progress and a cancel token."""
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
@@ -59,24 +59,16 @@ class Watch:
         )
 
 
-Job = Callable[[Watch], Answer]
+Job = Callable[[Searcher], Answer]
 
 
 class Searches:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self._places = threading.Semaphore(limits.searches)
+        self.running: set[Searcher] = set()
+        # Setting it ends every search, and any that starts later.
+        self.closed = False
         self._threads = ThreadPoolExecutor(limits.searches, "slide-search")
-        self._running: set[Watch] = set()
-        self._closed = False
-
-    @property
-    def running(self) -> int:
-        return len(self._running)
-
-    def close(self) -> None:
-        """End every search, and any that starts later."""
-        self._closed = True
 
     def stream(self, request: Request, job: Job) -> StreamingResponse:
         """Lines of JSON: any number with `progress`, then one with `answer` or `error`."""
@@ -84,36 +76,36 @@ class Searches:
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
     async def _events(self, request: Request, job: Job) -> AsyncIterator[Answer]:
-        if not await self._take_place():
+        if not await self._wait_for_room():
             yield {"error": "Other searches are keeping the server busy. Try again when they end."}
             return
-        watch = Watch(self.limits)
-        self._running.add(watch)
+        # Only the event loop adds a search, so none can have taken the room since.
+        searcher = Searcher(self.limits)
+        self.running.add(searcher)
         limit = self.limits.time_limit if math.isfinite(self.limits.time_limit) else None
-        outcome = asyncio.wrap_future(self._threads.submit(self._run, job, watch))
+        outcome = asyncio.wrap_future(self._threads.submit(self._run, job, searcher))
         try:
             while not (await asyncio.wait([outcome], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
-                if self._closed or await request.is_disconnected():
+                if self.closed or await request.is_disconnected():
                     return
-                if watch.latest is not None:
-                    yield {"progress": {**watch.latest._asdict(), "limit": limit}}
+                if searcher.latest is not None:
+                    yield {"progress": {**searcher.latest._asdict(), "limit": limit}}
             yield outcome.result()
         finally:
-            watch.cancel.set()
+            searcher.cancel.set()
 
-    async def _take_place(self) -> bool:
+    async def _wait_for_room(self) -> bool:
         for _ in range(round(_SECONDS_IN_QUEUE / _SECONDS_BETWEEN_REPORTS)):
-            if self._places.acquire(blocking=False):
+            if len(self.running) < self.limits.searches:
                 return True
             await asyncio.sleep(_SECONDS_BETWEEN_REPORTS)
         return False
 
-    def _run(self, job: Job, watch: Watch) -> Answer:
+    def _run(self, job: Job, searcher: Searcher) -> Answer:
         try:
-            return {"answer": job(watch)}
+            return {"answer": job(searcher)}
         except BaseException as error:  # A panic in the engine is not an Exception.
             logging.getLogger("uvicorn.error").exception("A search failed")
             return {"error": f"Internal error: {type(error).__name__}: {error}"}
         finally:
-            self._running.discard(watch)
-            self._places.release()
+            self.running.discard(searcher)

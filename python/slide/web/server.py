@@ -45,5 +45,5 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.searches.close()
+        self.searches.closed = True
         await super().shutdown(sockets)
