@@ -191,7 +191,8 @@ def test_a_quick_solve_imports_nothing_heavy():
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "slide.cli.answer" in imported
-    assert not imported & {"rich", "PIL", "chardet", "starlette", "numpy", "slide.batch"}
+    heavy = {"rich", "PIL", "resvg_py", "chardet", "starlette", "numpy", "hypothesis", "filelock"}
+    assert not imported & heavy
 
 
 @pytest.mark.parametrize("command", ["", "solve", "check", "show", "list", "generate"])

@@ -47,13 +47,7 @@ class ProgressDisplay:
         from rich.text import Text
 
         if self._live is None:
-            self._live = Live(
-                console=Console(stderr=True),
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-                redirect_stderr=False,
-            )
+            self._live = Live(console=Console(stderr=True), **terminal.LIVE)
             self._live.start()
         self._live.update(Text(line, no_wrap=True, overflow="crop"), refresh=True)
 

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from slide.model.moves import UNIT, Length, in_units
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
+from slide.render.terminal.screen import BOLD, FAINT, Screen
+from slide.render.terminal.words import in_words
 from slide.support.text import counted, printable
-
-if TYPE_CHECKING:
-    from slide.render.terminal.screen import Screen
 
 _MOST_MOVES_LISTED = 500
 _MOVES_OF_A_LONG_SOLUTION = 20
@@ -50,10 +48,6 @@ def solution_lines(
     puzzle: Puzzle, result: Result, screen: Screen, *, boards: bool, whole: bool
 ) -> Iterator[str]:
     """The puzzle, the moves in words and the summary. Unless `whole`, a long list is cut short."""
-    # These load rich, which a pipe does not need.
-    from slide.render.terminal.screen import BOLD, FAINT
-    from slide.render.terminal.words import in_words
-
     total = result.length.moves if result.length else 0
     shown = total if whole or total <= _MOST_MOVES_LISTED else _MOVES_OF_A_LONG_SOLUTION
     yield from in_words(puzzle, result._slides or b"", shown, screen, boards=boards)

@@ -75,10 +75,7 @@ def _status_of(command: click.Command, name: str) -> int:
     except InvalidPuzzle as error:
         streams.err(f"Error: {error._words('command')}")
         return Status.BAD_INPUT
-    except MissingExtra as error:
-        streams.err(f"Error: {error}")
-        return Status.BAD_INPUT
-    except WorkDirError as error:
+    except (MissingExtra, WorkDirError) as error:
         streams.err(f"Error: {printable(str(error))}")
         return Status.BAD_INPUT
     except MemoryError:

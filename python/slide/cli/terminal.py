@@ -1,16 +1,20 @@
 """What the terminal behind a stream can show: its width, its colours and its encoding."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING, Literal, TextIO
+from typing import Any, Literal, TextIO
 
-if TYPE_CHECKING:
-    from slide.render.terminal.screen import Screen
+from slide.render.terminal.screen import Screen
 
 _USUAL_WIDTH = 80
 # By rich's names. Its "windows" is a console that obeys no escape codes.
 _COLORS: dict[str | None, Literal[0, 16, 256]] = {"standard": 16, "256": 256, "truecolor": 256}
+# For rich's live displays: drawn only when asked, cleared at the end, and taking over no stream.
+LIVE: dict[str, Any] = {
+    "auto_refresh": False,
+    "transient": True,
+    "redirect_stdout": False,
+    "redirect_stderr": False,
+}
 
 
 def is_smart(stream: TextIO) -> bool:
@@ -21,8 +25,6 @@ def is_smart(stream: TextIO) -> bool:
 def screen(stream: TextIO | None) -> Screen:
     """What a stream can show. None stands for a file."""
     from rich.console import Console
-
-    from slide.render.terminal.screen import Screen
 
     if stream is None:
         return Screen()

@@ -61,7 +61,7 @@ class Animation:
             and self._moves <= _MOST_GLIDES
             and len(self._slides) // 4 <= _MOST_SLIDES_IN_GLIDES
         )
-        self._shown = evenly_spaced(self._moves, self._most_transitions() + 1)
+        self._shown = evenly_spaced(self._moves, self._max_transitions() + 1)
         painter = subject.painter(palette)
         # The exit already shows the goal.
         goal = None if painter.exit else subject.goal
@@ -80,17 +80,15 @@ class Animation:
 
     def transitions(self) -> Iterator[Transition]:
         """The opening, in which nothing moves, and then the moves. They are made as they go."""
-        page = self._page
-        yield Transition(
-            0, OPENING, {}, page.caption(0, "Start"), self._bar(0, page.painter.palette.goal)
-        )
+        page, color = self._page, self._page.painter.palette.goal
+        yield Transition(0, OPENING, {}, page.caption(0, "Start"), self._bar(0, color))
         for turn, routes in enumerate(self._routes()):
             move = self._shown[turn + 1]
             caption = page.caption(0, f"Move {move:,} of {self._moves:,}")
-            bar = self._bar(move / self._moves, page.painter.palette.goal)
+            bar = self._bar(move / self._moves, color)
             yield Transition(self._times[turn], self._times[turn + 1], routes, caption, bar)
 
-    def _most_transitions(self) -> int:
+    def _max_transitions(self) -> int:
         if self.glides:
             return _MOST_GLIDES
         if self._moves <= _MOST_REDRAWN:
@@ -104,9 +102,8 @@ class Animation:
                 places = [slides[0][:2], *(slide[2:] for slide in slides)]
                 yield {piece: [point(corner, *place) for place in places]}
         else:
-            for moved in moved_between(
-                self._start, self._slides, (self._ends[m] for m in self._shown)
-            ):
+            stops = (self._ends[move] for move in self._shown)
+            for moved in moved_between(self._start, self._slides, stops):
                 yield {piece: [point(corner, *place)] for piece, place in moved.items()}
 
     def _durations(self) -> list[int]:

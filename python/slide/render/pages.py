@@ -132,9 +132,8 @@ def sheet(subject: Subject, palette: Palette) -> Scene:
     page = Page(subject.with_sampling_note(len(shown), moves), painter, len(shown), across)
     pieces = list(subject.start.pieces)
     page.fill(0, pieces, "Start")
-    for index, moved in enumerate(
-        moved_between(subject.start, slides, (ends[m] for m in shown)), 1
-    ):
+    stops = (ends[move] for move in shown)
+    for index, moved in enumerate(moved_between(subject.start, slides, stops), 1):
         left = [pieces[piece] for piece in moved] if len(shown) > moves else []
         for piece, (row, col) in moved.items():
             pieces[piece] = Piece(row, col, *pieces[piece][2:])

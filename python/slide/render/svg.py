@@ -52,11 +52,7 @@ def animated(animation: Animation) -> str:
         document.place(placed, motion)
     ends = [*(transition.start for transition in transitions[1:]), animation.duration]
     for transition, end in zip(transitions, ends, strict=True):
-        document.show(
-            document.mark(transition.caption) + document.mark(transition.progress),
-            transition.start,
-            end,
-        )
+        document.show(_text(transition.caption) + _path(transition.progress), transition.start, end)
     return document.text()
 
 
@@ -85,10 +81,8 @@ def _keyframes(
 
     if len(route) == 1:
         return [keyframe(transition.start, route[0])]
-    times = [
-        transition.start + (transition.end - transition.start) * time_to_cover(m)
-        for m in route_shares(route)
-    ]
+    duration = transition.end - transition.start
+    times = [transition.start + duration * time_to_cover(share) for share in route_shares(route)]
     legs = range(len(route) - 1)
     easings = [_EASINGS[leg == legs[0], leg == legs[-1]] for leg in legs]
     return list(map(keyframe, times, route, [*easings, ""]))
@@ -103,7 +97,7 @@ class _Document:
         self._ids: dict[object, str] = {}
 
     def add_scene(self) -> None:
-        self._body += map(self.mark, self._scene.marks)
+        self._body += map(self._mark, self._scene.marks)
         for placed in self._scene.sprites:
             self.place(placed)
 
@@ -133,7 +127,7 @@ class _Document:
     def percent(self, time: float) -> str:
         return f"{round(100 * time / (self._duration or 1), 4):g}%"
 
-    def mark(self, mark: Mark) -> str:
+    def _mark(self, mark: Mark) -> str:
         if isinstance(mark, PlacedEmblem):
             place = f"translate({pair(mark.at)}) scale({mark.scale:.4g})"
             return f'<use xlink:href="#{self._emblem(mark)}" transform="{place}"/>'
@@ -170,7 +164,7 @@ class _Document:
         return self._ids.get(emblem[:2]) or self._define(emblem[:2], emblem.paints())
 
     def _define(self, key: object, marks: Iterable[Mark]) -> str:
-        content = "".join(map(self.mark, marks))
+        content = "".join(map(self._mark, marks))
         name = self._ids[key] = f"{_ID_PREFIX}d{len(self._ids)}"
         self._definitions.append(f'<g id="{name}">{content}</g>')
         return name
@@ -190,8 +184,7 @@ def _path(paint: Paint) -> str:
 def _text(text: Text) -> str:
     size = min(text.size, text.room / _LETTER_WIDTH[text.bold] / max(1, columns(text.text)))
     attributes = f'font-size="{number(size)}" fill="{text.color}"'
-    attributes += ' font-weight="bold"' * text.bold + ' text-anchor="middle"' * (
-        text.anchor == "middle"
-    )
+    attributes += ' font-weight="bold"' if text.bold else ""
+    attributes += ' text-anchor="middle"' if text.anchor == "middle" else ""
     x, y = pair(text.baseline(size)).split()
     return f'<text x="{x}" y="{y}" {attributes}>{escape(text.text)}</text>'

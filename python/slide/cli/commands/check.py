@@ -1,7 +1,6 @@
 """`slide check`."""
 
 import sys
-from itertools import chain
 
 import click
 
@@ -13,9 +12,10 @@ from slide.errors import SearchStopped
 from slide.formats import LoadOptions
 from slide.formats.notations.slides import Slides, read_solution
 from slide.formats.source import STANDARD_INPUT
-from slide.model.moves import UNIT
+from slide.model.moves import UNIT, pack
 from slide.model.puzzle import Puzzle
 from slide.model.replay import check
+from slide.render.terminal.words import where_it_fails
 from slide.solving.grading import grade
 from slide.solving.options import BatchOptions
 from slide.support.text import printable, shortened
@@ -99,16 +99,12 @@ def command(
 
 def _draw(puzzle: Puzzle, slides: Slides, illegal: int | None) -> None:
     """On a terminal, show the board where the solution goes wrong."""
-    if not sys.stdout.isatty():
-        return
-    from slide.render.terminal.words import where_it_fails  # It loads rich.
-
-    if isinstance(slides, bytes):
-        legal = slides if illegal is None else slides[: 4 * illegal]
-    else:
-        legal = bytes(chain.from_iterable(slides[:illegal]))
-    place = None if illegal is None else _numbers_at(slides, illegal)[:2]
-    streams.out(where_it_fails(puzzle, legal, place, terminal.screen(sys.stdout)))
+    if sys.stdout.isatty():
+        legal, _ = pack(slides)
+        place = None
+        if illegal is not None:
+            legal, place = legal[: 4 * illegal], _numbers_at(slides, illegal)[:2]
+        streams.out(where_it_fails(puzzle, legal, place, terminal.screen(sys.stdout)))
 
 
 def _numbers_at(slides: Slides, index: int) -> tuple[int, ...]:

@@ -4,9 +4,8 @@ import io
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
-from typing import NamedTuple
 
 import click
 
@@ -24,6 +23,8 @@ from slide.solving.exploration import Exploration, explore
 from slide.solving.options import Limits
 from slide.support.extras import needs
 from slide.support.text import counted
+
+_LIBRARIES = {"--numpy": "numpy", "--graphml": "networkx", "--edge-list": "networkx"}
 
 
 @click.command("explore")
@@ -59,19 +60,15 @@ def command(
     Exits with 0 once all are visited, even if none is a goal, and with 3 if stopped at a limit.
     """
     puzzle = options.load_puzzle(source, goal, reading)
-    asked = [
-        _Export("--numpy", numpy, "numpy", _arrays),
-        _Export("--graphml", graphml, "networkx", _graphml),
-        _Export("--edge-list", edge_list, "networkx", _edge_list),
-    ]
-    exports = [(export.path, export) for export in asked if export.path is not None]
-    if len({os.path.realpath(path) for path, _ in exports}) < len(exports):
+    asked = {"--numpy": numpy, "--graphml": graphml, "--edge-list": edge_list}
+    exports = {option: path for option, path in asked.items() if path is not None}
+    if len(set(map(os.path.realpath, exports.values()))) < len(exports):
         raise click.UsageError("Give each export a file of its own.")
-    for path, export in exports:
-        if paths.output_file(path, source, goal, export.option) is None:
-            raise Failure(Status.BAD_INPUT, f"{export.option} needs a file, not standard output")
-        with needs(export.library, export.option):
-            import_module(export.library)
+    for option, path in exports.items():
+        if paths.output_file(path, source, goal, option) is None:
+            raise Failure(Status.BAD_INPUT, f"{option} needs a file, not standard output")
+        with needs(_LIBRARIES[option], option):
+            import_module(_LIBRARIES[option])
 
     try:
         with ProgressDisplay() as display:
@@ -86,37 +83,20 @@ def command(
         streams.out(json.dumps(found.to_dict()))
     else:
         streams.out(_report(found, terminal.screen(sys.stdout)))
-    for path, export in exports:
-        paths.write(path, [export.content(found)])
+    for option, path in exports.items():
+        paths.write(path, [_exported(found, option)])
     return Status.SUCCESS
 
 
-class _Export(NamedTuple):
-    option: str
-    path: str | None
-    library: str
-    content: Callable[[Exploration], bytes]
-
-
-def _arrays(found: Exploration) -> bytes:
-    import numpy as np
-
-    positions, distances = found.to_numpy()
-    np.savez_compressed(stream := io.BytesIO(), positions=positions, distances=distances)
-    return stream.getvalue()
-
-
-def _graphml(found: Exploration) -> bytes:
-    import networkx
-
-    networkx.write_graphml(found.to_networkx(), stream := io.BytesIO())
-    return stream.getvalue()
-
-
-def _edge_list(found: Exploration) -> bytes:
-    import networkx
-
-    networkx.write_edgelist(found.to_networkx(), stream := io.BytesIO(), data=False)
+def _exported(found: Exploration, option: str) -> bytes:
+    library, stream = import_module(_LIBRARIES[option]), io.BytesIO()
+    if option == "--numpy":
+        positions, distances = found.to_numpy()
+        library.savez_compressed(stream, positions=positions, distances=distances)
+    elif option == "--graphml":
+        library.write_graphml(found.to_networkx(), stream)
+    else:
+        library.write_edgelist(found.to_networkx(), stream, data=False)
     return stream.getvalue()
 
 

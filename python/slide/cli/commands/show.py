@@ -16,6 +16,7 @@ from slide.model.kinds import Kind
 from slide.model.moves import in_units
 from slide.model.pieces import shape_in_words
 from slide.model.puzzle import Puzzle
+from slide.render.style import Theme
 from slide.render.terminal.boards import TextBoard
 from slide.support.text import counted, shortened
 
@@ -32,7 +33,7 @@ def command(
     goal: str | None,
     reading: LoadOptions,
     output: str | None,
-    theme: pictures.Theme | None,
+    theme: Theme | None,
 ) -> Status:
     """Check a board or a puzzle, and draw it.
 
@@ -47,7 +48,7 @@ def command(
     loaded = options.load_puzzle_or_board(source, goal, reading)
     file = paths.output_file(output, source, goal)
     if picture := pictures.requested(file, theme):
-        picture.write(loaded)
+        pictures.write(picture, loaded, theme)
         return Status.SUCCESS
     if isinstance(loaded, Board):
         return _show(loaded, file=file)

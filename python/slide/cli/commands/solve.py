@@ -9,6 +9,7 @@ from slide.cli.answer import Answer
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
+from slide.render.style import Theme
 from slide.solving.options import SearchOptions
 from slide.solving.solver import search
 
@@ -32,7 +33,7 @@ def command(
     words: bool,
     as_json: bool,
     output: str | None,
-    theme: pictures.Theme | None,
+    theme: Theme | None,
 ) -> Status:
     """Solve a puzzle, or prove that it has no solution.
 
@@ -81,7 +82,7 @@ def command(
     else:
         try:
             if picture:
-                picture.write(result)
+                pictures.write(picture, result, theme)
             else:
                 paths.write(file, answer.file_content())
         except Failure:

@@ -61,14 +61,14 @@ class TextBoard:
             panels = [first, self.goal_panel(self.goal, end or self.start.pieces)]
             width = self.screen.room if self._compact else max(self.width, len(first.caption[0]))
             yield from self.screen.side_by_side(panels, width)
-        stand_ins = [
+        legend = [
             f"{mark} is {shortened(self.screen.safe(piece.name))},"
             for piece, mark in zip(self.start.pieces, self.names(), strict=True)
             if piece.name and mark and mark != piece.name
         ]
-        if stand_ins:
-            stand_ins[-1] = stand_ins[-1][:-1] + "."
-            yield from (*wrapped(["Here", *stand_ins], self.screen.width), "")
+        if legend:
+            legend[-1] = legend[-1][:-1] + "."
+            yield from (*wrapped(["Here", *legend], self.screen.width), "")
 
     def panel(
         self, caption: list[str], pieces: Sequence[Piece], marked: int | None = None

@@ -7,6 +7,9 @@ import sys
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import takewhile
 
 from slide.batch.sources import jobs_in_file
 from slide.cli import streams, terminal
@@ -29,81 +32,66 @@ class Tally(Counter[str]):
         return Status.STOPPED if self["stopped"] else Status.SUCCESS
 
     def in_words(self) -> str:
-        words = {
-            "solved": "solved",
-            "unsolvable": "unsolvable",
-            "stopped": "stopped",
-            "error": "bad",
-        }
-        return ", ".join(f"{self[key]:,} {word}" for key, word in words.items() if self[key])
+        counts = {status: self[status] for status in ("solved", "unsolvable", "stopped")}
+        counts["bad"] = self["error"]
+        return ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
 
     def summary(self) -> str:
         return f"{counted(self.total(), 'puzzle')}: {self.in_words()}" if self else "No puzzles"
 
 
-class BatchDisplay:
+@contextmanager
+def showing_progress(source: str, tally: Tally) -> Iterator[None]:
     """A bar on a terminal, else a line now and then. Its thread runs even while no answer comes."""
+    finished = threading.Event()
 
-    def __init__(self, source: str, tally: Tally) -> None:
-        self._source, self._tally = source, tally
-        self._finished = threading.Event()
-        self._thread = threading.Thread(target=self._show, daemon=True)
-
-    def __enter__(self) -> None:
-        self._thread.start()
-
-    def __exit__(self, *_: object) -> None:
-        self._finished.set()
-        self._thread.join()
-
-    def _show(self) -> None:
+    def show() -> None:
         with streams.guard_stderr():
-            if terminal.is_smart(sys.stderr):
-                self._draw()
-            else:
-                self._log()
+            if not terminal.is_smart(sys.stderr):
+                _log(tally, finished)
+            elif not finished.wait(_QUIET_SECONDS):
+                _draw(tally, _total(source, finished), finished)
 
-    def _log(self) -> None:
-        began = time.monotonic()
-        while not self._finished.wait(_SECONDS_BETWEEN_LOG_LINES):
-            streams.err(f"After {time.monotonic() - began:,.0f} s: {self._tally.copy().summary()}")
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        thread.join()
 
-    def _draw(self) -> None:
-        if self._finished.wait(_QUIET_SECONDS):
-            return
-        from rich import progress
-        from rich.console import Console
 
-        total = self._total()
-        with progress.Progress(
-            progress.BarColumn(),
-            progress.MofNCompleteColumn(),
-            progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
-            progress.TextColumn("{task.description}"),
-            console=Console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        ) as bar:
-            task = bar.add_task("", total=total, completed=self._tally.copy().total())
-            while not self._finished.is_set():
-                tally = self._tally.copy()
-                bar.update(
-                    task, completed=tally.total(), description=tally.in_words(), refresh=True
-                )
-                self._finished.wait(_SECONDS_BETWEEN_FRAMES)
+def _log(tally: Tally, finished: threading.Event) -> None:
+    began = time.monotonic()
+    while not finished.wait(_SECONDS_BETWEEN_LOG_LINES):
+        streams.err(f"After {time.monotonic() - began:,.0f} s: {tally.copy().summary()}")
 
-    def _total(self) -> int | None:
-        """The number of puzzles, if the input can be read twice."""
-        if self._source == STANDARD_INPUT or not os.path.isfile(self._source):
-            return None
-        total = 0
-        try:
-            for _ in jobs_in_file(self._source):
-                total += 1
-                if self._finished.is_set():
-                    return None
-        except InvalidPuzzle:
-            return None
-        return total
+
+def _draw(tally: Tally, total: int | None, finished: threading.Event) -> None:
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}"),
+        console=Console(stderr=True),
+        **terminal.LIVE,
+    ) as bar:
+        task = bar.add_task("", total=total, completed=tally.copy().total())
+        while not finished.is_set():
+            now = tally.copy()
+            bar.update(task, completed=now.total(), description=now.in_words(), refresh=True)
+            finished.wait(_SECONDS_BETWEEN_FRAMES)
+
+
+def _total(source: str, finished: threading.Event) -> int | None:
+    """The number of puzzles, if the input can be read twice."""
+    if source == STANDARD_INPUT or not os.path.isfile(source):
+        return None
+    try:
+        total = sum(1 for _ in takewhile(lambda _: not finished.is_set(), jobs_in_file(source)))
+    except InvalidPuzzle:
+        return None
+    return None if finished.is_set() else total
