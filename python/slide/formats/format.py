@@ -1,7 +1,5 @@
 """What a format declares to the registry, and what its readers give back."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -20,7 +18,7 @@ Options: TypeAlias = "LoadOptions"
 
 
 class Reading(NamedTuple):
-    """A board and its goal. `no_goal` is the error to raise if a goal is needed and lacking."""
+    """A board and its goal. If the goal is lacking, `no_goal` may say how to give one."""
 
     start: Board
     goal: Board | None

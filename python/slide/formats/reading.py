@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from slide.errors import FormatError
 from slide.formats import registry
-from slide.formats.advice import Advice, Within, whole_puzzle_note
+from slide.formats.advice import AboutFiles, Advice, Within, whole_puzzle_note
 from slide.formats.format import Format, Reading, RecordReader
 from slide.formats.options import LoadOptions
 from slide.formats.puzzles import drawing
@@ -14,28 +14,44 @@ from slide.formats.unwrap.decoding import legacy_encodings
 from slide.formats.unwrap.framing import unwrap_drawing
 from slide.formats.unwrap.records import Records, split_off_goal
 
+_NO_GOAL = AboutFiles(
+    "this board has no goal; give a goal file as well",
+    "this board has no goal; add a line “goal” and its pieces, or open two files at once",
+)
+
 
 def read(start: Source, goal: Source | None, options: LoadOptions) -> Reading:
-    """What the files hold. A legacy encoding is the likeliest one in which they make sense."""
     legacy = start if start.legacy else goal
-    if legacy is None or legacy.legacy is None:
-        return _read(start, goal, options)
+    if legacy and legacy.legacy:
+        encodings = legacy_encodings(legacy.legacy)
+        reading = _read_legacy(start, goal, options, legacy.name, encodings)
+    else:
+        reading = _read(start, goal, options)
+    if reading.goal is None and reading.no_goal is None:
+        return reading._replace(no_goal=start.error(None, _NO_GOAL))
+    return reading
+
+
+def _read_legacy(
+    start: Source, goal: Source | None, options: LoadOptions, name: str, encodings: list[str]
+) -> Reading:
+    """Takes the first encoding in which the files make sense, with a note if the choice matters."""
     errors = []
 
-    def readings(data: bytes) -> Iterator[tuple[str, Reading]]:
-        for name in legacy_encodings(data):
+    def readings() -> Iterator[tuple[str, Reading]]:
+        for encoding in encodings:
+            files = start.decoded(encoding), goal and goal.decoded(encoding)
             try:
-                yield name, _read(start.decoded(name), goal and goal.decoded(name), options)
+                yield encoding, _read(*files, options)
             except FormatError as error:
                 errors.append(error)
 
-    others = readings(legacy.legacy)
-    for encoding, reading in others:
+    for encoding, reading in (others := readings()):
         pieces = [*reading.start.pieces, *(reading.goal.pieces if reading.goal else ())]
         is_ascii = all((piece.name or "").isascii() for piece in pieces)
         if not is_ascii or any(other[:2] != reading[:2] for _, other in others):
-            fact = f"{legacy.name} is not UTF-8; read it as {encoding}"
-            reading.notes.append(Advice(fact, ". Use {} to choose another.", "encoding", None, "."))
+            fact = f"{name} is not UTF-8; read it as {encoding}."
+            reading.notes.append(Advice(fact, " Use {} to choose another.", "encoding"))
         return reading
     first = errors[0]
     if first.excerpt and first.excerpt.isascii():

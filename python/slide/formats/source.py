@@ -45,10 +45,11 @@ class Source(NamedTuple):
     legacy: bytes | None = None
 
     def decoded(self, encoding: str) -> Source:
-        """The text under another guess, if it was one."""
-        if self.legacy is None:
-            return self
-        return Source(self.name, tidied(self.legacy.decode(encoding, "replace")))
+        """The text under another guess, if it was a guess and the encoding fits."""
+        with contextlib.suppress(UnicodeError):
+            if self.legacy:
+                return Source(self.name, tidied(self.legacy.decode(encoding)))
+        return self
 
     def line(self, number: int) -> str:
         return self.text.split("\n", number)[number - 1]

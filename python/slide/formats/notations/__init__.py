@@ -1,1 +1,1 @@
-"""Reading and writing solutions. Like the formats of puzzles, these build on `unwrap` alone."""
+"""Reading and writing solutions. This imports nothing that imports the registry."""

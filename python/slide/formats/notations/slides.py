@@ -1,7 +1,5 @@
 """Solutions: one `row col to_row to_col` line a slide, or the JSON that `solve` prints."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence

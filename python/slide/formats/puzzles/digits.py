@@ -1,23 +1,12 @@
 """The digit encoding of Klotski: 0 is empty, 1 is 1x1, 4 is 2x2, and 2 and 3 are the dominoes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 
 from slide.errors import InvalidPuzzle
 from slide.formats.advice import ambiguous
-from slide.formats.format import (
-    Format,
-    GridReader,
-    Options,
-    Reading,
-)
-from slide.formats.shared.boards import (
-    lettered_goal,
-    refuse_labels,
-    with_usual_goal,
-)
+from slide.formats.format import Format, GridReader, Options, Reading
+from slide.formats.shared.boards import lettered_goal, refuse_labels, with_usual_goal
 from slide.formats.shared.holding import drawable, drawings, require_plain, unlabelled
 from slide.formats.shared.lettering import drawn
 from slide.formats.unwrap.blocks import DIGITS

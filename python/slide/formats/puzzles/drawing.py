@@ -1,16 +1,7 @@
 """Drawings: one line a row and one character a cell, with a letter for each piece."""
 
-from __future__ import annotations
-
 from slide.errors import InvalidPuzzle
-from slide.formats.format import (
-    Format,
-    GridReader,
-    Line,
-    LineReader,
-    Options,
-    Reading,
-)
+from slide.formats.format import Format, GridReader, Line, LineReader, Options, Reading
 from slide.formats.puzzles import digits
 from slide.formats.shared.boards import (
     board_of,
@@ -23,13 +14,7 @@ from slide.formats.shared.boards import (
 )
 from slide.formats.shared.holding import drawable, drawings, unlabelled
 from slide.formats.shared.lettering import alphabet, drawn, is_plain, lettered
-from slide.formats.unwrap.blocks import (
-    DIGITS,
-    KLOTSKI_SIZE,
-    RUSH_HOUR_SIZE,
-    Block,
-    read_goal_block,
-)
+from slide.formats.unwrap.blocks import DIGITS, KLOTSKI_SIZE, RUSH_HOUR_SIZE, Block, read_goal_block
 from slide.formats.unwrap.framing import Drawing, fold, frame_goal
 from slide.formats.unwrap.grid import Grid, split_piece, whole_pieces
 from slide.formats.unwrap.records import Records

@@ -1,7 +1,5 @@
 """Puzzles as JSON objects: the format that holds walls, any shape, labels and locks."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -9,21 +7,8 @@ from typing import Any
 
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.advice import GIVE_A_GOAL, Within, whole_puzzle_note
-from slide.formats.format import (
-    Format,
-    Line,
-    LineReader,
-    Options,
-    Reading,
-    RecordReader,
-)
-from slide.formats.shared.boards import (
-    board_of,
-    goal_of,
-    klotski_goal,
-    labels,
-    reshaped,
-)
+from slide.formats.format import Format, Line, LineReader, Options, Reading, RecordReader
+from slide.formats.shared.boards import board_of, goal_of, klotski_goal, labels, reshaped
 from slide.formats.shared.holding import drawable
 from slide.formats.shared.lettering import alphabet, drawn, is_plain, lettered
 from slide.formats.source import Source

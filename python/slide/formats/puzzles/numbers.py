@@ -1,7 +1,5 @@
 """Four numbers a piece, in three dialects that a board and its goal together tell apart."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,18 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from slide.errors import FormatError, InvalidPuzzle
-from slide.formats.advice import AboutFiles, ambiguous
-from slide.formats.format import (
-    Format,
-    Options,
-    Reading,
-    RecordReader,
-)
-from slide.formats.shared.boards import (
-    has_all_pieces,
-    kinds,
-    refuse_labels,
-)
+from slide.formats.advice import ambiguous
+from slide.formats.format import Format, Options, Reading, RecordReader
+from slide.formats.shared.boards import has_all_pieces, kinds, refuse_labels
 from slide.formats.shared.holding import boards_of, require_plain, unlabelled
 from slide.formats.source import Source
 from slide.formats.unwrap.records import Records, as_integer
@@ -32,10 +21,6 @@ from slide.model.puzzle import Puzzle
 
 _Conversion = Callable[[int, int, int, int], tuple[int, int, int, int]]
 _LINES_JUDGED = 60
-_NO_GOAL = AboutFiles(
-    "this board has no goal; give a goal file as well",
-    "this board has no goal; add a line “goal” and its pieces, or open two files at once",
-)
 _NOTE = "Read the numbers as {}."
 
 
@@ -125,12 +110,9 @@ def read(records: Records, options: Options, goal: Records | None = None) -> Rea
     else:
         dialect, boards = _only_dialect(tables, size)
         notes.append(_NOTE.format(dialect))
-    start = (
-        Board(*size, boards[0].pieces, axis_locked=True) if options["axis_locked"] else boards[0]
-    )
-    if goal is None:
-        return Reading(start, None, notes, no_goal=records.source.error(None, _NO_GOAL))
-    return Reading(start, boards[1], notes, is_full=is_full)
+    if options["axis_locked"]:
+        boards[0] = Board(*size, boards[0].pieces, axis_locked=True)
+    return Reading(boards[0], boards[1] if goal else None, notes, is_full=is_full)
 
 
 def _read_goal(records: Records, reading: Reading, options: Options) -> Reading:

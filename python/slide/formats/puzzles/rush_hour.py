@@ -1,7 +1,5 @@
 """Rush Hour: 36 characters, alone or in a `moves board states` line of a database."""
 
-from __future__ import annotations
-
 import re
 from string import ascii_uppercase
 
@@ -17,10 +15,7 @@ from slide.formats.format import (
 )
 from slide.formats.puzzles import json, numbers
 from slide.formats.puzzles.drawing import TRAFFIC_MARKS, read_goal, with_goal
-from slide.formats.shared.boards import (
-    board_of,
-    labels,
-)
+from slide.formats.shared.boards import board_of, labels
 from slide.formats.shared.holding import boards_of
 from slide.formats.shared.lettering import drawn, lettered
 from slide.formats.unwrap.blocks import RUSH_HOUR_SIZE

@@ -1,11 +1,9 @@
 """For readers: from grids to a board and its goal, and from those to a puzzle."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 
-from slide.errors import FormatError, InvalidPuzzle
+from slide.errors import FormatError
 from slide.formats.advice import GIVE_A_GOAL, Advice, Within
 from slide.formats.format import Reading
 from slide.formats.source import Source
@@ -25,7 +23,8 @@ KLOTSKI_NOTE = "Took Klotski's goal: the 2x2 piece in the middle of the bottom e
 def puzzle_of(reading: Reading, partial: bool) -> Puzzle:
     start, goal = reading.start, reading.goal
     if goal is None:
-        raise reading.no_goal or InvalidPuzzle("this board has no goal")
+        assert reading.no_goal is not None
+        raise reading.no_goal
     partial = partial or not (reading.is_full or has_all_pieces(start, goal))
     notes = [*reading.notes, *(_twin_notes(start, goal) if partial else ())]
     return Puzzle(start, goal, partial=partial, name=reading.name, notes=notes)

@@ -1,7 +1,5 @@
 """Choosing a character for each piece of a puzzle that is to be drawn, and drawing it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain

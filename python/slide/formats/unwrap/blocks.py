@@ -1,7 +1,5 @@
 """Which rows of a file are its title, which its board and which its goal."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from itertools import groupby, pairwise

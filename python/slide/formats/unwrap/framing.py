@@ -1,7 +1,5 @@
 """From a drawing to its grid: where the board ends, given that a space may be cell or margin."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple

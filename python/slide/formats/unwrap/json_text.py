@@ -1,7 +1,5 @@
 """Decoding JSON, with errors that point at the fault."""
 
-from __future__ import annotations
-
 import json
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A text as a list of records: the fields of each line, however they are separated."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -1,14 +1,12 @@
 """Records of numbers under their headings: a size, and then four numbers on each line."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
 from slide.errors import InvalidPuzzle
 from slide.formats.advice import EMPTY_FILE
 from slide.formats.source import Source
-from slide.formats.unwrap.records import COMMENT, fields, fours, numbers, wrong_count
+from slide.formats.unwrap.records import COMMENT, Records, fields, fours, numbers, wrong_count
 from slide.model.pieces import MAX_SIDE, side_length
 
 Size = tuple[int, int]
@@ -33,7 +31,7 @@ def read_table(source: Source, *, needs_size: bool) -> Table:
     if first is None:
         if not source.text.strip():
             raise source.error(None, EMPTY_FILE)
-        line = next((n for n, line in enumerate(lines, 1) if fields(line)), None)
+        line = next((number for number, _ in Records(source).numbered()), None)
         raise source.error(line, "the file has no line of numbers, such as a height and width")
 
     opening = numbers(source, first, lines[first - 1])
