@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, starmap
 from typing import NamedTuple
 
 from slide.errors import FormatError, InvalidPuzzle
@@ -147,7 +147,7 @@ def _goal_table(source: Source, size: Size) -> Table:
 
 def _board(table: Table, size: Size, dialect: Dialect) -> Board:
     try:
-        return Board(*size, (dialect.rectangle(*piece) for piece in table.pieces))
+        return Board(*size, starmap(dialect.rectangle, table.pieces))
     except MisplacedPieces as error:
         lines = [table.piece_lines[index] for index in error.indices]
         if len(lines) == 2:

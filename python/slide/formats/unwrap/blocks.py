@@ -103,8 +103,8 @@ def _marks(rows: Iterable[Row]) -> set[str]:
 
 def _is_explicit(rows: list[Row]) -> bool:
     """Does the drawing show its empty cells, so that the blanks around it mean nothing?"""
-    marks = _marks(rows)
-    return EMPTY in marks or (marks <= DIGITS and not any(BLANK in row.content for row in rows))
+    has_dots = any(EMPTY in row.cells for row in rows)
+    return has_dots or all(DIGITS.issuperset(row.content) for row in rows)
 
 
 def _size(rows: list[Row]) -> tuple[int, int]:

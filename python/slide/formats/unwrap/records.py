@@ -75,7 +75,7 @@ def numbers(source: Source, line_number: int, line: str) -> tuple[int, ...]:
         if len(line) > _MAX_LINE:
             raise source.error(line_number, f"the line is longer than {_MAX_LINE:,} characters")
     try:
-        return tuple([_USUAL_NUMBERS[word] for word in line.split()])
+        return tuple(map(_USUAL_NUMBERS.__getitem__, line.split()))
     except KeyError:
         words = fields(line)
     digits = "".join(words)
