@@ -43,17 +43,21 @@ class Grid(NamedTuple):
 
     def pieces(self, distinct: Collection[str] = ()) -> list[Piece]:
         """One piece for each character, in reading order."""
+        firsts: dict[str, Cell] = {}
+        # Only for pieces of several cells, since a list for each of 65,536 tiles is slow.
         bodies: dict[str, list[Cell]] = {}
         for row, marks in enumerate(self.rows):
             for col, mark in enumerate(marks):
                 if mark in bodies:
                     bodies[mark].append((row, col))
+                elif mark in firsts:
+                    bodies[mark] = [firsts[mark], (row, col)]
                 elif mark != EMPTY and mark != WALL:
-                    bodies[mark] = [(row, col)]
+                    firsts[mark] = row, col
         unit = Shape.rectangle(1, 1)
         return [
-            Piece(*cells[0], unit if len(cells) == 1 else _shape(cells), mark, mark in distinct)
-            for mark, cells in bodies.items()
+            Piece(*first, _shape(bodies[mark]) if mark in bodies else unit, mark, mark in distinct)
+            for mark, first in firsts.items()
         ]
 
     def error(self, cause: str, cells: Sequence[Cell]) -> FormatError:
