@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -75,16 +76,17 @@ class Stop(Message):
         return "; ".join([*clauses, *_advice(self.advice, audience)])
 
 
-def _advice(advice: tuple[Advice, ...], audience: Audience) -> list[str]:
-    for_partial = "for a goal that shows only some of the pieces, "
-    if audience == "page":
-        # The page has no options for a search.
-        return [for_partial + "leave out its size line"] if "partial_goal" in advice else []
-    call = "command" if audience == "command" else "call"
-    sentences: dict[Advice, str] = {
-        "partial_goal": for_partial + f"use {option('partial', audience, True)}",
-        "work_dir": f"with {option('work_dir', audience)} exact search goes on from disk",
-        "resume": f"the same {call} goes on from the checkpoint in the work folder",
-        "any_solution": f"any solution may come sooner without {option('optimal', audience)}",
-    }
-    return [sentences[each] for each in advice]
+def _advice(advice: tuple[Advice, ...], audience: Audience) -> Iterator[str]:
+    for each in advice:
+        if each == "partial_goal":
+            how = f"use {option('partial', audience, True)}"
+            how = "leave out its size line" if audience == "page" else how
+            yield f"for a goal that shows only some of the pieces, {how}"
+        elif audience == "page":
+            continue  # The page has no options for a search.
+        elif each == "work_dir":
+            yield f"with {option('work_dir', audience)} exact search goes on from disk"
+        elif each == "resume":
+            yield "the same search goes on from the checkpoint in the work folder"
+        else:
+            yield f"any solution may come sooner without {option('optimal', audience)}"
