@@ -206,13 +206,10 @@ def main() -> int:
     jobs = [job for name in arguments.rows for job in (ROWS[name].ours, ROWS[name].baseline)]
     measurements = measure(jobs, solvers, cases, arguments.rounds, arguments.time_limit)
     print(markdown(HEADER, (table_row(name, cases, measurements) for name in arguments.rows)))
-    bars = [
-        Bar(name, ratio(ROWS[name], measurements) or 0, ROWS[name].target)
-        for name in arguments.rows
-    ]
+    bars = [Bar(name, ratio(ROWS[name], measurements) or 0) for name in arguments.rows]
     if arguments.chart:
         arguments.chart.write_text(ratio_chart(bars), encoding="utf-8")
-    return int(any(bar.ratio < bar.target for bar in bars))
+    return int(any(bar.ratio < ROWS[bar.name].target for bar in bars))
 
 
 if __name__ == "__main__":
