@@ -192,7 +192,7 @@ def test_a_quick_solve_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "slide.cli.answer" in imported
     heavy = {"rich", "PIL", "resvg_py", "chardet", "starlette", "numpy", "hypothesis", "filelock"}
-    assert not imported & heavy
+    assert not imported & {*heavy, "slide.batch"}
 
 
 @pytest.mark.parametrize("command", ["", "solve", "check", "show", "list", "generate"])

@@ -379,8 +379,8 @@ def test_a_missing_library_or_folder_is_reported_before_the_search(run, monkeypa
     assert run("show crowd -o a.svg").status == 0
 
 
-def test_a_plain_solve_loads_no_library_that_draws():
+def test_a_plain_solve_loads_nothing_that_draws_a_picture():
     command = [sys.executable, "-X", "importtime", "-m", "slide", "solve", "klotski"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "slide.solving.solver" in imports
-    assert not re.search("PIL|resvg", imports)
+    assert not re.search(r"PIL|resvg|slide\.render\.(images|svg|emblems)", imports)

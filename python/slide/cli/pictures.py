@@ -1,12 +1,12 @@
-"""`--output` to a picture."""
+"""`--output` to a picture. What draws one is slow to import, and is loaded only then."""
 
 import click
 
+import slide
 from slide.cli import paths
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
-from slide.render.images import draw, require_libraries
 from slide.render.style import PALETTES, Theme
 from slide.support.files import picture_format
 
@@ -18,6 +18,8 @@ theme = click.option(
 def requested(path: str | None, theme: Theme | None, animated: Board | None = None) -> str | None:
     """The path, if its suffix asks for a picture. Raises if a library is missing."""
     if path is not None and picture_format(path):
+        from slide.render.images import require_libraries
+
         require_libraries(path, animated)
         return path
     if theme:
@@ -27,4 +29,4 @@ def requested(path: str | None, theme: Theme | None, animated: Board | None = No
 
 def write(path: str, subject: Board | Puzzle | Result, theme: Theme | None) -> None:
     with paths.writing(path):
-        draw(subject, path, theme=theme or "light")
+        slide.draw(subject, path, theme=theme or "light")
