@@ -12,7 +12,7 @@ from strategies import (
     laid_out,
     rearranged,
     shuffled,
-    tamed,
+    walled_in,
 )
 
 # About a millisecond of counted work, for `share`.
@@ -61,7 +61,7 @@ def with_goal(rng, start, pieces, partial):
 def jumbled(rng, *, partial):
     """A small board whose goal has its pieces put down at random, so mostly out of reach."""
     board = random_board(rng, (rng.randint(2, 4), rng.randint(3, 4)), rng.randint(1, 4))
-    board, _ = tamed(rng, board, unmirrored)
+    board, _ = walled_in(rng, board, unmirrored)
     return with_goal(rng, board, shuffled(rng, board), partial)
 
 

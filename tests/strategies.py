@@ -17,11 +17,11 @@ from slide.testing._layouts import (
     described,
     laid_out,
     shuffled,
-    tamed,
+    walled_in,
 )
 
 # What the tests take from `slide.testing` through this module.
-__all__ = ["MAX_POSITIONS", "described", "shuffled", "tamed"]
+__all__ = ["MAX_POSITIONS", "described", "shuffled", "walled_in"]
 
 # The 15-puzzle turned round, whose fewest moves take billions of states.
 LONG = parse("ABCD\nEFGH\nIJKL\nMNO.\n\n.ONM\nLKJI\nHGFE\nDCBA", distinct="ABCDEFGHIJKLMNO")

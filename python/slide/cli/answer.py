@@ -9,7 +9,11 @@ from slide.cli.running import Status
 from slide.formats.notations.results import as_json, as_lines
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
+from slide.render.terminal.screen import BOLD, FAINT
+from slide.render.terminal.words import in_words
 
+_MOST_MOVES_LISTED = 500
+_MOVES_OF_A_LONG_SOLUTION = 20
 _STATUSES = {"solved": Status.SUCCESS, "unsolvable": Status.REFUTED, "stopped": Status.STOPPED}
 
 
@@ -26,8 +30,8 @@ class Answer(NamedTuple):
     def status(self) -> Status:
         return _STATUSES[self.result.status]
 
-    def print(self, in_words: bool) -> None:
-        if in_words:
+    def print(self, as_words: bool) -> None:
+        if as_words:
             streams.out(self._lines(sys.stdout))
         else:
             streams.out_bytes(self._machine_readable())
@@ -57,7 +61,16 @@ class Answer(NamedTuple):
         return as_json(result) if self.as_json else as_lines(result._slides or b"")
 
     def _lines(self, stream: TextIO | None) -> Iterator[str]:
-        screen = terminal.screen(stream)
-        return results.solution_lines(
-            self.puzzle, self.result, screen, boards=self.boards, whole=self.words
-        )
+        """The puzzle, the moves in words and the summary. Without `words`, a long list is cut."""
+        result, screen = self.result, terminal.screen(stream)
+        total = result.length.moves if result.length else 0
+        shown = total if self.words or total <= _MOST_MOVES_LISTED else _MOVES_OF_A_LONG_SOLUTION
+        yield from in_words(self.puzzle, result._slides or b"", shown, screen, boards=self.boards)
+        if shown < total:
+            yield from screen.paragraph(
+                f"... and {total - shown:,} more moves. Get them all with --output FILE or --words."
+            )
+            yield ""
+        verdict, effort = results.summary(result)
+        yield from screen.paragraph(verdict, BOLD)
+        yield from screen.paragraph(effort, FAINT)

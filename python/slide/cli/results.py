@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from slide.model.moves import UNIT, Length, in_units
-from slide.model.puzzle import Puzzle
 from slide.model.result import Result
-from slide.render.terminal.screen import BOLD, FAINT, Screen
-from slide.render.terminal.words import in_words
 from slide.support.text import counted, printable
-
-_MOST_MOVES_LISTED = 500
-_MOVES_OF_A_LONG_SOLUTION = 20
 
 
 def length_in_words(length: Length) -> str:
@@ -42,23 +34,6 @@ def stopped_after(result: Result) -> str:
 
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:,.2f} s"
-
-
-def solution_lines(
-    puzzle: Puzzle, result: Result, screen: Screen, *, boards: bool, whole: bool
-) -> Iterator[str]:
-    """The puzzle, the moves in words and the summary. Unless `whole`, a long list is cut short."""
-    total = result.length.moves if result.length else 0
-    shown = total if whole or total <= _MOST_MOVES_LISTED else _MOVES_OF_A_LONG_SOLUTION
-    yield from in_words(puzzle, result._slides or b"", shown, screen, boards=boards)
-    if shown < total:
-        yield from screen.paragraph(
-            f"... and {total - shown:,} more moves. Get them all with --output FILE or --words."
-        )
-        yield ""
-    verdict, effort = summary(result)
-    yield from screen.paragraph(verdict, BOLD)
-    yield from screen.paragraph(effort, FAINT)
 
 
 def _reason(result: Result) -> str:

@@ -68,7 +68,7 @@ def laid_out(
     return Board(*size, pieces, walls=walls, axis_locked=axis_locked)
 
 
-def tamed(rng: Random, board: Board, mirror: Mirror) -> tuple[Board, list[Pieces]]:
+def walled_in(rng: Random, board: Board, mirror: Mirror) -> tuple[Board, list[Pieces]]:
     """The board, with cells walled up until it has few positions; and those positions."""
     while len(positions := reachable(board, MAX_POSITIONS)) == MAX_POSITIONS:
         cell = rng.randrange(board.height), rng.randrange(board.width)

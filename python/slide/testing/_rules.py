@@ -24,14 +24,14 @@ def holes(board: Board, pieces: Iterable[Piece]) -> set[Cell]:
 
 
 @cache
-def front(shape: Shape, down: int, right: int) -> tuple[Cell, ...]:
+def leading_cells(shape: Shape, down: int, right: int) -> tuple[Cell, ...]:
     """The cells that a shape newly covers when it steps, relative to its place."""
     return tuple({(row + down, col + right) for row, col in shape.cells} - set(shape.cells))
 
 
 def stepped(board: Board, piece: Piece, empty: set[Cell], down: int, right: int) -> Piece | None:
     """The piece one cell further on, or None if it may not go there."""
-    for row, col in front(piece.shape, down, right):
+    for row, col in leading_cells(piece.shape, down, right):
         if (piece.row + row, piece.col + col) not in empty:
             return None
     kind = board._kind_of(piece)

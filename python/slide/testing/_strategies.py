@@ -98,7 +98,7 @@ def _boards(draw: st.DrawFn, allowed: _Allowed) -> Board:
     axis = _axis(draw, allowed)
     features = _features(draw, allowed)
     rng = Random(repr((draw(st.integers(0, 2**32)), axis, features)))
-    board, _, _ = _lively_board(rng, allowed, axis, features)
+    board, _, _ = _mobile_board(rng, allowed, axis, features)
     _show(str(board))
     return board
 
@@ -113,7 +113,7 @@ def _puzzles(
     rng = Random(repr((draw(st.integers(0, 2**32)), axis, partial, features)))
     shuffling = {None: 0.35, True: 0.0, False: 1.0}[solvable]
     for _ in range(_ATTEMPTS):
-        layout = _lively_board(rng, allowed, axis, features)
+        layout = _mobile_board(rng, allowed, axis, features)
         puzzle, is_solvable = _with_a_goal(rng, *layout, partial, shuffling)
         if solvable in (None, is_solvable):
             break
@@ -139,21 +139,21 @@ def _features(draw: st.DrawFn, allowed: _Allowed) -> dict[str, Any]:
     }
 
 
-def _lively_board(
+def _mobile_board(
     rng: Random, allowed: _Allowed, axis: str | None, features: dict[str, Any]
 ) -> tuple[Board, list[Pieces], Mirror]:
     """A board with few positions but not too few; those positions; and its symmetry."""
     while True:
         size = rng.choice(allowed.sizes)
         mirror = _mirror(axis, *size)
-        # Most crowded boards are jammed, so take the liveliest of a few.
+        # Most crowded boards are jammed, so take the one of a few that reaches most positions.
         candidates = [
             layouts.laid_out(rng, size, mirror, hole_count=rng.randint(1, 4), **features)
             for _ in range(6)
         ]
         board = max(candidates, key=lambda board: len(reachable(board, 30)))
         if allowed.walls:
-            return *layouts.tamed(rng, board, mirror), mirror
+            return *layouts.walled_in(rng, board, mirror), mirror
         if len(positions := reachable(board, MAX_POSITIONS)) < MAX_POSITIONS:
             return board, positions, mirror
 

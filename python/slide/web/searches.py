@@ -1,4 +1,4 @@
-"""Searches for the page: few at a time, each within limits, and none that nobody waits for."""
+"""The page's searches: a few at a time, within limits, and cancelled if the page goes away."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from slide.solving.solver import search
 Answer = dict[str, Any]
 
 _SECONDS_BETWEEN_REPORTS = 0.1
-# Long enough for a search that was just cancelled to give up its place.
+# Long enough for a search that was just cancelled to end.
 _SECONDS_IN_QUEUE = 2.0
 
 

@@ -13,7 +13,7 @@ import rules
 from methods import MS, jumbled, random_board, run, scrambled, with_goal
 from slide import Board, Piece, Puzzle, _core, reference
 from slide.model.moves import METRICS, unpack
-from strategies import UNIT, described, puzzles, rearranged, shuffled, tamed
+from strategies import UNIT, described, puzzles, rearranged, shuffled, walled_in
 
 each_engine = pytest.mark.parametrize("engine", _core.engines())
 SHARE = 2 * MS
@@ -29,7 +29,7 @@ def fluid_only(rng):
 
 def narrow(rng):
     board = random_board(rng, rng.choice([(1, 8), (8, 1), (2, 5)]), rng.randint(2, 4))
-    board, _ = tamed(rng, board, lambda cell: cell)
+    board, _ = walled_in(rng, board, lambda cell: cell)
     return with_goal(rng, board, shuffled(rng, board), partial=rng.random() < 0.3)
 
 

@@ -70,6 +70,7 @@ def command(
         result = search(puzzle, **searching)
 
     answer = Answer(puzzle, result, boards, words, as_json)
+    # `--output -` asks for what a file would get.
     in_words = words or (sys.stdout.isatty() and not as_json and (output is None or bool(file)))
     if file is None:
         answer.print(in_words)
