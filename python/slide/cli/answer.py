@@ -12,7 +12,7 @@ from slide.model.result import Result
 from slide.render.terminal.screen import BOLD, FAINT
 from slide.render.terminal.words import in_words
 
-_MOST_MOVES_LISTED = 500
+_MAX_MOVES_LISTED = 500
 _MOVES_OF_A_LONG_SOLUTION = 20
 _STATUSES = {"solved": Status.SUCCESS, "unsolvable": Status.REFUTED, "stopped": Status.STOPPED}
 
@@ -64,7 +64,7 @@ class Answer(NamedTuple):
         """The puzzle, the moves in words and the summary. Without `words`, a long list is cut."""
         result, screen = self.result, terminal.screen(stream)
         total = result.length.moves if result.length else 0
-        shown = total if self.words or total <= _MOST_MOVES_LISTED else _MOVES_OF_A_LONG_SOLUTION
+        shown = total if self.words or total <= _MAX_MOVES_LISTED else _MOVES_OF_A_LONG_SOLUTION
         yield from in_words(self.puzzle, result._slides or b"", shown, screen, boards=self.boards)
         if shown < total:
             yield from screen.paragraph(

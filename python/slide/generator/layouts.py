@@ -11,9 +11,9 @@ from slide.generator.sides import Size, SizeDistribution
 
 # Small boards can afford many tries, and need them most.
 _PIECES_TO_PLACE = 1000
-_MOST_PLACINGS = 20
+_MAX_PLACINGS = 20
 _CELLS_TO_REARRANGE = 4000
-_MOST_REARRANGEMENTS = 30
+_MAX_REARRANGEMENTS = 30
 
 
 def random_layout(
@@ -64,7 +64,7 @@ def most_changed(
     """
     before = set(layout)
     best, most_moved = layout, 0
-    for _ in range(min(tries, _MOST_REARRANGEMENTS)):
+    for _ in range(min(tries, _MAX_REARRANGEMENTS)):
         candidate = attempt()
         moved = sum(piece not in before for piece in candidate)
         if moved > most_moved:
@@ -76,7 +76,7 @@ def most_changed(
 
 def _place(height: int, width: int, bag: Counter[Size], random: Random) -> list[Rectangle] | None:
     """Exactly the pieces of the bag, placed afresh."""
-    tries = min(_MOST_PLACINGS, max(1, _PIECES_TO_PLACE // (1 + bag.total())))
+    tries = min(_MAX_PLACINGS, max(1, _PIECES_TO_PLACE // (1 + bag.total())))
     for _ in range(tries):
         if (placed := scatter(height, width, bag, random)) is not None:
             return placed

@@ -13,7 +13,7 @@ from slide.generator.sides import Size
 _SEAM = ord("1")
 # Rounds cost time in proportion to the board's area, so small boards can afford more.
 _CELLS_TO_MIX = 200_000
-_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 12
+_MIN_ROUNDS, _MAX_ROUNDS = 3, 12
 
 # The seams inside a block, row by row: those left of a cell, and those above one.
 _Interior = tuple[list[bytearray], list[bytearray]]
@@ -22,7 +22,7 @@ _Interior = tuple[list[bytearray], list[bytearray]]
 def mix(height: int, width: int, pieces: list[Rectangle], random: Random) -> list[Rectangle]:
     """Another arrangement of the same large pieces; now and then the same one."""
     tiling = _Tiling(height, width, pieces)
-    for _ in range(min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, _CELLS_TO_MIX // (height * width)))):
+    for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, _CELLS_TO_MIX // (height * width)))):
         for size in in_random_order(_block_sizes(height, width, pieces, random), random):
             tiling.shuffle_blocks(*size, random)
         pieces = tiling.pieces()

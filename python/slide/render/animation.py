@@ -15,13 +15,13 @@ from slide.render.scene import Paint, Text
 from slide.render.style import Palette
 
 # A browser cannot animate more pieces one by one.
-_MOST_ANIMATED_PIECES = 600
-_MOST_GLIDES = 400
-_MOST_SLIDES_IN_GLIDES = 2000
-_MOST_JUMPS = 100
-_FEWEST_JUMPS = 25
+_MAX_ANIMATED_PIECES = 600
+_MAX_GLIDES = 400
+_MAX_SLIDES_IN_GLIDES = 2000
+_MAX_JUMPS = 100
+_MIN_JUMPS = 25
 # Each jump may have to draw every piece again.
-_MOST_REDRAWN = 300_000
+_MAX_REDRAWN = 300_000
 
 # In hundredths of a second, which is how a GIF counts.
 OPENING = 100
@@ -58,8 +58,8 @@ class Animation:
         self._moves = len(self._ends) - 1
         self.glides = (
             not is_crowded(subject.start)
-            and self._moves <= _MOST_GLIDES
-            and len(self._slides) // 4 <= _MOST_SLIDES_IN_GLIDES
+            and self._moves <= _MAX_GLIDES
+            and len(self._slides) // 4 <= _MAX_SLIDES_IN_GLIDES
         )
         self._shown = evenly_spaced(self._moves, self._max_transitions() + 1)
         painter = subject.painter(palette)
@@ -90,10 +90,10 @@ class Animation:
 
     def _max_transitions(self) -> int:
         if self.glides:
-            return _MOST_GLIDES
-        if self._moves <= _MOST_REDRAWN:
-            return _MOST_JUMPS
-        return max(_FEWEST_JUMPS, min(_MOST_JUMPS, _MOST_REDRAWN // len(self._start.pieces)))
+            return _MAX_GLIDES
+        if self._moves <= _MAX_REDRAWN:
+            return _MAX_JUMPS
+        return max(_MIN_JUMPS, min(_MAX_JUMPS, _MAX_REDRAWN // len(self._start.pieces)))
 
     def _routes(self) -> Iterator[dict[int, list[complex]]]:
         point, corner = self._page.painter.point, self._page.corner(0)
@@ -121,7 +121,7 @@ class Animation:
 
 
 def is_crowded(board: Board) -> bool:
-    return len(board.pieces) > _MOST_ANIMATED_PIECES
+    return len(board.pieces) > _MAX_ANIMATED_PIECES
 
 
 def route_shares(route: list[complex]) -> list[float]:

@@ -19,7 +19,7 @@ from slide.render.bitmap import Box, Canvas, encoded, rasterised
 # In hundredths of a second.
 _FRAME = 3
 # In all the frames of a GIF together, unless it takes more to show each move once.
-_MOST_PIXELS = 400_000_000
+_MAX_PIXELS = 400_000_000
 _TRANSPARENT = 255
 _DO_NOT_DISPOSE = 1
 
@@ -75,7 +75,7 @@ def _full_frames(animation: Animation, canvas: Canvas) -> Iterator[tuple[Image.I
     for piece, place in enumerate(places):
         canvas.put(tiles[piece], place)
     pixels = animation.scene.width * animation.scene.height
-    interval = max(_FRAME, (animation.duration - CLOSING) * pixels / _MOST_PIXELS)
+    interval = max(_FRAME, (animation.duration - CLOSING) * pixels / _MAX_PIXELS)
     for transition in animation.transitions():
         bar = rasterised([transition.progress], animation.progress_box)
         for time, moved in _frame_times(transition, interval if animation.glides else None):

@@ -20,7 +20,7 @@ _SMALLEST_NAMED_PATCH = 28
 _SMALLEST_LETTER = 9
 _THINNEST_FRAME = 9
 _LONGEST_NAME = 12
-_MOST_GOALS_MARKED = 16
+_MAX_GOALS_MARKED = 16
 _OUTWARDS = {"top": -1j, "bottom": 1j, "left": -1 + 0j, "right": 1 + 0j}
 
 
@@ -66,7 +66,7 @@ class Painter:
             dots = "".join(line(centre, centre) for centre in centres)
             yield Paint(dots, palette.dot, 2 * PROPORTIONS.dot * self.cell, at=corner)
         wanted = self.goal.pieces if self.goal else ()
-        if len(wanted) == 1 or len(wanted) < min(len(self.start.pieces), _MOST_GOALS_MARKED + 1):
+        if len(wanted) == 1 or len(wanted) < min(len(self.start.pieces), _MAX_GOALS_MARKED + 1):
             for piece in wanted:
                 hue = self._styles[self.start._kind_of(piece)].hue
                 yield self.dashed_outline(

@@ -30,13 +30,13 @@ from slide.web.hints import Hints
 from slide.web.layouts import Layout
 from slide.web.searches import Job, Searches
 
-_MOST_READERS = 2
+_MAX_READERS = 2
 _LARGEST_PREVIEW = 12 * 12
 
 
 def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
     """`opening` is what the page loads if its address names nothing: a library name or a layout."""
-    readers = ThreadPoolExecutor(_MOST_READERS, "slide-reader")
+    readers = ThreadPoolExecutor(_MAX_READERS, "slide-reader")
 
     async def respond(read: Callable[[Body], object], request: Request) -> Response:
         """`read` gives the answer itself, or a `Job` that searches for it."""

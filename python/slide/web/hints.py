@@ -17,7 +17,7 @@ _SECONDS_TO_EXPLORE = 1.5
 _MEMORY_TO_EXPLORE = 64 * 2**20
 _SECONDS_FOR_SHORTEST = 5.0
 _SECONDS_FOR_ANY = 15.0
-_MOST_REMEMBERED = 3
+_MAX_REMEMBERED = 3
 
 
 class Hints:
@@ -49,7 +49,7 @@ class Hints:
                 if searcher.cancel.is_set():
                     return exploration
                 self._explored[puzzle, metric] = exploration
-                if len(self._explored) > _MOST_REMEMBERED:
+                if len(self._explored) > _MAX_REMEMBERED:
                     del self._explored[next(iter(self._explored))]
             return self._explored[puzzle, metric]
 

@@ -17,7 +17,7 @@ from slide.support.text import shortened
 from slide.utility.board_combo_generator import BoardComboGenerator
 
 # A drawing is the easiest to edit, as long as there are Latin letters for its pieces.
-_MOST_PIECES_DRAWN = 52
+_MAX_PIECES_DRAWN = 52
 # The generator's max base, max power and max root.
 PIECE_MIXES = {"tiles": (1, 1, 1), "small": (2, 1, 4), "klotski": (2, 1, 1), "large": (5, 1, 1)}
 
@@ -36,7 +36,7 @@ def read(layout: Layout) -> Puzzle:
 
 def written(puzzle: Puzzle) -> Layout:
     """The puzzle in the plainest format that gives it back unchanged."""
-    is_small = len(puzzle.start.pieces) <= _MOST_PIECES_DRAWN
+    is_small = len(puzzle.start.pieces) <= _MAX_PIECES_DRAWN
     formats = ("drawing", "json", "slide") if is_small else ("slide", "drawing", "json")
     refusal = InvalidPuzzle("no format can hold this puzzle")
     # Only JSON gives a name back.

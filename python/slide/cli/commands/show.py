@@ -20,8 +20,8 @@ from slide.render.style import Theme
 from slide.render.terminal.boards import TextBoard
 from slide.support.text import counted, shortened
 
-_MOST_KINDS_LISTED = 30
-_MOST_NAMES_LISTED = 12
+_MAX_KINDS_LISTED = 30
+_MAX_NAMES_LISTED = 12
 
 
 @click.command("show")
@@ -115,11 +115,11 @@ def _facts(board: Board) -> list[str]:
     if board.axis_locked:
         facts.append("Wide pieces slide only sideways, and tall ones only up and down.")
     facts.append(f"Pieces: {len(board.pieces):,}, of {counted(len(kinds), 'kind')}")
-    commonest = kinds.most_common(_MOST_KINDS_LISTED)
+    commonest = kinds.most_common(_MAX_KINDS_LISTED)
     commonest.sort(key=lambda entry: (entry[0].shape.height, entry[0].shape.width))
     for kind, count in commonest:
         facts.append(f"{count:8,} of {_kind_name(kind)}")
-        if count <= _MOST_NAMES_LISTED and kind.label is None:
+        if count <= _MAX_NAMES_LISTED and kind.label is None:
             names = [shortened(p.name) for p in board.pieces if p.name and kind_of(p) == kind]
             facts[-1] += f": {' '.join(names)}" if names else ""
     if len(kinds) > len(commonest):

@@ -7,7 +7,7 @@ from itertools import count
 
 from slide.render.terminal.screen import FAINT, Screen
 
-_MOST_BARS = 30
+_MAX_BARS = 30
 _LONGEST_BAR = 60
 _BLOCKS = "█▏▎▍▌▋▊▉"
 
@@ -15,7 +15,7 @@ _BLOCKS = "█▏▎▍▌▋▊▉"
 def histogram(counts: Sequence[int], headings: tuple[str, str], screen: Screen) -> Iterator[str]:
     """A bar for each of `counts`, or for each round number of them if there are many."""
     sizes = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    size = next(size for size in sizes if size * _MOST_BARS >= len(counts))
+    size = next(size for size in sizes if size * _MAX_BARS >= len(counts))
     bins = [range(len(counts))[first : first + size] for first in range(0, len(counts), size)]
     totals = [sum(counts[span.start : span.stop]) for span in bins]
     labels = [f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0]) for span in bins]
