@@ -4,8 +4,6 @@ Each of the three has its own way to set an option, so a message that gives advi
 written before its reader is known.
 """
 
-from __future__ import annotations
-
 from typing import Literal, TypeAlias
 
 Audience: TypeAlias = Literal["command", "python", "page"]

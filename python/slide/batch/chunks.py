@@ -1,7 +1,5 @@
 """What a worker does with a chunk of jobs, here or on another machine."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple

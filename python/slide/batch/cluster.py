@@ -1,7 +1,5 @@
 """Workers on a Dask cluster."""
 
-from __future__ import annotations
-
 import pickle
 import time
 from collections.abc import Iterator, Sequence

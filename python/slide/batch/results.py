@@ -1,7 +1,5 @@
 """One puzzle of a batch, as it comes back."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Literal
 

@@ -1,7 +1,5 @@
 """One memory limit for several searches."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

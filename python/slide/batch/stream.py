@@ -1,7 +1,5 @@
 """Hands jobs to workers in chunks, and gives their answers back in order."""
 
-from __future__ import annotations
-
 import queue
 from collections import deque
 from collections.abc import Callable, Generator, Sequence

@@ -1,7 +1,5 @@
 """A search's result, for a person."""
 
-from __future__ import annotations
-
 from slide.model.moves import UNIT, Length, in_units
 from slide.model.result import Result
 from slide.support.text import counted, printable

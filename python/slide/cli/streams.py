@@ -1,7 +1,5 @@
 """Standard output and error. A reader that goes away changes no command's exit status."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import io

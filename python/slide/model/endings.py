@@ -1,7 +1,5 @@
 """Why a search ended without a solution, as data. Pickled results name these classes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias

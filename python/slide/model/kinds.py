@@ -1,7 +1,5 @@
 """Kinds of piece. `Board._kind_of` says which kind a piece is."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from slide.model.pieces import Shape

@@ -1,7 +1,5 @@
 """Slides, and how they are counted."""
 
-from __future__ import annotations
-
 import operator
 import struct
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """How a notebook asks an object for its picture."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any, ClassVar
 

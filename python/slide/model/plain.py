@@ -1,7 +1,5 @@
 """The plain picture of a board, one character a cell, and the letters that pieces get in it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Sequence
 
 from slide.model.pieces import Cell, Piece

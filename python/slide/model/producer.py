@@ -1,7 +1,5 @@
 """The interface through which users supply boards of their own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, Protocol
 

@@ -1,7 +1,5 @@
 """A start and a goal."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field

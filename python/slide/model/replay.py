@@ -1,7 +1,5 @@
 """Checking a solution, by replaying it cell by cell."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """What a search reports, while it runs and when it ends."""
 
-from __future__ import annotations
-
 import struct
 from dataclasses import dataclass, field
 from functools import cached_property

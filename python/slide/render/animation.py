@@ -1,7 +1,5 @@
 """A solution in time: which pieces go where, and when."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from itertools import accumulate, pairwise

@@ -4,8 +4,6 @@ Each kind of piece is drawn once and pasted. Given a whole scene of many pieces,
 the time and over four times the memory.
 """
 
-from __future__ import annotations
-
 import io
 from collections.abc import Sequence
 from functools import cache

@@ -1,7 +1,5 @@
 """The pictures on the pieces, as paths that both SVG and a canvas can draw."""
 
-from __future__ import annotations
-
 import cmath
 import re
 from typing import Literal, NamedTuple

@@ -4,8 +4,6 @@ resvg does look, but it silently leaves all text out on a machine with no fonts,
 box for every character that no font has, so that labelled pieces cannot be told apart.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cache, lru_cache
 

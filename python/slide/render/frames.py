@@ -4,8 +4,6 @@ Pillow's `save_all` holds every frame, which takes three to eight times the memo
 solution. So the GIF is streamed here, from frames that Pillow encodes.
 """
 
-from __future__ import annotations
-
 import bisect
 from collections.abc import Iterator
 from typing import NamedTuple

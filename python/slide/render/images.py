@@ -1,7 +1,5 @@
 """Pictures of boards, puzzles and results, for a file or a notebook."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

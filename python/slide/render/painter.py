@@ -1,7 +1,5 @@
 """One puzzle's board and pieces as the parts of a scene, at one size."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from functools import cache
 

@@ -3,8 +3,6 @@
 A point is a complex number, x + yj, with y downwards. Multiplying by 1j turns it clockwise.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from slide.model.pieces import Cell, Shape

@@ -1,7 +1,5 @@
 """A picture as data, in pixels, for `svg` and `bitmap` to draw alike. Points are as in `paths`."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from slide.model.pieces import Shape

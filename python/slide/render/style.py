@@ -4,8 +4,6 @@ A board is a frame around a floor of cells. A piece is its outline, drawn in its
 then again, `depth` higher, in its `face`; its emblem is in the middle of its largest rectangle.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """What exploring and designing share: building a distance table, and reading boards from it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cache
 

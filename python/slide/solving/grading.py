@@ -1,7 +1,5 @@
 """Grading an answer: a replay, and a search where a replay cannot tell."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 

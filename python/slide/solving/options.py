@@ -3,8 +3,6 @@
 `SearchOptions` has them all. Its bases are the parts of it that other functions take.
 """
 
-from __future__ import annotations
-
 import math
 import operator
 import os

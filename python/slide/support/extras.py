@@ -1,7 +1,5 @@
 """Libraries that Slide needs only for some features, and how to install one that is missing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

@@ -1,7 +1,5 @@
 """Writing files so that a failure loses nothing."""
 
-from __future__ import annotations
-
 import contextlib
 import errno
 import os

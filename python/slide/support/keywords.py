@@ -3,8 +3,6 @@
 A set of options is a `TypedDict`, and each of its fields is `Annotated` with an `Option`.
 """
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """Showing a user's text safely in a message."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 _CONTEXT = 36

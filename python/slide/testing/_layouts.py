@@ -1,7 +1,5 @@
 """Laying out small boards at random."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import product

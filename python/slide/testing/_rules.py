@@ -3,8 +3,6 @@
 The puzzles that test a solver must not depend on that solver. A piece's rules come from the model.
 """
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache

@@ -4,8 +4,6 @@ Hypothesis draws the features, so that it can shrink them away. A seeded generat
 board, since Hypothesis's own taste for simple values would give mostly trivial puzzles.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 from random import Random

@@ -1,7 +1,5 @@
 """What the page asks of the engine: a solution, and the best possible lengths."""
 
-from __future__ import annotations
-
 import base64
 
 from slide.model.moves import Metric

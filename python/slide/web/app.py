@@ -1,7 +1,5 @@
 """The application: the JSON that the page talks."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import json

@@ -1,7 +1,5 @@
 """A request's JSON, read within a limit, and its fields, each checked for its type."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection
 from typing import Any, TypeVar

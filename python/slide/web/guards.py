@@ -1,7 +1,5 @@
 """What a request must satisfy before the game sees it, and the headers of every response."""
 
-from __future__ import annotations
-
 import re
 
 from starlette.datastructures import Headers, MutableHeaders

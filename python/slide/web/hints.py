@@ -1,7 +1,5 @@
 """Hints: looked up where every position of a puzzle can be listed, and else searched for."""
 
-from __future__ import annotations
-
 import threading
 from itertools import chain
 

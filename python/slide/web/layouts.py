@@ -1,7 +1,5 @@
 """The text in the page's text area, and the ways to get one. No request names a file."""
 
-from __future__ import annotations
-
 import json
 import warnings
 from functools import lru_cache

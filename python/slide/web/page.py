@@ -1,7 +1,5 @@
 """The page's files. All are read at the start, so that no request leads to the file system."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import Any
 

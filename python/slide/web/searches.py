@@ -1,7 +1,5 @@
 """The page's searches: a few at a time, within limits, and cancelled if the page goes away."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import logging

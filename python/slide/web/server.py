@@ -1,7 +1,5 @@
 """Listening on the loopback address, and running until interrupted."""
 
-from __future__ import annotations
-
 import contextlib
 import socket
 from typing import Any

@@ -1,7 +1,5 @@
 """A puzzle as the page holds it: kinds with their rules and styles, and pieces of those kinds."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from slide.errors import InvalidPuzzle

@@ -1,7 +1,5 @@
 """Text pictures of one puzzle, in which each piece keeps its letter and colour."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache

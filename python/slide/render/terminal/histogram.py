@@ -1,7 +1,5 @@
 """A histogram in text. rich's `Bar` has no form in ASCII, and shows nothing for a small count."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import count
 

@@ -1,7 +1,5 @@
 """Counts a batch's answers, and shows them on standard error."""
 
-from __future__ import annotations
-
 import os
 import sys
 import threading
