@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from slide.batch.jobs import Job
@@ -40,12 +41,6 @@ class Answers(NamedTuple):
     size: int
 
 
-class _Cancel(NamedTuple):
-    """A condition, as the event that cancels a search."""
-
-    is_set: Callable[[], bool]
-
-
 def solve_chunk(
     jobs: Sequence[Job],
     plan: Plan,
@@ -70,7 +65,7 @@ def solve_chunk(
         if isinstance(puzzle, InvalidPuzzle):
             answer = BatchResult(name, other_keys, error=puzzle)
         else:
-            result = search(puzzle, **options, cancel=_Cancel(should_stop))
+            result = search(puzzle, **options, cancel=SimpleNamespace(is_set=should_stop))
             cause = result._message.cause if isinstance(result._message, Stop) else None
             if cause == "cancelled" or (cause == "memory_limit" and not share.exclusive):
                 break
