@@ -3,9 +3,9 @@
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{DesignOptions, Lanes, Progress, Stopped, Unfinished, Verdict};
+use slide_core::{DesignOptions, Progress, Stopped, Unfinished, Verdict};
 
-use crate::options::{Keywords, metric_named, watched};
+use crate::options::{Keywords, budgeted, metric_named};
 use crate::{Outcome, Placed, Puzzle, packed};
 
 #[derive(IntoPyObject)]
@@ -20,10 +20,8 @@ impl TableOrStop {
             Ok(table) => Self::Table(DistanceTable(table)),
             Err(Unfinished { stop, progress: Progress { engine, states, elapsed, .. } }) => {
                 let verdict = Verdict::Stopped(Stopped { stop: Some(stop), ..Stopped::default() });
-                Self::Stop(Outcome::new(
-                    py,
-                    slide_core::Outcome { verdict, engine, states, elapsed },
-                ))
+                let outcome = slide_core::Outcome { verdict, engine, states, elapsed };
+                Self::Stop(Outcome::new(py, outcome))
             }
         }
     }
@@ -43,10 +41,8 @@ impl DistanceTable {
         options: Option<&Keywords>,
     ) -> PyResult<TableOrStop> {
         let metric = metric_named(metric)?;
-        let result = watched(py, options, |options, it| {
-            slide_core::DistanceTable::explore(&puzzle.0, metric, options.limits, Some(it))
-        });
-        Ok(TableOrStop::new(py, result?))
+        let job = |budget: &_| slide_core::DistanceTable::explore(&puzzle.0, metric, budget);
+        Ok(TableOrStop::new(py, budgeted(py, options, job)?))
     }
 
     #[staticmethod]
@@ -60,12 +56,10 @@ impl DistanceTable {
         depth: Option<usize>,
         options: Option<&Keywords>,
     ) -> PyResult<TableOrStop> {
-        let lanes = if keep_lanes { Lanes::Kept } else { Lanes::Any };
-        let (metric, design) = (metric_named(metric)?, DesignOptions { spare, lanes, depth });
-        let result = watched(py, options, |options, it| {
-            slide_core::DistanceTable::design(&puzzle.0, &design, metric, options.limits, Some(it))
-        });
-        Ok(TableOrStop::new(py, result?))
+        let (metric, design) = (metric_named(metric)?, DesignOptions { spare, keep_lanes, depth });
+        let job =
+            |budget: &_| slide_core::DistanceTable::design(&puzzle.0, &design, metric, budget);
+        Ok(TableOrStop::new(py, budgeted(py, options, job)?))
     }
 
     #[staticmethod]

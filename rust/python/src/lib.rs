@@ -7,9 +7,9 @@ mod outcome;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{Failure, KindSpec, Length, Limits, Options, Point, PuzzleSpec, Slide};
+use slide_core::{Failure, KindSpec, Length, Limits, Point, PuzzleSpec, Slide};
 
-use self::options::{Keywords, watched};
+use self::options::{Keywords, budgeted, watched};
 use self::outcome::Outcome;
 
 type KindTuple = (Vec<Point>, bool, bool, Option<String>);
@@ -78,10 +78,8 @@ impl Puzzle {
     }
 
     fn scramble(&self, py: Python<'_>, attempts: u64, seed: u64) -> PyResult<Vec<Point>> {
-        let walk = |options: Options, it| {
-            slide_core::scramble(&self.0, attempts, seed, options.limits, Some(it))
-        };
-        Ok(watched(py, None, walk)?.expect("only an exception breaks the walk off"))
+        let walk = |budget: &_| slide_core::scramble(&self.0, attempts, seed, budget);
+        Ok(budgeted(py, None, walk)?.expect("only an exception breaks the walk off"))
     }
 }
 
@@ -114,7 +112,7 @@ fn default_limits() -> (usize, usize) {
 /// The names of the registered engines.
 #[pyfunction]
 fn engines() -> Vec<&'static str> {
-    slide_core::engines().into_iter().map(|engine| engine.name()).collect()
+    slide_core::engine_names()
 }
 
 fn packed(py: Python<'_>, slides: Vec<Slide>) -> Bound<'_, PyBytes> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use slide_core::{Metric, Options, Progress, Strategy, Watcher};
+use slide_core::{Budget, Metric, Options, Progress, Strategy, Watcher, engine_names};
 
 pub type Keywords<'py> = Bound<'py, PyDict>;
 
@@ -48,10 +48,7 @@ fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
             "disk_limit" => limits.disk = value.extract()?,
             "progress" => hooks.progress = Some(value.unbind()),
             "cancel" => hooks.cancel = Some(value.unbind()),
-            "method" => {
-                *only =
-                    Some(named(value.extract()?, &slide_core::engines(), |it| it.name())?.name());
-            }
+            "method" => *only = Some(named(value.extract()?, &engine_names(), |name| name)?),
             "share" => *share = value.extract()?,
             "strategy" => {
                 switches.strategy = Some(named(value.extract()?, &Strategy::ALL, Strategy::name)?);
@@ -83,6 +80,15 @@ pub fn watched<T: Send>(
     };
     let result = py.detach(|| job(options, Box::new(watcher)));
     raised.try_recv().map_or(Ok(result), Err)
+}
+
+/// The same, for a job that needs only limits.
+pub fn budgeted<T: Send>(
+    py: Python<'_>,
+    keywords: Option<&Keywords>,
+    job: impl FnOnce(&Budget) -> T + Send,
+) -> PyResult<T> {
+    watched(py, keywords, |options, watcher| job(&Budget::new(options.limits, Some(watcher))))
 }
 
 pub fn metric_named(name: &str) -> PyResult<Metric> {

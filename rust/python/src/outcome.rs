@@ -63,16 +63,8 @@ impl Outcome {
             Some(Stop::Cancelled) => ("cancelled", None, None),
         };
         let (stop, advice) = (Some(stop), advice.into_iter().map(advice_name).collect());
-        Self {
-            status: "stopped",
-            stop,
-            limit,
-            reason,
-            tried,
-            lower_bound,
-            advice,
-            ..Self::default()
-        }
+        let status = "stopped";
+        Self { status, stop, limit, reason, tried, lower_bound, advice, ..Self::default() }
     }
 }
 

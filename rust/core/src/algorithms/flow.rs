@@ -52,14 +52,14 @@ pub struct MinCostFlow<'b> {
 }
 
 impl<'b> MinCostFlow<'b> {
-    /// The cheapest way to empty every source, if there is one. `directions` come in opposite
-    /// pairs.
+    /// The cheapest flow that empties every source, if any. `directions` come in opposite pairs.
     pub fn plan(
         frame: Frame,
         directions: impl IntoIterator<Item = Direction>,
         role: impl Fn(Cell) -> Role,
         work: &mut Work<'b>,
     ) -> Result<Option<Self>, Halt> {
+        let directions = directions.into_iter().map(|direction| 1 << direction as u8).sum();
         let mut plan = Self::new(frame, directions, work)?;
         for cell in frame.cells() {
             let role = role(cell);
@@ -71,17 +71,13 @@ impl<'b> MinCostFlow<'b> {
     }
 
     /// A board of closed cells, all at potential 0.
-    fn new(
-        frame: Frame,
-        directions: impl IntoIterator<Item = Direction>,
-        work: &mut Work<'b>,
-    ) -> Result<Self, Halt> {
+    fn new(frame: Frame, directions: u8, work: &mut Work<'b>) -> Result<Self, Halt> {
         let (claim, cells) = (work.budget.claim(), frame.padded_area());
         claim.add(cells * BYTES_PER_CELL)?;
         work.spend(frame.area())?;
         Ok(Self {
             frame,
-            directions: directions.into_iter().map(|direction| 1 << direction as u8).sum(),
+            directions,
             nodes: vec![Vertex::default(); cells],
             flows: vec![[0; 4]; cells],
             sources: Vec::new(),
@@ -129,7 +125,7 @@ impl<'b> MinCostFlow<'b> {
     fn warm_start(&mut self, work: &mut Work<'b>) -> Result<(), Halt> {
         let Frame { height, width } = self.frame;
         let frame = Frame { height: height.div_ceil(2), width: width.div_ceil(2) };
-        let mut coarse = Self::new(frame, Direction::ALL, work)?;
+        let mut coarse = Self::new(frame, 0b1111, work)?;
         let points = || (0..height).flat_map(|row| (0..width).map(move |col| (row, col)));
         let block = |row: usize, col: usize| frame.at(row / 2, col / 2);
         for (row, col) in points() {
@@ -151,7 +147,7 @@ impl<'b> MinCostFlow<'b> {
         self.flows.iter().flatten().copied().map(u64::from).sum()
     }
 
-    /// Hands out one route for each source, from there to a sink of its own.
+    /// Visits one route for each source, from there to a sink of its own.
     pub fn for_each_route(
         mut self,
         mut visit: impl FnMut(&[Cell]) -> Result<(), Halt>,
@@ -179,9 +175,8 @@ impl<'b> MinCostFlow<'b> {
         Ok(())
     }
 
-    /// Lowers the potentials around the sources until tight paths lead to the nearest `wanted`
-    /// sinks or, with a `SIGN` of -1, raises those around the sinks. Says whether so many can be
-    /// reached.
+    /// Lowers the potentials around the sources (or with a `SIGN` of -1, raises them around the
+    /// sinks) until tight paths lead to the nearest `wanted` of the others, if they can.
     fn update_potentials<const SIGN: i32>(
         &mut self,
         from: &[Cell],
@@ -238,8 +233,7 @@ impl<'b> MinCostFlow<'b> {
         Ok(found == wanted)
     }
 
-    /// Sends what the sources can along tight arcs, by depth-first search. A cell that led nowhere
-    /// is not tried again.
+    /// Sends what it can along tight arcs, by a depth-first search that skips dead ends.
     fn augment(&mut self, sources: &[Cell], work: &mut Work) -> Result<(), Halt> {
         let (mut path, mut dead_ends) = (Vec::new(), 0);
         for &source in sources {
@@ -266,23 +260,20 @@ impl<'b> MinCostFlow<'b> {
                 work.spend(visited)?;
             }
         }
-        self.entered[..dead_ends]
-            .iter()
-            .for_each(|&cell| self.nodes[cell as usize].is_unvisited = true);
+        let dead_ends = &self.entered[..dead_ends];
+        dead_ends.iter().for_each(|&cell| self.nodes[cell as usize].is_unvisited = true);
         Ok(())
     }
 
-    /// A tight arc to an unvisited cell. Arcs to a higher potential form no cycle, so they go
-    /// first.
+    /// A tight arc to an unvisited cell. Rising arcs form no cycle, so they go first.
     #[inline]
     fn tight_arc(&self, cell: Cell) -> Option<Direction> {
         let Vertex { potential, traffic, .. } = self.nodes[cell];
         let mut tight = 0;
         for direction in Direction::ALL {
             let (there, way) = (self.nodes[self.frame.next(cell, direction)], direction as usize);
-            tight |=
-                u8::from(there.is_unvisited & (there.potential - potential == cost(traffic, way)))
-                    << way;
+            let is_tight = there.potential - potential == cost(traffic, way);
+            tight |= u8::from(there.is_unvisited & is_tight) << way;
         }
         tight &= self.directions;
         let ranked = tight & !traffic | tight << 4;

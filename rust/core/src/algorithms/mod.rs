@@ -3,7 +3,16 @@
 mod bucket_queue;
 mod flow;
 mod key;
+mod search_tree;
 
-pub use bucket_queue::*;
-pub use flow::*;
-pub use key::*;
+pub use self::{bucket_queue::*, flow::*, key::*, search_tree::*};
+
+/// The indices of the bits that are set.
+#[inline(always)]
+pub fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
+    (0..bits.count_ones()).map(move |_| {
+        let index = bits.trailing_zeros();
+        bits &= bits.wrapping_sub(1);
+        index
+    })
+}

@@ -8,33 +8,23 @@ mod reconstruct;
 mod tests;
 mod thresholds;
 
-use std::cell::Cell;
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-use self::reconstruct::reconstruct;
 use self::thresholds::ThresholdSchedule;
 use super::{Engine, Switches, Task, Turn};
 use crate::algorithms::{Fixed, Width};
 use crate::frontier::{Context, Pool, SavedFrontier};
-use crate::model::Rule::*;
-use crate::model::{Finding, Grid, Metric, Puzzle, Reason, Rule};
+use crate::model::{Exhausted, Finding, Grid, Metric, Puzzle, Rule, Rule::*};
 use crate::runtime::{Folder, Halt, Loading, Saving, Stop, Work};
 use crate::space::{self, Space, SpaceOptions};
 
 pub struct BreadthFirst;
 
 impl Engine for BreadthFirst {
-    fn name(&self) -> &'static str {
-        "breadth-first"
-    }
+    const NAME: &str = "breadth-first";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| search(task, work))
     }
 }
@@ -51,11 +41,7 @@ impl Strategy {
     pub const ALL: [Self; 3] = [Self::Plain, Self::Bounded, Self::Bidirectional];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Bounded => "bounded",
-            Self::Bidirectional => "bidirectional",
-        }
+        ["plain", "bounded", "bidirectional"][self as usize]
     }
 }
 
@@ -99,23 +85,22 @@ pub struct Search<'a, W> {
     pub metric: Metric,
     pub strategy: Option<Strategy>,
     pub context: Context<'a>,
-    pub lower_bound: &'a Cell<usize>,
+    pub lower_bound: &'a std::cell::Cell<usize>,
     pub width: W,
 }
 
 impl<W: Width> Search<'_, W> {
     fn decide(&self, saved: Option<(SearchState, Loading)>) -> Result<Finding, Halt> {
-        let Some((state, loading)) = saved else {
-            return match self.puzzle.has_full_goal() && self.strategy.is_none() {
-                true => self.search_bidirectional(&self.space.canonical_key(self.puzzle.goal())),
-                false => self.search_forward(),
-            };
-        };
-        match state {
-            SearchState::Forward(schedule, frontier) => {
-                self.resume_forward(schedule, &frontier, loading)
+        let Self { puzzle, space, strategy, .. } = *self;
+        match saved {
+            None if puzzle.has_full_goal() && strategy.is_none() => {
+                self.search_bidirectional(&space.canonical_key(puzzle.goal()))
             }
-            SearchState::Bidirectional(frontiers) => self.resume_bidirectional(&frontiers, loading),
+            None => self.search_forward(ThresholdSchedule::new(puzzle, strategy), None),
+            Some((SearchState::Forward(schedule, saved), loading)) => {
+                self.search_forward(schedule, Some((saved, loading)))
+            }
+            Some((SearchState::Bidirectional(saved), loading)) => self.resume(&saved, loading),
         }
     }
 
@@ -139,51 +124,9 @@ impl<W: Width> Search<'_, W> {
         }
     }
 
-    /// The best solution, given the arguments that `reconstruct` describes.
-    pub fn solution<F: FnMut(&[u64]) -> Result<bool, Stop>>(
-        &self,
-        goals: &[u64],
-        length: usize,
-        filter: impl Fn(usize) -> F,
-    ) -> Result<Finding, Halt> {
-        let Self { puzzle, space, metric, context, .. } = *self;
-        let steps = reconstruct(puzzle, space, metric, goals, length, filter, context.budget)?;
-        Ok(Finding::Solution { steps, optimal: Some(metric) })
-    }
-
     /// The proof, once one side has run out after `seen` positions.
     pub fn exhausted(&self, from_goal: bool, seen: u64) -> Finding {
-        Exhausted { from_goal, seen, is_mirrored: self.space.mirror().is_some() }.into()
-    }
-}
-
-#[derive(Debug)]
-struct Exhausted {
-    from_goal: bool,
-    seen: u64,
-    is_mirrored: bool,
-}
-
-impl Reason for Exhausted {}
-
-impl fmt::Display for Exhausted {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { from_goal, seen, is_mirrored } = *self;
-        let count = format!("({seen} searched, mirror images counted once)");
-        match (from_goal, seen, is_mirrored) {
-            (false, 1, false) => write!(f, "no piece can move"),
-            (false, _, false) => {
-                write!(f, "none of the {seen} positions that can be reached meets the goal")
-            }
-            (false, _, true) => write!(f, "no position that can be reached meets the goal {count}"),
-            (true, 0, _) => write!(f, "the other pieces do not fit around the goal"),
-            (true, 1, false) => write!(f, "at the goal no piece can move"),
-            (true, _, false) => {
-                write!(f, "the start is not among the {seen} positions that lead to the goal")
-            }
-            (true, _, true) => {
-                write!(f, "the start is not among the positions that lead to the goal {count}")
-            }
-        }
+        let merged = self.space.mirror().map(|_| "mirror images");
+        Exhausted { from_goal, seen, merged }.into()
     }
 }

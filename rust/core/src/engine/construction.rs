@@ -13,33 +13,27 @@ mod partners;
 mod placement;
 mod restarts;
 mod route;
-mod search_tree;
 mod sweep;
 mod sweep_order;
 mod tuning;
 
-use self::restarts::with_restarts;
+use self::{anneal::*, mover::*, packing::*, pair::*, partners::*, restarts::*};
+use self::{route::*, sweep_order::*, tuning::*};
 use super::{Engine, Task, Turn};
-use crate::model::Rule::*;
-use crate::model::{Puzzle, Rule};
+use crate::model::{Puzzle, Rule, Rule::*};
 
 /// Locks only solids, and leaves the fluid to the end. For partial goals, and boards with few holes.
 pub struct Placement;
 
 impl Engine for Placement {
-    fn name(&self) -> &'static str {
-        "placement"
-    }
+    const NAME: &str = "placement";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn supports(&self, puzzle: &Puzzle) -> bool {
+    fn supports(puzzle: &Puzzle) -> bool {
         !puzzle.has_full_goal() || puzzle.hole_count() <= placement::MOST_HOLES
     }
 
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         let attempt =
             if task.puzzle.has_full_goal() { placement::attempt } else { partial::attempt };
         Box::new(move |work| with_restarts(task.puzzle, work, attempt))
@@ -50,15 +44,10 @@ impl Engine for Placement {
 pub struct Sweep;
 
 impl Engine for Sweep {
-    fn name(&self) -> &'static str {
-        "sweep"
-    }
+    const NAME: &str = "sweep";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| with_restarts(task.puzzle, work, sweep::attempt))
     }
 }

@@ -2,44 +2,34 @@
 
 use super::{Engine, Task, Turn};
 use crate::algorithms::{MinCostFlow, Role};
-use crate::model::Rule::*;
 use crate::model::{
-    Board, Cell, Content, Direction, Finding, Metric, Point, Puzzle, Reason, Rule, Step,
+    Board, Cell, Content, Direction, Finding, Grid, Metric, Point, Puzzle, Reason, Rule, Rule::*,
+    Step,
 };
 use crate::runtime::{Halt, Work};
 
 pub struct Fluid;
 
 impl Engine for Fluid {
-    fn name(&self) -> &'static str {
-        "fluid"
-    }
+    const NAME: &str = "fluid";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| solve(task.puzzle, work))
     }
 }
 
-/// Moves only fluid, in the fewest steps, until the wanted cells are just the holes among the cells
-/// that hold no solid and are not locked. If that cannot be, says so and leaves the board as it is.
-pub fn arrange(
-    board: &mut Board,
-    is_hole_wanted: impl Fn(Cell) -> bool,
-    work: &mut Work,
-) -> Result<bool, Halt> {
+/// Moves only fluid, in the fewest steps, until the unlocked holes are those of `goal`. If that
+/// cannot be, says so and leaves the board as it is.
+pub fn arrange(board: &mut Board, goal: &Grid, work: &mut Work) -> Result<bool, Halt> {
     let count = |content, wanted| {
-        let is_such =
-            |&cell: &Cell| board.content(cell) == content && is_hole_wanted(cell) == wanted;
+        let is_such = |&cell: &Cell| board.content(cell) == content && goal.is_hole(cell) == wanted;
         board.frame.cells().filter(is_such).count()
     };
     if count(Content::Hole, false) != count(Content::Fluid, true) {
         return Ok(false);
     }
-    pour(board, |cell| !is_hole_wanted(cell), work)
+    pour(board, |cell| !goal.is_hole(cell), work)
 }
 
 /// Moves only fluid, in the fewest steps, until every one of these cells holds some.
@@ -47,20 +37,14 @@ pub fn arrange(
 pub fn fill(board: &mut Board, cells: &[Cell], work: &mut Work) -> Result<bool, Halt> {
     let mut wanted = vec![false; board.frame.padded_area()];
     cells.iter().for_each(|&cell| wanted[cell] = true);
-    let is_possible = |&cell: &Cell| {
-        board.content(cell) == Content::Hole || board.beneath(cell) == Content::Fluid
-    };
+    let is_possible = |&cell: &Cell| board.is_hole(cell) || board.beneath(cell) == Content::Fluid;
     Ok(cells.iter().all(is_possible) && pour(board, |cell| wanted[cell], work)?)
 }
 
-fn pour(
-    board: &mut Board,
-    is_fluid_wanted: impl Fn(Cell) -> bool,
-    work: &mut Work,
-) -> Result<bool, Halt> {
+fn pour(board: &mut Board, wanted: impl Fn(Cell) -> bool, work: &mut Work) -> Result<bool, Halt> {
     let role = |cell| match board.content(cell) {
-        Content::Hole if is_fluid_wanted(cell) => Role::Source,
-        Content::Fluid if !is_fluid_wanted(cell) => Role::Sink,
+        Content::Hole if wanted(cell) => Role::Source,
+        Content::Fluid if !wanted(cell) => Role::Sink,
         Content::Hole | Content::Fluid => Role::Open,
         Content::Solid(_) | Content::Locked => Role::Closed,
     };
@@ -84,7 +68,7 @@ pub fn shift(board: &mut Board, route: &[Cell]) {
     for index in 1..route.len() {
         if board.content(route[index]) == Content::Fluid {
             for link in route[vacant..=index].windows(2).rev() {
-                board.step(link[1], board.frame.direction(link[1], link[0]));
+                board.step(link[1], Direction::between(link[1], link[0]));
             }
             vacant = index;
         }

@@ -3,35 +3,26 @@
 //! Each subgoal search runs between two *ends*, at first the start and the goal, and is
 //! bidirectional if the goal is full. It is over when the two sides have put one more piece in the
 //! same place; the positions in which they did become the ends. It prunes nothing, and steps are
-//! reversible, so a side that runs out of positions has seen all that the start, or the goal, can
-//! reach.
+//! reversible, so a side that runs out of positions proves that there is no solution.
 
 mod neighbourhood;
 mod novelty;
 mod search;
 mod subgoal;
 
-use self::neighbourhood::shorten_nearby;
-use self::search::{Status, SubgoalSearch};
-use self::subgoal::{Layout, Subgoal};
+use self::{neighbourhood::*, novelty::*, search::*, subgoal::*};
 use super::{Engine, Task, Turn};
-use crate::model::Rule::*;
-use crate::model::{Direction, Finding, Grid, Metric, Puzzle, Reason, Rule, Step};
+use crate::model::{Finding, Grid, Metric, Puzzle, Rule, Rule::*, Step};
 use crate::runtime::{Budget, Halt, Work};
-use crate::space::{self, Edge, Space, SpaceOptions};
+use crate::space::{self, Space, SpaceOptions};
 
 pub struct Guided;
 
 impl Engine for Guided {
-    fn name(&self) -> &'static str {
-        "guided"
-    }
+    const NAME: &str = "guided";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         let mut search = GuidedSearch::new(task);
         Box::new(move |work| search.resume(work))
     }
@@ -55,10 +46,8 @@ struct GuidedSearch<'a> {
 impl<'a> GuidedSearch<'a> {
     fn new(Task { puzzle, budget, switches, .. }: Task<'a>) -> Self {
         let (subgoal, ends) = Subgoal::new(puzzle);
-        let space = space::for_puzzle(
-            puzzle,
-            SpaceOptions { canonical: false, portable: switches.portable },
-        );
+        let options = SpaceOptions { canonical: false, portable: switches.portable };
+        let space = space::for_puzzle(puzzle, options);
         let paths = [vec![], vec![]];
         Self { puzzle, budget, space, subgoal, ends, paths, search: None, spent: 0, allowance: 0 }
     }
@@ -105,15 +94,7 @@ impl<'a> GuidedSearch<'a> {
                     drop(expander);
                     return self.join(halves, self.spent + work.spent());
                 }
-                Status::Exhausted { side, positions } => {
-                    let reason = match (side, positions) {
-                        (0, 1) => Exhausted::StartIsFrozen,
-                        (0, _) => Exhausted::FromStart(positions),
-                        (_, 1) => Exhausted::GoalIsFrozen,
-                        _ => Exhausted::FromGoal(positions),
-                    };
-                    return Ok(reason.into());
-                }
+                Status::Exhausted(proof) => return Ok(proof.into()),
             }
         }
         self.spent += work.spent();
@@ -129,28 +110,3 @@ impl<'a> GuidedSearch<'a> {
         Ok(Finding::Solution { steps, optimal: None })
     }
 }
-
-/// The step that an edge of the `Steps` metric makes.
-fn step_of(Edge { from, to, .. }: Edge) -> Step {
-    let direction = match to as isize - from as isize {
-        -1 => Direction::Left,
-        1 => Direction::Right,
-        ..=0 => Direction::Up,
-        _ => Direction::Down,
-    };
-    Step::new(from, direction)
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Exhausted {
-    #[error("no piece can move")]
-    StartIsFrozen,
-    #[error("none of the {0} positions that can be reached meets the goal")]
-    FromStart(usize),
-    #[error("no piece of the goal can move, so no move leads to it")]
-    GoalIsFrozen,
-    #[error("only {0} positions lead to the goal, and the start is not one of them")]
-    FromGoal(usize),
-}
-
-impl Reason for Exhausted {}

@@ -2,21 +2,15 @@
 
 use super::{Engine, Task, Turn};
 use crate::invariant::{frozen, inventory, order};
-use crate::model::Rule::*;
-use crate::model::{Finding, Rule};
+use crate::model::{Finding, Rule, Rule::*};
 
 pub struct Inventory;
 
 impl Engine for Inventory {
-    fn name(&self) -> &'static str {
-        "inventory"
-    }
+    const NAME: &str = "inventory";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |_| Ok(inventory::prove(task.puzzle).map_or(Finding::Nothing, Finding::from)))
     }
 }
@@ -24,15 +18,10 @@ impl Engine for Inventory {
 pub struct Order;
 
 impl Engine for Order {
-    fn name(&self) -> &'static str {
-        "order"
-    }
+    const NAME: &str = "order";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| order::decide(task.puzzle, work))
     }
 }
@@ -40,15 +29,10 @@ impl Engine for Order {
 pub struct Frozen;
 
 impl Engine for Frozen {
-    fn name(&self) -> &'static str {
-        "frozen"
-    }
+    const NAME: &str = "frozen";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| frozen::prove(task.puzzle, work))
     }
 }

@@ -2,29 +2,26 @@
 //!
 //! Every file in this folder is a module. An engine is registered by a row of the schedule.
 
-use std::cell::Cell;
-
 use self::breadth_first::Strategy;
 use crate::model::{Finding, Metric, Puzzle, Rule};
 use crate::runtime::{Budget, Folder, Halt, Work};
 
 automod::dir!(pub "src/engine");
 
-pub trait Engine: Sync {
+pub trait Engine {
     /// The name in results and progress reports, which is public.
-    fn name(&self) -> &'static str;
+    const NAME: &str;
 
     /// The rules that it honours. It gets no turn at a puzzle that uses any other.
-    fn rules(&self) -> &'static [Rule];
+    const RULES: &[Rule];
 
     /// Whether it can do anything for a puzzle whose rules it honours.
-    fn supports(&self, _puzzle: &Puzzle) -> bool {
+    fn supports(_puzzle: &Puzzle) -> bool {
         true
     }
 
-    /// Begins work on a puzzle. Unless this is the inventory, the start has every piece of the
-    /// goal.
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a>;
+    /// Begins work. For any engine but the inventory, the start has every piece of the goal.
+    fn start(task: Task<'_>) -> Turn<'_>;
 }
 
 /// Takes one turn, with a share of work, and ends it with `Halt::Spent` if that runs out. Whatever
@@ -42,7 +39,7 @@ pub struct Task<'a> {
     pub budget: &'a Budget,
     pub folder: Option<&'a Folder>,
     /// No solution is shorter in `metric`. It is the driver's, and engines only raise it.
-    pub lower_bound: &'a Cell<usize>,
+    pub lower_bound: &'a std::cell::Cell<usize>,
     pub switches: Switches,
 }
 

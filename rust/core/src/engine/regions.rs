@@ -13,45 +13,34 @@ mod space;
 mod store;
 mod tiles;
 
-use self::crop::Crop;
-use self::search::{Purpose, SearchEnd};
-use self::space::RegionSpace;
+use self::{crop::*, heuristic::*, key::*, round::*, search::*, space::*, store::*, tiles::*};
 use super::{Engine, Task, Turn};
 use crate::engine::fluid;
 use crate::invariant::inventory;
-use crate::model::Rule::*;
-use crate::model::{Board, Finding, Grid, Puzzle, Reason, Rule};
+use crate::model::{Board, Finding, Grid, Puzzle, Rule, Rule::*};
 use crate::runtime::{Halt, Work};
 
 pub struct Regions;
 
 impl Engine for Regions {
-    fn name(&self) -> &'static str {
-        "regions"
-    }
+    const NAME: &str = "regions";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| solve(task.puzzle, work))
     }
 }
 
 fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     let Some(mut space) = RegionSpace::new(puzzle, work)? else { return Ok(Finding::Nothing) };
-    let path = match search::find_path(&mut space, Purpose::Solution, work)? {
+    let path = match search::find_path(&mut space, false, work)? {
         SearchEnd::Joined(path) => path,
-        SearchEnd::Exhausted { side, positions } => {
-            return Ok(Disconnected { side, positions }.into());
-        }
+        SearchEnd::Exhausted(proof) => return Ok(proof.into()),
     };
     let mut board = Board::new(puzzle, puzzle.start());
     refine::play(&mut space, &path, &mut board, work)?;
     let is_finished = if puzzle.has_full_goal() {
-        let goal = Grid::new(puzzle, puzzle.goal());
-        fluid::arrange(&mut board, |cell| goal.is_hole(cell), work)?
+        fluid::arrange(&mut board, &Grid::new(puzzle, puzzle.goal()), work)?
     } else {
         let wanted = puzzle.goal().iter().filter(|piece| Some(piece.kind) == space.fluid);
         fluid::fill(&mut board, &wanted.map(|piece| piece.place).collect::<Vec<_>>(), work)?
@@ -63,14 +52,14 @@ fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
 /// Decides a puzzle without working out the steps, if this engine applies.
 pub fn is_solvable(puzzle: &Puzzle, work: &mut Work) -> Result<Option<bool>, Halt> {
     let Some(mut space) = RegionSpace::new(puzzle, work)? else { return Ok(None) };
-    Ok(Some(matches!(search::find_path(&mut space, Purpose::Proof, work)?, SearchEnd::Joined(_))))
+    Ok(Some(matches!(search::find_path(&mut space, true, work)?, SearchEnd::Joined(_))))
 }
 
 /// Steps `a` until its unlocked cells look like those of `b`. Returns false if it never can.
 ///
 /// Locked cells count as walls, and must be the same on both boards. Unless it returns true,
 /// nothing has moved.
-pub fn connect(a: &mut Board, b: &mut Board, work: &mut Work) -> Result<bool, Halt> {
+pub fn connect(a: &mut Board, b: &Board, work: &mut Work) -> Result<bool, Halt> {
     work.spend(a.frame.area() / 8)?;
     let crop = Crop::new(a, b);
     if inventory::prove(&crop.puzzle).is_some() {
@@ -80,18 +69,3 @@ pub fn connect(a: &mut Board, b: &mut Board, work: &mut Work) -> Result<bool, Ha
     crop.replay(&steps, a);
     Ok(true)
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "the {} is not among the {positions} position{} that the {} leads to, \
-     counting as one those that differ only by slides of like 1x1 pieces",
-    ["goal", "start"][*side],
-    if *positions == 1 { "" } else { "s" },
-    ["start", "goal"][*side]
-)]
-struct Disconnected {
-    side: usize,
-    positions: usize,
-}
-
-impl Reason for Disconnected {}

@@ -9,9 +9,8 @@ use std::cmp::Reverse;
 use super::breadth_first::BreadthFirst;
 use super::{Engine, Switches, Task, Turn, regions};
 use crate::invariant::frozen;
-use crate::model::Rule::*;
-use crate::model::{Finding, KindName, Metric, Puzzle, Reason, Rule};
-use crate::runtime::{Halt, Work};
+use crate::model::{Finding, KindName, Metric, Puzzle, Reason, Rule, Rule::*};
+use crate::runtime::{Halt, UNBOUNDED, Work};
 
 /// On a larger board, even a few pieces have too many positions for exact search.
 const MOST_EXACT_CELLS: usize = 150;
@@ -19,15 +18,10 @@ const MOST_EXACT_CELLS: usize = 150;
 pub struct Relaxation;
 
 impl Engine for Relaxation {
-    fn name(&self) -> &'static str {
-        "relaxation"
-    }
+    const NAME: &str = "relaxation";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
-    fn rules(&self) -> &'static [Rule] {
-        &[Walls, Shapes, Labels, AxisLocks, PartialGoal]
-    }
-
-    fn start<'a>(&self, task: Task<'a>) -> Turn<'a> {
+    fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| prove(task.puzzle, work))
     }
 }
@@ -43,7 +37,7 @@ enum Rest {
 
 /// Keeps more and more kinds whole, the bulkiest first, until the easier puzzle has no solution.
 fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
-    if let proof @ Finding::Unsolvable(_) = frozen::prove_at_length(puzzle, work)? {
+    if let proof @ Finding::Unsolvable(_) = frozen::prove_within(puzzle, UNBOUNDED, work)? {
         return Ok(proof);
     }
     let census = puzzle.census(puzzle.start());
@@ -90,7 +84,7 @@ fn is_solvable(easier: &Puzzle, rest: Rest, work: &mut Work) -> Result<Option<bo
             lower_bound: &0.into(),
             switches: Switches::default(),
         };
-        let finding = BreadthFirst.start(task)(&mut Work::new(work.budget, share));
+        let finding = BreadthFirst::start(task)(&mut Work::new(work.budget, share));
         answer = finding.map(|it| Some(matches!(it, Finding::Solution { .. })));
     }
     if answer == Err(Halt::Spent) { Ok(None) } else { answer }

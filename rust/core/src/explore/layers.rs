@@ -67,11 +67,11 @@ impl<'a> LayeredSearch<'a> {
                 expander.expand(&chunk, &mut |batch| {
                     let known = index.len();
                     numbers.clear();
-                    for key in batch.keys().chunks_exact(words) {
+                    for key in batch.keys.chunks_exact(words) {
                         numbers.push(index.insert(key)?);
                     }
                     goals.clear();
-                    goals.extend(batch.goals().iter().map(|&goal| numbers[goal]));
+                    goals.extend(batch.goals.iter().map(|&goal| numbers[goal]));
                     found(&goals, index.len() - known)?;
                     Ok(budget.check()?)
                 })?;

@@ -9,12 +9,10 @@ use std::ops::{ControlFlow, Range};
 
 use self::layers::{LayeredSearch, Layers};
 pub use self::scramble::scramble;
-use crate::engine::Engine;
-use crate::engine::breadth_first::BreadthFirst;
+use crate::engine::{Engine, breadth_first::BreadthFirst};
 use crate::model::{Grid, Metric, Piece, Point, Puzzle, Reach, Slide, slides_along};
-use crate::runtime::{Budget, Halt, Limits, Progress, Stop, Watcher, Work};
-use crate::space::goal_positions::{Lanes, goal_positions};
-use crate::space::{self, Space, SpaceOptions};
+use crate::runtime::{Budget, Halt, Progress, Stop, Work};
+use crate::space::{self, Space, SpaceOptions, goal_positions};
 
 type BoxedSpace<'p> = Box<dyn Space + 'p>;
 
@@ -29,9 +27,7 @@ self_cell::self_cell!(
 
 impl OwnedSpace {
     fn of(puzzle: Puzzle) -> Self {
-        Self::new(puzzle, |it| {
-            space::for_puzzle(it, SpaceOptions { canonical: false, portable: false })
-        })
+        Self::new(puzzle, |it| space::for_puzzle(it, SpaceOptions::default()))
     }
 
     fn puzzle(&self) -> &Puzzle {
@@ -55,7 +51,8 @@ pub struct Unfinished {
 pub struct DesignOptions {
     /// The kinds of further pieces, beside those of the start.
     pub spare: Vec<usize>,
-    pub lanes: Lanes,
+    /// Whether a piece with an axis lock stays in the row or column that it has at the start.
+    pub keep_lanes: bool,
     /// No position further than this from the goal is wanted.
     pub depth: Option<usize>,
 }
@@ -70,14 +67,9 @@ pub struct DistanceTable {
 
 impl DistanceTable {
     /// Every position that the start reaches.
-    pub fn explore(
-        puzzle: &Puzzle,
-        metric: Metric,
-        limits: Limits,
-        watcher: Option<Watcher>,
-    ) -> Result<Self, Unfinished> {
-        Self::build(puzzle.clone(), metric, Budget::new(limits, watcher), |owned, work| {
-            let (puzzle, space, budget) = (owned.puzzle(), owned.space(), work.budget);
+    pub fn explore(puzzle: &Puzzle, metric: Metric, budget: &Budget) -> Result<Self, Unfinished> {
+        Self::build(puzzle.clone(), metric, budget, |owned, _| {
+            let (puzzle, space) = (owned.puzzle(), owned.space());
             let mut outwards = LayeredSearch::new(space, budget)?;
             outwards.seed(&space.key(puzzle.start()))?;
             let mut is_goal = Vec::new();
@@ -114,18 +106,17 @@ impl DistanceTable {
         puzzle: &Puzzle,
         options: &DesignOptions,
         metric: Metric,
-        limits: Limits,
-        watcher: Option<Watcher>,
+        budget: &Budget,
     ) -> Result<Self, Unfinished> {
         // Only the number of the start's pieces matters from here on, and their lanes if kept.
         let place = puzzle.frame().at(0, 0);
         let spare = options.spare.iter().map(|&kind| Piece { kind, place });
         let start = puzzle.start().iter().copied().chain(spare).collect();
         let puzzle = puzzle.with_pieces(start, puzzle.goal().to_vec());
-        Self::build(puzzle, metric, Budget::new(limits, watcher), |owned, work| {
-            let (space, budget) = (owned.space(), work.budget);
+        Self::build(puzzle, metric, budget, |owned, work| {
+            let space = owned.space();
             let (mut search, mut seeded) = (LayeredSearch::new(space, budget)?, Ok(()));
-            _ = goal_positions(owned.puzzle(), options.lanes, work, |pieces| {
+            _ = goal_positions(owned.puzzle(), options.keep_lanes, work, |pieces| {
                 budget.count_states(1);
                 seeded = search.seed(&space.key(pieces));
                 if seeded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -142,12 +133,12 @@ impl DistanceTable {
     fn build(
         puzzle: Puzzle,
         metric: Metric,
-        budget: Budget,
+        budget: &Budget,
         action: impl FnOnce(&OwnedSpace, &mut Work) -> Result<Layers, Halt>,
     ) -> Result<Self, Unfinished> {
         let owned = OwnedSpace::of(puzzle);
-        budget.begin(BreadthFirst.name());
-        let layers = Work::unbounded(&budget, |work| action(&owned, work))
+        budget.begin(BreadthFirst::NAME);
+        let layers = Work::unbounded(budget, |work| action(&owned, work))
             .map_err(|stop| Unfinished { stop, progress: budget.progress() })?;
         Ok(Self { owned, metric, layers })
     }
@@ -195,8 +186,7 @@ impl DistanceTable {
             pieces.sort_unstable();
             places.resize(first + pieces.len(), [0; 2]);
             for (piece, index) in pieces.iter().zip(&order) {
-                let (row, col) = frame.point(piece.place);
-                places[first + index] = [row as u8, col as u8];
+                places[first + index] = frame.coordinates(piece.place);
             }
         }
         places
@@ -230,8 +220,8 @@ impl DistanceTable {
         let keys = &table.keys()[numbers.start * words..numbers.end * words];
         let mut edges = Vec::new();
         let listed = space.expander(self.metric).expand(keys, &mut |batch| {
-            for (index, key) in batch.keys().chunks_exact(words).enumerate() {
-                let from = numbers.start + batch.edge(index).parent;
+            for (index, key) in batch.keys.chunks_exact(words).enumerate() {
+                let from = numbers.start + (batch.edge)(index).parent;
                 edges.extend(table.find(key).filter(|&to| from < to).map(|to| (from, to)));
             }
             Ok(())

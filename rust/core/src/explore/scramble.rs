@@ -1,21 +1,14 @@
 //! Random walks of legal steps, for puzzles that are known to have a solution.
 
 use crate::model::{Cell, Direction, Grid, Point, Puzzle};
-use crate::runtime::{Budget, Limits, Watcher, Work};
+use crate::runtime::{Budget, Work};
 
 /// The places of the start's pieces after a random walk.
 ///
 /// Each attempt picks a hole and a side of it, and steps the piece there into the hole if it can.
 /// Gives `None` if it is stopped.
-pub fn scramble(
-    puzzle: &Puzzle,
-    attempts: u64,
-    seed: u64,
-    limits: Limits,
-    watcher: Option<Watcher>,
-) -> Option<Vec<Point>> {
-    let budget = Budget::new(limits, watcher);
-    let mut work = Work::new(&budget, u64::MAX);
+pub fn scramble(puzzle: &Puzzle, attempts: u64, seed: u64, budget: &Budget) -> Option<Vec<Point>> {
+    let mut work = Work::new(budget, u64::MAX);
     let frame = puzzle.frame();
     let mut grid = Grid::new(puzzle, puzzle.start());
     let mut holes: Vec<Cell> = frame.cells().filter(|&cell| grid.is_hole(cell)).collect();

@@ -6,7 +6,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::key_list::{BLOCK_WORDS, Block, KeyList, Pool};
+use super::{BLOCK_WORDS, Block, Context, KeyList, Pool};
 use crate::algorithms::{Width, hash, shard_of};
 use crate::runtime::{Budget, DataFile, Extent, Stop, lock};
 
@@ -98,21 +98,16 @@ impl Archive {
     }
 
     /// Moves the filters that are in memory to a file.
-    pub fn spill(
-        &mut self,
-        file: &Arc<DataFile>,
-        pool: &Pool,
-        budget: &Budget,
-    ) -> Result<(), Stop> {
+    pub fn spill(&mut self, file: &Arc<DataFile>, context: Context) -> Result<(), Stop> {
         let mut log = lock(&self.log);
         for filter in self.layers.iter_mut().flatten() {
             if let Storage::Memory { start, words } = filter.storage {
                 let words: Vec<u64> = (start..start + words).map(|at| word(&log, at)).collect();
                 filter.storage = Storage::Disk(file.append(&words)?);
-                budget.check()?;
+                context.budget.check()?;
             }
         }
-        pool.give_back(&mut log);
+        context.pool.give_back(&mut log);
         Ok(())
     }
 

@@ -2,12 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::archive::{Archive, Filter, Storage};
-use super::context::Context;
-use super::graph::Graph;
-use super::key_list::KeyList;
-use super::layer::Layer;
-use super::search::Frontier;
+use super::{Archive, Filter, Frontier, KeyList, Layer, Storage};
 use crate::algorithms::Width;
 use crate::runtime::{Folder, Loading, Saving, Span, Stop};
 
@@ -20,15 +15,11 @@ pub struct SavedFrontier {
     archive: Vec<Vec<(usize, Span)>>,
 }
 
-impl SavedFrontier {
+impl<W: Width> Frontier<'_, W> {
     /// Moves an archived frontier to disk, and says where it lies.
-    pub fn of(
-        frontier: &mut Frontier<impl Width>,
-        folder: &Folder,
-        saving: &mut Saving,
-    ) -> Result<Self, Stop> {
-        frontier.move_to_disk(folder)?;
-        let layers = [&frontier.previous, &frontier.current].map(|layer| {
+    pub fn save(&mut self, folder: &Folder, saving: &mut Saving) -> Result<SavedFrontier, Stop> {
+        self.move_to_disk(folder)?;
+        let layers = [&self.previous, &self.current].map(|layer| {
             let spans = |list: &KeyList| list.stored.iter().map(|it| saving.span(it)).collect();
             layer.shards.iter().map(spans).collect()
         });
@@ -36,30 +27,24 @@ impl SavedFrontier {
             Storage::Disk(extent) => (*buckets, saving.span(extent)),
             Storage::Memory { .. } => unreachable!("the archive has just been moved to disk"),
         };
-        let filters = frontier.archive.iter().flat_map(|archive| &archive.layers);
+        let filters = self.archive.iter().flat_map(|archive| &archive.layers);
         let archive = filters.map(|shards| shards.iter().map(&mut describe).collect()).collect();
-        Ok(Self { seen: frontier.seen, layers, archive })
+        Ok(SavedFrontier { seen: self.seen, layers, archive })
     }
 
-    pub fn restore<'a, W: Width>(
-        &self,
-        context: Context<'a>,
-        graph: &'a dyn Graph,
-        width: W,
-        loading: &Loading,
-    ) -> Result<Frontier<'a, W>, Stop> {
-        let extent = |&span: &Span| loading.extent(span, context.budget);
+    /// Turns a frontier without seeds into the one that was saved.
+    pub fn restored(mut self, saved: &SavedFrontier, loading: &Loading) -> Result<Self, Stop> {
+        let extent = |&span: &Span| loading.extent(span, self.context.budget);
         let list = |spans: &Vec<Span>| each(spans, extent).map(KeyList::stored);
         let filter = |(buckets, span): &(usize, Span)| {
             Ok(Filter { buckets: *buckets, storage: Storage::Disk(extent(span)?) })
         };
-        let mut frontier = Frontier::new(context, graph, width, &[])?;
-        frontier.previous = Layer::new(each(&self.layers[0], list)?);
-        frontier.current = Layer::new(each(&self.layers[1], list)?);
-        frontier.archive.insert(Archive::default()).layers =
-            each(&self.archive, |shards| each(shards, filter))?;
-        (frontier.depth, frontier.seen) = (self.archive.len() - 1, self.seen);
-        Ok(frontier)
+        self.previous = Layer::new(each(&saved.layers[0], list)?);
+        self.current = Layer::new(each(&saved.layers[1], list)?);
+        self.archive.insert(Archive::default()).layers =
+            each(&saved.archive, |shards| each(shards, filter))?;
+        (self.depth, self.seen) = (saved.archive.len() - 1, saved.seen);
+        Ok(self)
     }
 }
 

@@ -1,10 +1,9 @@
 //! The search context that the frontiers of one search share, and each thread's own state.
 
-use super::duplicate_table::DuplicateTable;
-use super::graph::{Graph, Walker};
-use super::key_list::{KeyList, Pool};
+use super::{DuplicateTable, Graph, KeyList, Pool};
 use crate::algorithms::Width;
 use crate::runtime::{Budget, Claim, Folder, Stop, Work};
+use crate::space::Expander;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -26,23 +25,23 @@ impl Context<'_> {
 
 /// One thread's state.
 pub struct Worker<'a, W> {
-    pub walker: Box<dyn Walker + 'a>,
+    pub expander: Box<dyn Expander + 'a>,
     pub table: DuplicateTable<'a, W>,
     /// For each shard, the successors that wait for duplicate detection.
     pub outbox: Vec<KeyList>,
-    pub selected: Vec<u64>,
+    pub unpruned: Vec<u64>,
     pub found: Found<'a>,
 }
 
 impl<'a, W: Width> Worker<'a, W> {
     pub fn new(graph: &'a dyn Graph, width: W, budget: &'a Budget) -> Result<Self, Stop> {
         let claim = budget.claim();
-        claim.add(graph.walker_bytes())?;
+        claim.add(graph.expander_bytes())?;
         Ok(Self {
-            walker: graph.walker(),
+            expander: graph.expander(),
             table: DuplicateTable::new(width, budget),
             outbox: Vec::new(),
-            selected: Vec::new(),
+            unpruned: Vec::new(),
             found: Found { keys: Vec::new(), claim },
         })
     }

@@ -1,17 +1,18 @@
 //! What a frontier searches: keys, and reversible moves between them.
 
-use crate::runtime::Halt;
-
-/// Takes a batch of successors, and the indices of the goals among them.
-pub type Sink<'s> = &'s mut dyn FnMut(&[u64], &[usize]) -> Result<(), Halt>;
+use crate::space::Expander;
 
 pub trait Graph: Sync {
-    fn walker(&self) -> Box<dyn Walker + '_>;
-    /// About how much memory a walker takes.
-    fn walker_bytes(&self) -> usize;
+    fn expander(&self) -> Box<dyn Expander + '_>;
+    /// About how much memory an expander takes.
+    fn expander_bytes(&self) -> usize;
 
-    /// Whether no move joins two keys of one layer, so that duplicate detection can skip that
-    /// layer.
+    /// Whether the search ends at the first layer that holds a goal.
+    fn seeks_goals(&self) -> bool {
+        false
+    }
+
+    /// Whether no move joins two keys of one layer. Duplicate detection can then skip that layer.
     fn is_bipartite(&self) -> bool {
         false
     }
@@ -21,10 +22,4 @@ pub trait Graph: Sync {
     fn prune<'k>(&self, keys: &'k [u64], _depth: usize, _buffer: &'k mut Vec<u64>) -> &'k [u64] {
         keys
     }
-}
-
-/// One thread's view of a graph.
-pub trait Walker: Send {
-    /// Hands every successor of the keys to the sink.
-    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt>;
 }

@@ -1,6 +1,6 @@
 //! The positions at one distance, split by hash into a power of two of shards.
 
-use super::key_list::{KeyList, Pool, Run};
+use super::{KeyList, Pool, Run};
 use crate::algorithms::{Width, hash, shard_of};
 use crate::runtime::Stop;
 

@@ -9,17 +9,12 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::archive::{Archive, Filter};
-use super::context::{Context, Found, Worker};
-use super::duplicate_table::DuplicateTable;
-use super::graph::{Graph, Walker};
-use super::key_list::{KeyList, Run};
-use super::layer::Layer;
+use super::{Archive, Context, DuplicateTable, Filter, Found, Graph, KeyList, Layer, Run, Worker};
 use crate::algorithms::{Width, hash, shard_of};
 use crate::runtime::{DataFile, Halt, Stop, lock};
+use crate::space::Expander;
 
-/// Successors wait for duplicate detection until they take this many times the words of their
-/// layer.
+/// Duplicate detection waits until the successors are this many times as large as their layer.
 const BACKLOG: usize = 8;
 
 pub struct LayerBuilder<'g, W> {
@@ -51,7 +46,7 @@ impl<W: Width> LayerBuilder<'_, W> {
     /// Makes the layer as one shard, unless the worker finds a goal or the share runs out.
     pub fn build_serially(&self, worker: &mut Worker<W>, shard: &mut Shard) -> Result<(), Stop> {
         let Context { pool, work, .. } = self.context;
-        let Worker { walker, table, selected, found, .. } = worker;
+        let Worker { expander, table, unpruned, found, .. } = worker;
         // The table serves several layers before it is refilled, so it must have both.
         let known = [self.previous, self.current];
         let mut sink = |keys: &[u64], goals: &[usize]| {
@@ -59,10 +54,10 @@ impl<W: Width> LayerBuilder<'_, W> {
             if !found.keys.is_empty() {
                 return Ok(());
             }
-            self.insert_new(keys, &known, (0, 1), &mut shard.list, table, selected)
+            self.insert_new(keys, &known, (0, 1), &mut shard.list, table, unpruned)
         };
         for run in self.current.runs().take_while(|_| !work.is_spent()) {
-            run.visit(pool, |keys| self.expand(&mut **walker, keys, &mut sink))?;
+            run.visit(pool, |keys| self.expand(&mut **expander, keys, &mut sink))?;
         }
         self.finish(shard)
     }
@@ -111,7 +106,7 @@ impl<W: Width> LayerBuilder<'_, W> {
         let backlog = BACKLOG * self.current.words;
         let backlog = if overflow.is_some() { backlog } else { backlog.min(room) };
         let (waiting, goal_seen) = (AtomicUsize::new(0), AtomicBool::new(false));
-        budget.in_parallel(workers, |Worker { walker, outbox, found, .. }| {
+        budget.in_parallel(workers, |Worker { expander, outbox, found, .. }| {
             outbox.resize_with(shards, KeyList::default);
             let mut held = 0;
             let mut sink = |keys: &[u64], goals: &[usize]| {
@@ -136,7 +131,7 @@ impl<W: Width> LayerBuilder<'_, W> {
                 Ok(())
             };
             while let Some(run) = next_run() {
-                run.visit(pool, |keys| self.expand(&mut **walker, keys, &mut sink))?;
+                run.visit(pool, |keys| self.expand(&mut **expander, keys, &mut sink))?;
                 if work.is_spent() || (waiting.load(Relaxed) > backlog && !goal_seen.load(Relaxed))
                 {
                     break;
@@ -160,18 +155,12 @@ impl<W: Width> LayerBuilder<'_, W> {
         let count = shards.len();
         let jobs = Mutex::new(shards.iter_mut().zip(inboxes).enumerate());
         let next_job = || lock(&jobs).next();
-        budget.in_parallel(workers, |Worker { table, selected, .. }| {
+        budget.in_parallel(workers, |Worker { table, unpruned, .. }| {
             while let Some((index, (shard, inbox))) = next_job() {
+                let (which, kept) = ((index, count), &mut shard.list);
                 for mut list in inbox {
                     list.visit(pool, |keys| {
-                        self.insert_new(
-                            keys,
-                            known,
-                            (index, count),
-                            &mut shard.list,
-                            table,
-                            selected,
-                        )
+                        self.insert_new(keys, known, which, kept, table, unpruned)
                     })?;
                     list.clear(pool);
                     budget.check()?;
@@ -193,18 +182,19 @@ impl<W: Width> LayerBuilder<'_, W> {
     /// runs out. So whether it does run out in that layer does not depend on the threads either.
     fn expand(
         &self,
-        walker: &mut dyn Walker,
+        expander: &mut dyn Expander,
         keys: &[u64],
         mut sink: impl FnMut(&[u64], &[usize]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (Context { budget, work, .. }, words) = (self.context, self.width.words());
-        let result = walker.expand(keys, &mut |successors, goals| {
+        let seeks_goals = self.graph.seeks_goals();
+        let result = expander.expand(keys, &mut |batch| {
             // Keys of more than two words take slower paths.
-            work.charge(successors.len() as u64 * if words > 2 { 2 } else { 1 });
+            work.charge(batch.keys.len() as u64 * if words > 2 { 2 } else { 1 });
             if work.is_spent() {
                 return Err(Halt::Spent);
             }
-            sink(successors, goals)?;
+            sink(batch.canonical_keys, if seeks_goals { batch.goals } else { &[] })?;
             Ok(budget.check()?)
         });
         budget.count_states(keys.len() / words);
@@ -225,23 +215,20 @@ impl<W: Width> LayerBuilder<'_, W> {
         shard: (usize, usize),
         list: &mut KeyList,
         table: &mut DuplicateTable<W>,
-        selected: &mut Vec<u64>,
+        unpruned: &mut Vec<u64>,
     ) -> Result<(), Stop> {
         let pool = self.context.pool;
         if !table.has_room_for(keys.len()) {
             let known_words = known.iter().map(|layer| layer.words_in_shard(shard.0, shard.1));
-            table.refill(
-                2 * (list.words() + known_words.sum::<usize>()),
-                keys.len(),
-                |restore| {
-                    for layer in known {
-                        layer.visit_shard(shard, self.width, pool, &mut *restore)?;
-                    }
-                    list.visit(pool, restore)
-                },
-            )?;
+            let words = 2 * (list.words() + known_words.sum::<usize>());
+            table.refill(words, keys.len(), |restore| {
+                for layer in known {
+                    layer.visit_shard(shard, self.width, pool, &mut *restore)?;
+                }
+                list.visit(pool, restore)
+            })?;
         }
-        list.extend(self.graph.prune(table.insert_new(keys), self.depth, selected), pool)
+        list.extend(self.graph.prune(table.insert_new(keys), self.depth, unpruned), pool)
     }
 
     fn finish(&self, shard: &mut Shard) -> Result<(), Stop> {

@@ -1,8 +1,7 @@
 //! The layers of a breadth-first search: how they are made, held and remembered.
 //!
 //! Moves are reversible, so a successor can only repeat a position of the previous, the current or
-//! the next layer. Only those three are kept whole, each split by hash into shards that fit the
-//! cache.
+//! the next layer. Only those three are kept whole, in shards by hash that fit the cache.
 
 mod archive;
 mod checkpoint;
@@ -14,8 +13,5 @@ mod layer;
 mod layer_builder;
 mod search;
 
-pub use checkpoint::SavedFrontier;
-pub use context::Context;
-pub use graph::{Graph, Sink, Walker};
-pub use key_list::Pool;
-pub use search::Frontier;
+use self::{archive::*, context::*, duplicate_table::*, key_list::*, layer::*, layer_builder::*};
+pub use self::{checkpoint::*, context::Context, graph::*, key_list::Pool, search::*};

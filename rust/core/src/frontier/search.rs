@@ -4,12 +4,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::archive::Archive;
-use super::context::{Context, Worker};
-use super::graph::Graph;
-use super::key_list::{BLOCK_WORDS, KeyList};
-use super::layer::Layer;
-use super::layer_builder::{LayerBuilder, LayerFiles, Shard};
+use super::{
+    Archive, BLOCK_WORDS, Context, Graph, KeyList, Layer, LayerBuilder, LayerFiles, Shard, Worker,
+};
 use crate::algorithms::Width;
 use crate::runtime::{DataFile, Folder, Halt, Stop};
 
@@ -22,7 +19,7 @@ const MAX_SHARDS: usize = 4096;
 const THREAD_WORDS: usize = 1 << 10;
 
 pub struct Frontier<'a, W> {
-    context: Context<'a>,
+    pub(super) context: Context<'a>,
     graph: &'a dyn Graph,
     width: W,
     workers: Vec<Worker<'a, W>>,
@@ -184,7 +181,7 @@ impl<'a, W: Width> Frontier<'a, W> {
         }
         let archive_file = self.archive_file.take().map_or_else(|| folder.new_file(), Ok)?;
         let archive_file = self.archive_file.insert(archive_file);
-        self.archive.iter_mut().try_for_each(|it| it.spill(archive_file, pool, budget))?;
+        self.archive.iter_mut().try_for_each(|it| it.spill(archive_file, self.context))?;
         Ok(LayerFiles { layer: folder.new_file()?, archive: Arc::clone(archive_file) })
     }
 
@@ -196,8 +193,7 @@ impl<'a, W: Width> Frontier<'a, W> {
             return (1, 1);
         }
         let threads = budget.threads().min(if eager { words } else { words / THREAD_WORDS }).max(1);
-        // A duplicate table can take 200 bytes for each word of a shard, and two frontiers each
-        // have their own.
+        // A duplicate table can take 200 bytes for each word of a shard, in each of two frontiers.
         let shard_words = (self.context.room() / (1024 * threads)).clamp(BLOCK_WORDS, SHARD_WORDS);
         let wanted = match (eager, threads) {
             (true, _) => words.div_ceil(2).min(16),

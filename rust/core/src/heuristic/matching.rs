@@ -1,12 +1,10 @@
-//! An admissible heuristic by minimum-cost matching, by which a solution can be proved shortest
-//! without a search.
+//! An admissible heuristic by minimum-cost matching. It can prove a solution shortest.
 //!
 //! Each kind is counted by itself, as if its pieces could pass through all others. A step moves a
 //! piece of one kind only, so the counts add up.
 
 use crate::algorithms::{MinCostFlow, Role};
-use crate::model::Rule::*;
-use crate::model::{Cell, Frame, Grid, Metric, Puzzle, Rule};
+use crate::model::{Cell, Frame, Grid, Metric, Puzzle, Rule, Rule::*};
 use crate::runtime::{Halt, Work};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
@@ -102,8 +100,7 @@ impl Assignment {
         Ok(plan.map_or(0, |plan| plan.cost()))
     }
 
-    /// The piece that ends in a vacant place makes one slide, or two if none starts in line with
-    /// it.
+    /// A vacant place takes one slide to fill, or two if no piece starts in line with it.
     fn slides(&self, frame: Frame) -> u64 {
         let (mut rows, mut cols) = (vec![false; frame.height], vec![false; frame.width]);
         for (row, col) in self.spare.iter().chain(&self.settled).map(|&place| frame.point(place)) {

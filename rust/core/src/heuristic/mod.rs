@@ -1,5 +1,7 @@
 //! Admissible heuristics: lower bounds on the distance to the goal.
 
-pub mod matching;
-pub mod pattern;
-pub mod pattern_database;
+mod matching;
+mod pattern;
+mod pattern_database;
+
+pub use self::{matching::*, pattern::*, pattern_database::*};

@@ -7,15 +7,14 @@
 
 use std::cmp::Reverse;
 
-use crate::frontier::{Graph, Sink, Walker};
-use crate::model::Rule::*;
-use crate::model::{Cell, KindName, Metric, Piece, Puzzle, Reason, Rule};
+use crate::algorithms::ones;
+use crate::frontier::Graph;
+use crate::model::{Cell, KindName, Metric, Piece, Puzzle, Reason, Rule, Rule::*};
 use crate::runtime::Halt;
-use crate::space::bitboard::bits::{Bits, LANES, Lanes};
-use crate::space::bitboard::codec::{BATCH, PositionBatch};
-use crate::space::bitboard::cpu::{Kernel, Pext};
-use crate::space::bitboard::{Bitboards, mask};
-use crate::space::{Space, SpaceOptions};
+use crate::space::bitboard::{
+    BATCH, Bitboards, Bits, Kernel, LANES, Lanes, Pext, PositionBatch, mask,
+};
+use crate::space::{Expander, Sink, Space, SpaceOptions, Successors};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 const PLACE_BITS: usize = 6;
@@ -77,10 +76,8 @@ impl<'p> Pattern<'p> {
         level: usize,
     ) -> Option<Self> {
         let (census, holes) = (puzzle.census(puzzle.start()), puzzle.hole_count());
-        if puzzle.frame().area().max(census.len() + 1) > 64
-            || holes == 0
-            || !puzzle.uses_only(RULES)
-        {
+        let fits_word = puzzle.frame().area().max(census.len() + 1) <= 64;
+        if !fits_word || holes == 0 || !puzzle.uses_only(RULES) {
             return None;
         }
         let board = Bitboards::<u64>::new(puzzle, options);
@@ -202,40 +199,42 @@ impl<F: FnMut(&[u64], &[PatternKey])> Kernel for Projection<'_, F> {
 }
 
 impl Graph for Pattern<'_> {
-    fn walker(&self) -> Box<dyn Walker + '_> {
-        Box::new(PatternWalker { pattern: self, movers: Vec::new(), successors: Vec::new() })
+    fn expander(&self) -> Box<dyn Expander + '_> {
+        Box::new(PatternExpander { pattern: self, movers: Vec::new(), successors: Vec::new() })
     }
 
-    fn walker_bytes(&self) -> usize {
+    fn expander_bytes(&self) -> usize {
         self.board.expander_bytes()
     }
 }
 
-struct PatternWalker<'a> {
+struct PatternExpander<'a> {
     pattern: &'a Pattern<'a>,
     /// The index of a pattern in the batch, and the place of a piece that can move in it.
     movers: Vec<(u8, u8)>,
     successors: Vec<PatternKey>,
 }
 
-impl Walker for PatternWalker<'_> {
+impl Expander for PatternExpander<'_> {
     fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
         keys.as_chunks().0.chunks(BATCH / 4).try_for_each(|batch| {
             self.successors.clear();
             let cpu = self.pattern.board.cpu;
             cpu.run(ExpandPatterns(self, batch));
-            sink(self.successors.as_flattened(), &[])
+            let keys = self.successors.as_flattened();
+            let edge = &|_| unreachable!("a frontier asks for no edges");
+            sink(&Successors { keys, canonical_keys: keys, goals: &[], edge })
         })
     }
 }
 
-struct ExpandPatterns<'a, 'p>(&'a mut PatternWalker<'p>, &'a [PatternKey]);
+struct ExpandPatterns<'a, 'p>(&'a mut PatternExpander<'p>, &'a [PatternKey]);
 
 impl Kernel for ExpandPatterns<'_, '_> {
     #[inline(always)]
     fn run(self, _: impl Pext) {
-        let Self(walker, batch) = self;
-        let Pattern { board, tracked, abstracted, .. } = walker.pattern;
+        let Self(expander, batch) = self;
+        let Pattern { board, tracked, abstracted, .. } = expander.pattern;
         let mut abstracted_cells = [0; BATCH];
         for (abstracted_cells, [holes, _]) in abstracted_cells.iter_mut().zip(batch) {
             *abstracted_cells = board.codec.floor & !holes;
@@ -248,8 +247,8 @@ impl Kernel for ExpandPatterns<'_, '_> {
                     abstracted_cells[at] &= !(tracked.body << place);
                 }
             }
-            walker.find_movers(tracked.kind, batch, |group| Lanes(places.as_chunks().0[group]));
-            walker.add_moves(tracked.kind, batch, |at, from, to| {
+            expander.find_movers(tracked.kind, batch, |group| Lanes(places.as_chunks().0[group]));
+            expander.add_moves(tracked.kind, batch, |at, from, to| {
                 let (old, new) = (places[at], places[at] ^ u64::bit(from) ^ u64::bit(to));
                 tracked.pack(old).0 ^ tracked.pack(new).0
             });
@@ -258,13 +257,13 @@ impl Kernel for ExpandPatterns<'_, '_> {
             let fits = |group| {
                 board.kinds[kind].places_within(Lanes(abstracted_cells.as_chunks().0[group]))
             };
-            walker.find_movers(kind, batch, fits);
-            walker.add_moves(kind, batch, |_, _, _| 0);
+            expander.find_movers(kind, batch, fits);
+            expander.add_moves(kind, batch, |_, _, _| 0);
         }
     }
 }
 
-impl PatternWalker<'_> {
+impl PatternExpander<'_> {
     #[inline(always)]
     fn find_movers(
         &mut self,
@@ -312,14 +311,4 @@ impl PatternWalker<'_> {
 
 fn ways_to_choose(things: usize, chosen: usize) -> f64 {
     (0..chosen).map(|at| (things - at) as f64 / (at + 1) as f64).product()
-}
-
-/// The indices of the bits that are set.
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = u32> {
-    (0..bits.count_ones()).map(move |_| {
-        let index = bits.lowest_index();
-        bits = bits.without_lowest();
-        index
-    })
 }

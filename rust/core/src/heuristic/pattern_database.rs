@@ -36,15 +36,11 @@ impl<'a> PatternDatabase<'a> {
         seeds.dedup();
         let (mut goals, mut goals_claim) = (Vec::new(), context.budget.claim());
         let work = Work::new(context.budget, share.min(context.work.left()));
-        let count = visit_all(
-            &pattern,
-            seeds.as_flattened(),
-            Context { work: &work, ..context },
-            |_, keys| {
-                let mut found = keys.iter().filter(|key| pattern.is_goal(key));
-                found.try_for_each(|&key| goals_claim.push(&mut goals, key))
-            },
-        );
+        let bounded = Context { work: &work, ..context };
+        let count = visit_all(&pattern, seeds.as_flattened(), bounded, |_, keys| {
+            let mut found = keys.iter().filter(|key| pattern.is_goal(key));
+            found.try_for_each(|&key| goals_claim.push(&mut goals, key))
+        });
         // How far a share is overrun depends on the threads.
         context.work.charge(work.spent().min(work.share()));
         let count = match count {

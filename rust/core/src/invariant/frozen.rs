@@ -9,12 +9,10 @@ use super::ranges::Ranges;
 use crate::model::{Finding, Piece, PieceName, Puzzle, Reason};
 use crate::runtime::{Halt, Work};
 
-/// The work for each cell in the quick check. Only boards on which most pieces can travel far need
-/// more.
+/// The work for each cell in the quick check. Only boards where most pieces travel far need more.
 const QUICK_WORK_PER_CELL: u64 = 30;
 const LEAST_QUICK_WORK: u64 = 1_000_000;
-/// With more holes than this, and than a cell in 16, most pieces can travel far, and only one round
-/// is tried.
+/// With more holes than this, and than a cell in 16, most do travel far. One round is tried.
 const MANY_HOLES: usize = 100;
 
 /// Gives up after work in proportion to the board's area.
@@ -27,12 +25,9 @@ pub fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     prove_within(puzzle, LEAST_QUICK_WORK.max(QUICK_WORK_PER_CELL * area as u64), work)
 }
 
-/// Goes on to the end, which can take work for each shape in each cell.
-pub fn prove_at_length(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
-    prove_within(puzzle, u64::MAX, work)
-}
-
-fn prove_within(puzzle: &Puzzle, share: u64, work: &mut Work) -> Result<Finding, Halt> {
+/// Gives up after `share` of work for each end. To finish can take work for each shape in each
+/// cell.
+pub fn prove_within(puzzle: &Puzzle, share: u64, work: &mut Work) -> Result<Finding, Halt> {
     let mut reason = prove_from(puzzle, Endpoint::Start, share, work)?;
     if reason.is_none() && puzzle.has_full_goal() {
         reason = prove_from(puzzle, Endpoint::Goal, share, work)?;
@@ -91,7 +86,17 @@ fn prove_from(
         let Some(unserved) = unpaired(&mut ranges, other, own).next() else { break };
         if is_complete {
             let spare = unpaired(&mut ranges, own, other).filter(|_| puzzle.has_full_goal());
-            return Ok(Some(explain(puzzle, end, &mut ranges, spare, unserved)));
+            // Names the most tightly confined spare piece, or else the piece that none can become.
+            let area = |piece: Piece| puzzle.kind(piece.kind).shape.area();
+            let tightest = spare.map(|it| (ranges.size(it), Reverse(area(it)), it)).min();
+            return Ok(Some(match tightest {
+                Some((1, _, piece)) => Confined::Frozen { end, piece: puzzle.name(piece) },
+                Some((places, _, it)) => Confined::Range { end, piece: puzzle.name(it), places },
+                None if ranges.of(unserved).is_none() => {
+                    Confined::Unreachable(puzzle.name(unserved))
+                }
+                None => Confined::TooFew(puzzle.name(unserved)),
+            }));
         }
         if work.spent() > limit {
             break;
@@ -116,26 +121,4 @@ fn unpaired(
         while partners.next_if(|&(other, _)| other < tag).is_some() {}
         partners.next_if(|&(other, _)| other == tag).is_none().then_some(piece)
     })
-}
-
-/// Names the most tightly confined of the `spare` pieces, or else the piece that none can become.
-fn explain(
-    puzzle: &Puzzle,
-    end: Endpoint,
-    ranges: &mut Ranges,
-    spare: impl Iterator<Item = Piece>,
-    unserved: Piece,
-) -> Confined {
-    let area = |piece: Piece| puzzle.kind(piece.kind).shape.area();
-    let Some((places, _, piece)) = spare.map(|p| (ranges.size(p), Reverse(area(p)), p)).min()
-    else {
-        return match ranges.of(unserved) {
-            None => Confined::Unreachable(puzzle.name(unserved)),
-            Some(_) => Confined::TooFew(puzzle.name(unserved)),
-        };
-    };
-    match (places, puzzle.name(piece)) {
-        (1, piece) => Confined::Frozen { end, piece },
-        (_, piece) => Confined::Range { end, piece, places },
-    }
 }

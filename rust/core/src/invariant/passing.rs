@@ -25,12 +25,8 @@ pub struct CannotPass {
 impl Reason for CannotPass {}
 
 pub fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Option<CannotPass>, Halt> {
-    for axis in [Axis::Rows, Axis::Columns] {
-        if let Some(reason) = prove_along(puzzle, axis, work)? {
-            return Ok(Some(reason));
-        }
-    }
-    Ok(None)
+    let by_rows = prove_along(puzzle, Axis::Rows, work)?;
+    if by_rows.is_some() { Ok(by_rows) } else { prove_along(puzzle, Axis::Columns, work) }
 }
 
 /// The lines in which the pieces would have to pass.
@@ -41,8 +37,7 @@ enum Axis {
 }
 
 impl Axis {
-    /// Of a row and a column, or a height and a width: the one across the lines, then the one
-    /// along.
+    /// Orders a row and a column, or a height and a width: across the lines, then along them.
     fn split<T>(self, (vertical, horizontal): (T, T)) -> (T, T) {
         match self {
             Self::Rows => (vertical, horizontal),
@@ -63,15 +58,14 @@ fn prove_along(puzzle: &Puzzle, axis: Axis, work: &mut Work) -> Result<Option<Ca
     let along = |piece: &Piece| axis.split(frame.point(piece.place)).1;
     for thick in (0..puzzle.kinds().len()).filter(|&kind| 2 * thickness(kind) > room) {
         work.spend(8 * puzzle.start().len())?;
-        // The pieces that cannot pass one of this kind, each with how many of this kind lie before
-        // it.
+        // The pieces that cannot pass this kind, each with how many of those lie before it.
         let [start, goal] = [puzzle.start(), puzzle.goal()].map(|pieces| {
             let mut barriers: Vec<_> =
                 pieces.iter().filter(|it| it.kind == thick).map(along).collect();
             barriers.sort_unstable();
             let mut held: Vec<_> = (pieces.iter())
                 .filter(|piece| thickness(piece.kind) + thickness(thick) > room)
-                .map(|piece| (piece.kind, barriers.partition_point(|&index| index < along(piece))))
+                .map(|piece| (piece.kind, barriers.partition_point(|&at| at < along(piece))))
                 .collect();
             held.sort_unstable();
             (barriers, held)
@@ -84,7 +78,7 @@ fn prove_along(puzzle: &Puzzle, axis: Axis, work: &mut Work) -> Result<Option<Ca
         return Ok(Some(CannotPass {
             axis,
             kind: puzzle.kind(kind).name(),
-            barrier: puzzle.name(*barrier.expect("every post is a piece")),
+            barrier: puzzle.name(*barrier.expect("every barrier is a piece")),
             have: count(&start.1),
             want: count(&goal.1),
         }));

@@ -21,8 +21,7 @@ const PAGE: usize = 256;
 
 pub struct Ranges<'a> {
     puzzle: &'a Puzzle,
-    /// For each kind, its *class*: the first kind that differs from it by its label at most. They
-    /// move alike.
+    /// For each kind, its *class*: the first kind that moves alike, whatever its label.
     classes: Vec<usize>,
     /// For each class and direction: the cells ahead, each with the cell that its hole goes to.
     jumps: Vec<[Vec<(isize, isize)>; 4]>,
@@ -68,11 +67,8 @@ impl<'a> Ranges<'a> {
         let mut holes: Vec<u32> = puzzle.walls().iter().map(|&wall| u32::from(!wall)).collect();
         pieces.iter().flat_map(|&piece| puzzle.cells_of(piece)).for_each(|cell| holes[cell] = 0);
         let mut firsts = BTreeMap::new();
-        let classes = puzzle
-            .kinds()
-            .iter()
-            .enumerate()
-            .map(|(index, kind)| *firsts.entry(kind.mobility()).or_insert(index));
+        let kinds = puzzle.kinds().iter().enumerate();
+        let classes = kinds.map(|(index, kind)| *firsts.entry(kind.mobility()).or_insert(index));
         let mut this = Self {
             puzzle,
             classes: classes.collect(),
@@ -146,11 +142,8 @@ impl<'a> Ranges<'a> {
             if self.untried.len() == self.untried.capacity() {
                 self.claim.add(self.untried.len() * size_of::<Pending>())?;
             }
-            self.untried.push_back(Pending {
-                class: class as u32,
-                place: place as u32,
-                directions: 15,
-            });
+            let (class, place) = (class as u32, place as u32);
+            self.untried.push_back(Pending { class, place, directions: 15 });
         } else {
             let other = self.ranges.find(self.places[slot].piece as usize);
             self.ranges.join(range, other);

@@ -64,6 +64,14 @@ impl<'p> Board<'p> {
         }
     }
 
+    pub fn is_locked(&self, cell: Cell) -> bool {
+        self.locked[cell]
+    }
+
+    pub fn is_hole(&self, cell: Cell) -> bool {
+        self.content(cell) == Content::Hole
+    }
+
     pub fn set_locked(&mut self, cell: Cell, locked: bool) {
         self.locked[cell] = locked;
     }

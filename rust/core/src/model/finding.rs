@@ -1,6 +1,6 @@
 //! What an engine can find out about a puzzle.
 
-use std::fmt::{Debug, Display};
+use std::fmt::{self, Debug, Display};
 
 use crate::model::{Metric, Step};
 
@@ -28,6 +28,41 @@ impl<R: Reason + 'static> From<R> for Finding {
 pub trait Reason: Debug + Display + Send {
     fn advice(&self) -> Option<Advice> {
         None
+    }
+}
+
+/// The proof of every complete search: one side has run out of positions.
+#[derive(Debug)]
+pub struct Exhausted {
+    pub from_goal: bool,
+    pub seen: u64,
+    /// Which positions were counted as one, if any.
+    pub merged: Option<&'static str>,
+}
+
+impl Reason for Exhausted {}
+
+impl Display for Exhausted {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { from_goal, seen, merged } = *self;
+        let count = merged.map(|what| format!("({seen} searched, {what} counted once)"));
+        match (from_goal, seen, count) {
+            (false, 1, None) => write!(f, "no piece can move"),
+            (false, _, None) => {
+                write!(f, "none of the {seen} positions that can be reached meets the goal")
+            }
+            (false, _, Some(it)) => {
+                write!(f, "no position that can be reached meets the goal {it}")
+            }
+            (true, 0, _) => write!(f, "the other pieces do not fit around the goal"),
+            (true, 1, None) => write!(f, "at the goal no piece can move"),
+            (true, _, None) => {
+                write!(f, "the start is not among the {seen} positions that lead to the goal")
+            }
+            (true, _, Some(count)) => {
+                write!(f, "the start is not among the positions that lead to the goal {count}")
+            }
+        }
     }
 }
 

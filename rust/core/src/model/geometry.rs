@@ -1,11 +1,28 @@
 //! Cells, directions and shapes.
 
+use crate::model::Step;
+
 /// An index into a board that is padded with a ring of walls, so that every real cell has four
 /// neighbours. Cells compare in reading order.
 pub type Cell = usize;
 
 /// A row and a column, as users count them.
 pub type Point = (i32, i32);
+
+/// A point on the board, in two bytes, for tables that must be small.
+pub type Coordinates = [u8; 2];
+
+/// How many rows and how many columns lie between two points.
+#[inline]
+pub fn gaps(a: Coordinates, b: Coordinates) -> [u32; 2] {
+    [a[0].abs_diff(b[0]).into(), a[1].abs_diff(b[1]).into()]
+}
+
+/// How many steps lie between two points on an empty board.
+#[inline]
+pub fn distance(a: Coordinates, b: Coordinates) -> u32 {
+    gaps(a, b).iter().sum()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
@@ -17,6 +34,11 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    /// The direction from a cell to its neighbour.
+    pub fn between(from: Cell, to: Cell) -> Self {
+        Self::ALL[2 * usize::from(from.abs_diff(to) == 1) + usize::from(to > from)]
+    }
 
     pub fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
@@ -69,6 +91,10 @@ impl Frame {
         (cell / stride - 1, cell % stride - 1)
     }
 
+    pub fn coordinates(self, cell: Cell) -> Coordinates {
+        <[i32; 2]>::from(self.point(cell)).map(|number| number as u8)
+    }
+
     /// Every cell of the board, in reading order.
     pub fn cells(self) -> impl DoubleEndedIterator<Item = Cell> {
         (0..self.height).flat_map(move |row| self.at(row, 0)..self.at(row, self.width))
@@ -80,10 +106,8 @@ impl Frame {
         row as usize * self.width + col as usize
     }
 
-    /// How many steps lie between two cells on an empty board.
     pub fn distance(self, from: Cell, to: Cell) -> usize {
-        let (from, to) = (self.point(from), self.point(to));
-        (from.0.abs_diff(to.0) + from.1.abs_diff(to.1)) as usize
+        distance(self.coordinates(from), self.coordinates(to)) as usize
     }
 
     pub fn offset(self, direction: Direction) -> isize {
@@ -97,11 +121,6 @@ impl Frame {
         let line =
             move |row| (col - radius..=col + radius).filter_map(move |col| self.cell((row, col)));
         (row - radius..=row + radius).flat_map(line)
-    }
-
-    /// The way from a cell to its neighbour.
-    pub fn direction(self, from: Cell, to: Cell) -> Direction {
-        Direction::ALL[2 * usize::from(from.abs_diff(to) == 1) + usize::from(to > from)]
     }
 
     /// The cells beside one of the board, in the order of [`Direction::ALL`].
@@ -172,6 +191,11 @@ impl Shape {
 
     pub fn cells(&self, place: Cell) -> impl ExactSizeIterator<Item = Cell> + Clone + '_ {
         self.body.iter().map(move |&offset| place.wrapping_add_signed(offset))
+    }
+
+    /// The cells that a step newly covers.
+    pub fn entered(&self, step: Step) -> impl ExactSizeIterator<Item = Cell> + Clone + '_ {
+        self.leading(step.from(), step.direction())
     }
 
     /// The cells that one step from `place` newly covers. The step back uncovers the same cells.

@@ -9,7 +9,7 @@ const WALL: u32 = u32::MAX - 1;
 
 #[derive(Clone)]
 pub struct Grid<'p> {
-    puzzle: &'p Puzzle,
+    pub puzzle: &'p Puzzle,
     /// For each cell: `HOLE`, `WALL`, or an index into `pieces`.
     owners: Vec<u32>,
     pieces: Vec<Piece>,
@@ -132,10 +132,8 @@ mod tests {
 
     #[test]
     fn a_glide_is_as_many_steps() {
-        let puzzle = drawn(
-            "aa.......b/aa.......b/....#....b/........../.ccc....../........../......d...",
-            "",
-        );
+        let start = "aa.......b/aa.......b/....#....b/........../.ccc....../........../......d...";
+        let puzzle = drawn(start, "");
         let (mut grid, mut random) =
             (Grid::new(&puzzle, puzzle.start()), fastrand::Rng::with_seed(1));
         let mut glides = 0;

@@ -11,11 +11,6 @@ mod solution;
 #[cfg(test)]
 pub mod testing;
 
-pub use board::*;
-pub use finding::*;
-pub use geometry::*;
-pub use grid::*;
-pub use puzzle::*;
-pub use reach::*;
-pub use replay::*;
-pub use solution::*;
+pub use self::{
+    board::*, finding::*, geometry::*, grid::*, puzzle::*, reach::*, replay::*, solution::*,
+};

@@ -17,8 +17,7 @@ impl<'p> Reach<'p> {
         Self { puzzle, steps: vec![UNREACHED; puzzle.frame().padded_area()], places: Vec::new() }
     }
 
-    /// Finds the places within one unit of the metric. `is_free` must hold for the piece's own
-    /// cells.
+    /// Finds the places within one unit of the metric. The piece's own cells must count as free.
     pub fn search(&mut self, piece: Piece, metric: Metric, is_free: impl Fn(Cell) -> bool) {
         let (puzzle, Piece { kind, place: from }) = (self.puzzle, piece);
         self.places.drain(..).for_each(|place| self.steps[place] = UNREACHED);
@@ -94,9 +93,8 @@ pub fn legal_slides(puzzle: &Puzzle) -> Vec<Slide> {
     let mut slides = Vec::new();
     for (id, piece) in puzzle.start().iter().enumerate() {
         reach.search_on(&grid, id, Metric::Straight);
-        slides.extend(
-            reach.destinations().map(|(to, _)| Slide::between(puzzle.frame(), piece.place, to)),
-        );
+        let slide = |(to, _)| Slide::between(puzzle.frame(), piece.place, to);
+        slides.extend(reach.destinations().map(slide));
     }
     slides
 }

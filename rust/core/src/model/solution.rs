@@ -41,8 +41,8 @@ pub struct Slide {
 
 impl Slide {
     pub(crate) fn between(frame: Frame, from: Cell, to: Cell) -> Self {
-        let (from, to) = (frame.point(from), frame.point(to));
-        Self::from_bytes([from.0, from.1, to.0, to.1].map(|number| number as u8))
+        let ([row, col], [to_row, to_col]) = (frame.coordinates(from), frame.coordinates(to));
+        Self { row, col, to_row, to_col }
     }
 
     pub fn from_bytes([row, col, to_row, to_col]: [u8; 4]) -> Self {
@@ -75,11 +75,7 @@ impl Metric {
     pub const ALL: [Self; 3] = [Self::Steps, Self::Straight, Self::Moves];
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Steps => "steps",
-            Self::Straight => "straight",
-            Self::Moves => "moves",
-        }
+        ["steps", "straight", "moves"][self as usize]
     }
 }
 
@@ -92,10 +88,6 @@ pub struct Length {
 
 impl Length {
     pub fn get(self, metric: Metric) -> u64 {
-        match metric {
-            Metric::Steps => self.steps,
-            Metric::Straight => self.straight,
-            Metric::Moves => self.moves,
-        }
+        [self.steps, self.straight, self.moves][metric as usize]
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::schedule::Schedule;
 use crate::engine::{Task, Turn};
-use crate::heuristic::matching::lower_bound;
+use crate::heuristic::lower_bound;
 use crate::model::{Finding, Metric, Step, join_steps, replay};
 use crate::runtime::{Claim, Halt, Stop, Work};
 use crate::shorten::shorten;
@@ -44,13 +44,13 @@ impl<'a> Driver<'a> {
     pub fn run(&mut self, mut schedule: Schedule) -> Result<Finding, Stop> {
         let (task, budget) = (self.task, self.task.budget);
         while let Some((engine, share)) = schedule.next_turn() {
-            let name = engine.name();
+            let name = engine.name;
             budget.begin(name);
             budget.check_cancel()?;
             if !self.tried.contains(&name) {
                 self.tried.push(name);
             }
-            let turn = self.started.entry(name).or_insert_with(|| engine.start(task));
+            let turn = self.started.entry(name).or_insert_with(|| (engine.start)(task));
             match turn(&mut Work::new(budget, share)) {
                 Err(Halt::Stopped(stop)) => return Err(stop),
                 Err(Halt::Spent) => {}
@@ -91,11 +91,10 @@ impl<'a> Driver<'a> {
         }
         let steps = shorten(puzzle, candidate.steps, budget)?;
         let length = replay(puzzle, join_steps(puzzle.frame(), &steps)).length;
-        for metric in [Metric::Moves, Metric::Steps, Metric::Straight].into_iter().filter(is_wanted)
-        {
-            if Work::unbounded(budget, |work| lower_bound(puzzle, metric, work))?
-                == length.get(metric)
-            {
+        let metrics = [Metric::Moves, Metric::Steps, Metric::Straight].into_iter();
+        for metric in metrics.filter(is_wanted) {
+            let bound = Work::unbounded(budget, |work| lower_bound(puzzle, metric, work))?;
+            if bound == length.get(metric) {
                 return Ok(Candidate { steps, optimal: Some(metric), ..candidate });
             }
         }

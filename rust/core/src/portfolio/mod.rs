@@ -4,13 +4,11 @@ mod driver;
 mod outcome;
 mod schedule;
 
-use std::cell::Cell;
 use std::path::PathBuf;
 
 use self::driver::Driver;
-pub use self::outcome::{Failure, Outcome, Stopped, Verdict};
-pub use self::schedule::engines;
 use self::schedule::{Schedule, suits_exact_search};
+pub use self::{outcome::*, schedule::engine_names};
 use crate::engine::{Switches, Task};
 use crate::model::{Advice, Finding, Metric, Puzzle, join_steps, replay};
 use crate::runtime::{Budget, Folder, Limits, Stop, UNBOUNDED, Watcher};
@@ -39,15 +37,13 @@ pub fn solve(
         (Budget::new(options.limits.clone(), watcher), wanted.unwrap_or(Metric::Moves));
     let open = |path| Folder::open(path, options.limits.disk, puzzle, metric);
     let (folder, saved_bound) = options.work_dir.as_deref().map(open).transpose()?.unzip();
-    let (folder, lower_bound) = (folder.as_ref(), &Cell::new(saved_bound.unwrap_or(0)));
+    let (folder, lower_bound) = (folder.as_ref(), &saved_bound.unwrap_or(0).into());
 
+    // Only exact search can use a work folder.
+    let ends_exactly = wanted.is_some() || (folder.is_some() && suits_exact_search(puzzle));
     let schedule = match options.only {
         Some(name) => Schedule::only(puzzle, name, options.share.unwrap_or(UNBOUNDED)),
-        // Only exact search can use a work folder.
-        None => Schedule::new(
-            puzzle,
-            wanted.is_some() || (folder.is_some() && suits_exact_search(puzzle)),
-        ),
+        None => Schedule::new(puzzle, ends_exactly),
     };
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, switches };
     let mut driver = Driver::new(task, wanted, options.only.is_none());

@@ -14,14 +14,10 @@ pub struct Outcome {
     pub elapsed: Duration,
 }
 
+/// `optimal` is a metric in which the solution is proved shortest.
 #[derive(Debug)]
 pub enum Verdict {
-    /// `optimal` is a metric in which the solution is proved shortest.
-    Solved {
-        slides: Vec<Slide>,
-        length: Length,
-        optimal: Option<Metric>,
-    },
+    Solved { slides: Vec<Slide>, length: Length, optimal: Option<Metric> },
     Unsolvable(Box<dyn Reason>),
     Stopped(Stopped),
 }

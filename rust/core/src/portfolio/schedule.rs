@@ -4,55 +4,56 @@
 //! The opening's turns come once. Then the round for the board's size is repeated, with growing
 //! shares. These tables are also the registry: an engine exists by having a row.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
-use crate::engine::{self, Engine};
-use crate::model::{Kind, Puzzle};
+use crate::engine::{self, Engine, Task, Turn, breadth_first::BreadthFirst};
+use crate::model::{Kind, Puzzle, Rule};
 use crate::runtime::UNBOUNDED;
 
-const INVENTORY: &dyn Engine = &engine::invariants::Inventory;
-const EXACT: &dyn Engine = &engine::breadth_first::BreadthFirst;
+const INVENTORY: Row = row::<engine::invariants::Inventory>(|_| UNBOUNDED);
+const EXACT: Row = row::<BreadthFirst>(|_| UNBOUNDED);
 
 const OPENING: &[Row] = &[
-    row(INVENTORY, |_| UNBOUNDED),
-    row(&engine::invariants::Order, |_| UNBOUNDED),
+    INVENTORY,
+    row::<engine::invariants::Order>(|_| UNBOUNDED),
     // The fluid decides a board of nothing else, and sooner.
-    row(&engine::invariants::Frozen, |board| board.linear(300)).only_if(|board| board.has_solids()),
-    row(EXACT, |board| board.first_exact_share()),
-    row(&engine::fluid::Fluid, |_| UNBOUNDED),
+    row::<engine::invariants::Frozen>(|board| board.linear(300))
+        .only_if(|board| board.has_solids()),
+    row::<BreadthFirst>(|board| board.first_exact_share()),
+    row::<engine::fluid::Fluid>(|_| UNBOUNDED),
 ];
 
 const SMALL_ROUND: &[Row] = &[
-    row(&engine::guided::Guided, |_| 20 * MS).up_to(MOST_GUIDED),
-    row(&engine::regions::Regions, |_| 2 * MS),
-    row(&engine::relaxation::Relaxation, |_| 2 * MS),
-    row(&engine::construction::Placement, |_| MS),
-    row(&engine::construction::Sweep, |_| 2 * MS),
-    row(EXACT, |_| 10 * MS),
+    row::<engine::guided::Guided>(|_| 20 * MS).up_to(MOST_GUIDED),
+    row::<engine::regions::Regions>(|_| 2 * MS),
+    row::<engine::relaxation::Relaxation>(|_| 2 * MS),
+    row::<engine::construction::Placement>(|_| MS),
+    row::<engine::construction::Sweep>(|_| 2 * MS),
+    row::<BreadthFirst>(|_| 10 * MS),
 ];
 
 const MIDDLE_ROUND: &[Row] = &[
-    row(&engine::regions::Regions, |_| 8 * MS),
-    row(&engine::construction::Placement, |_| 2 * MS),
-    row(&engine::construction::Sweep, |_| 10 * MS),
-    row(&engine::relaxation::Relaxation, |_| 6 * MS),
-    row(&engine::guided::Guided, |_| 6 * MS).up_to(MOST_GUIDED),
-    row(EXACT, |_| MS),
+    row::<engine::regions::Regions>(|_| 8 * MS),
+    row::<engine::construction::Placement>(|_| 2 * MS),
+    row::<engine::construction::Sweep>(|_| 10 * MS),
+    row::<engine::relaxation::Relaxation>(|_| 6 * MS),
+    row::<engine::guided::Guided>(|_| 6 * MS).up_to(MOST_GUIDED),
+    row::<BreadthFirst>(|_| MS),
 ];
 
 const LARGE_ROUND: &[Row] = &[
-    row(&engine::construction::Placement, |board| board.linear(1000)),
+    row::<engine::construction::Placement>(|board| board.linear(1000)),
     // One unlucky placement must not hand over to the sweep, which takes long to fail here.
-    row(&engine::construction::Placement, |board| board.linear(5000))
+    row::<engine::construction::Placement>(|board| board.linear(5000))
         .only_if(|board| board.has_few_holes && board.cells >= HUGE),
-    row(&engine::construction::Sweep, |board| 20 * MS + board.linear(5000)),
-    row(&engine::regions::Regions, |board| match board.has_few_holes {
+    row::<engine::construction::Sweep>(|board| 20 * MS + board.linear(5000)),
+    row::<engine::regions::Regions>(|board| match board.has_few_holes {
         true => 20 * MS + board.linear(2000),
         false => board.linear(200),
     }),
-    row(&engine::relaxation::Relaxation, |board| 2 * MS + board.linear(200)),
-    row(&engine::guided::Guided, |board| 2 * MS + board.linear(20)).up_to(MOST_GUIDED),
-    row(&engine::invariants::Frozen, |board| board.linear(900)),
+    row::<engine::relaxation::Relaxation>(|board| 2 * MS + board.linear(200)),
+    row::<engine::guided::Guided>(|board| 2 * MS + board.linear(20)).up_to(MOST_GUIDED),
+    row::<engine::invariants::Frozen>(|board| board.linear(900)),
 ];
 
 /// About a millisecond of work.
@@ -70,18 +71,29 @@ const HUGE: u64 = 20_000;
 /// With up to this many holes, the larger pieces have few moves, and a search over them is cheap.
 const FEW_HOLES: usize = 8;
 
-struct Row {
-    engine: &'static dyn Engine,
+/// An engine, as [`Engine`] describes it, and the terms of its turns.
+#[derive(Clone, Copy)]
+pub struct Row {
+    pub name: &'static str,
+    pub start: for<'a> fn(Task<'a>) -> Turn<'a>,
+    rules: &'static [Rule],
+    supports: fn(&Puzzle) -> bool,
     first_share: fn(&Profile) -> u64,
     largest_share: u64,
     applies: fn(&Profile) -> bool,
 }
 
-const fn row(engine: &'static dyn Engine, first_share: fn(&Profile) -> u64) -> Row {
-    Row { engine, first_share, largest_share: UNBOUNDED, applies: |_| true }
+const fn row<E: Engine>(first_share: fn(&Profile) -> u64) -> Row {
+    let (name, start, rules, supports) = (E::NAME, E::start, E::RULES, E::supports);
+    Row { name, start, rules, supports, first_share, largest_share: UNBOUNDED, applies: |_| true }
 }
 
 impl Row {
+    /// An engine is left out of a puzzle that uses a rule that it has not declared.
+    fn takes(&self, puzzle: &Puzzle) -> bool {
+        puzzle.uses_only(self.rules) && (self.supports)(puzzle)
+    }
+
     const fn only_if(self, applies: fn(&Profile) -> bool) -> Self {
         Self { applies, ..self }
     }
@@ -91,13 +103,14 @@ impl Row {
     }
 }
 
-/// Every registered engine, once.
-pub fn engines() -> Vec<&'static dyn Engine> {
-    let tables = [OPENING, SMALL_ROUND, MIDDLE_ROUND, LARGE_ROUND].into_iter();
-    let mut engines: Vec<_> = tables.flatten().map(|row| row.engine).collect();
-    engines.sort_by_key(|engine| engine.name());
-    engines.dedup_by_key(|engine| engine.name());
-    engines
+/// The rows of all tables, by the names of their engines.
+fn registry() -> BTreeMap<&'static str, Row> {
+    let rows = [OPENING, SMALL_ROUND, MIDDLE_ROUND, LARGE_ROUND].into_iter().flatten();
+    rows.map(|&row| (row.name, row)).collect()
+}
+
+pub fn engine_names() -> Vec<&'static str> {
+    registry().into_keys().collect()
 }
 
 /// Whether exact search, given a disk, has a better chance than the other engines have without.
@@ -145,22 +158,8 @@ impl Profile<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Slot {
-    engine: &'static dyn Engine,
-    share: u64,
-    largest_share: u64,
-}
-
-impl Slot {
-    const fn new(engine: &'static dyn Engine, share: u64) -> Self {
-        Self { engine, share, largest_share: share }
-    }
-
-    fn is_exact(&self) -> bool {
-        self.engine.name() == EXACT.name()
-    }
-}
+/// A turn, and its share.
+type Slot = (Row, u64);
 
 pub struct Schedule<'p> {
     puzzle: &'p Puzzle,
@@ -171,18 +170,13 @@ pub struct Schedule<'p> {
 }
 
 impl<'p> Schedule<'p> {
-    /// With `ends_exactly`, one round looks for a proof or a lucky solution, and exact search does
-    /// the rest.
+    /// With `ends_exactly`, one round looks for a quick answer, and exact search does the rest.
     pub fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
         let (cells, has_few_holes) = (puzzle.floor_area() as u64, puzzle.hole_count() <= FEW_HOLES);
         let profile = Profile { puzzle, cells, has_few_holes, ends_exactly };
         let slots = |rows: &[Row]| -> Vec<Slot> {
-            let slot = |&Row { engine, first_share, largest_share, .. }: &Row| Slot {
-                engine,
-                share: first_share(&profile),
-                largest_share,
-            };
-            rows.iter().filter(|row| (row.applies)(&profile)).map(slot).collect()
+            let rows = rows.iter().filter(|row| (row.applies)(&profile));
+            rows.map(|&row| (row, (row.first_share)(&profile))).collect()
         };
         let mut turns = slots(OPENING);
         let mut round = slots(match cells {
@@ -191,16 +185,17 @@ impl<'p> Schedule<'p> {
             _ => LARGE_ROUND,
         });
         if ends_exactly {
-            turns.extend(round.into_iter().filter(|slot| cells > SMALL && !slot.is_exact()));
-            round = vec![Slot::new(EXACT, UNBOUNDED)];
+            round.retain(|(row, _)| cells > SMALL && row.name != EXACT.name);
+            turns.extend(round);
+            round = vec![(EXACT, UNBOUNDED)];
         }
-        Self { puzzle, turns: turns.into(), round, awaits_exact_search: takes(EXACT, puzzle) }
+        Self { puzzle, turns: turns.into(), round, awaits_exact_search: EXACT.takes(puzzle) }
     }
 
     /// One turn for one engine, after the inventory that all of them rely on.
     pub fn only(puzzle: &'p Puzzle, name: &str, share: u64) -> Self {
-        let named = engines().into_iter().filter(|engine| engine.name() == name);
-        let turns = [INVENTORY].into_iter().chain(named).map(|it| Slot::new(it, share)).collect();
+        let rows = [INVENTORY].into_iter().chain(registry().remove(name));
+        let turns = rows.map(|row| (row, share)).collect();
         Self { puzzle, turns, round: Vec::new(), awaits_exact_search: false }
     }
 
@@ -210,67 +205,44 @@ impl<'p> Schedule<'p> {
     }
 
     pub fn leave_to_exact_search(&mut self) {
-        (self.turns, self.round) = ([Slot::new(EXACT, UNBOUNDED)].into(), Vec::new());
+        (self.turns, self.round) = ([(EXACT, UNBOUNDED)].into(), Vec::new());
     }
 
     /// Takes out an engine that has nothing more to try. The complete searches never say so.
     pub fn retire(&mut self, name: &str) {
-        self.round.retain(|slot| slot.engine.name() != name);
-        self.turns.retain(|slot| slot.engine.name() != name);
+        self.round.retain(|(row, _)| row.name != name);
+        self.turns.retain(|(row, _)| row.name != name);
     }
 
-    pub fn next_turn(&mut self) -> Option<(&'static dyn Engine, u64)> {
+    pub fn next_turn(&mut self) -> Option<Slot> {
         loop {
             if self.turns.is_empty() {
                 self.turns.extend(&self.round);
-                for Slot { share, largest_share, .. } in &mut self.round {
-                    *share = share.saturating_mul(GROWTH).min(*largest_share).max(*share);
+                for (row, share) in &mut self.round {
+                    *share = share.saturating_mul(GROWTH).min(row.largest_share).max(*share);
                 }
             }
-            let slot = self.turns.pop_front()?;
-            if takes(slot.engine, self.puzzle) {
-                self.awaits_exact_search &= !slot.is_exact();
-                return Some((slot.engine, slot.share));
+            let (row, share) = self.turns.pop_front()?;
+            if row.takes(self.puzzle) {
+                self.awaits_exact_search &= row.name != EXACT.name;
+                return Some((row, share));
             }
-            self.retire(slot.engine.name());
+            self.retire(row.name);
         }
     }
-}
-
-/// An engine is left out of a puzzle that uses a rule that it has not declared.
-fn takes(engine: &dyn Engine, puzzle: &Puzzle) -> bool {
-    puzzle.uses_only(engine.rules()) && engine.supports(puzzle)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::{Task, Turn};
-    use crate::model::Rule;
     use crate::model::testing::{CLASSIC, drawn, walked};
-
-    struct Honouring(&'static [Rule]);
-
-    impl Engine for Honouring {
-        fn name(&self) -> &'static str {
-            "honouring"
-        }
-
-        fn rules(&self) -> &'static [Rule] {
-            self.0
-        }
-
-        fn start<'a>(&self, _: Task<'a>) -> Turn<'a> {
-            unreachable!("only the driver starts an engine")
-        }
-    }
 
     #[test]
     fn an_engine_gets_no_turn_under_a_rule_that_it_has_not_declared() {
         let gets_turn = |puzzle, rules: &[Rule]| {
-            let engine = Box::leak(Box::new(Honouring(Vec::leak(rules.to_vec()))));
+            let row = Row { rules: Vec::leak(rules.to_vec()), ..INVENTORY };
             let mut schedule = Schedule::only(puzzle, "", 1);
-            schedule.turns = [Slot::new(engine, 1)].into();
+            schedule.turns = [(row, 1)].into();
             schedule.next_turn().is_some()
         };
         let puzzles: Vec<_> = (0..50).map(|seed| walked(seed, 5, 1).0).collect();

@@ -225,8 +225,7 @@ impl Drop for Claim<'_> {
     }
 }
 
-/// Locks a mutex. A panic elsewhere is passed on when its thread is joined, so poison tells
-/// nothing.
+/// Ignores poison, since a panic elsewhere is passed on when its thread is joined.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

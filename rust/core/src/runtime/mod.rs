@@ -5,6 +5,4 @@ mod disk;
 mod threads;
 mod work;
 
-pub use budget::*;
-pub use disk::*;
-pub use work::*;
+pub use self::{budget::*, disk::*, work::*};

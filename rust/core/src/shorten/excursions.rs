@@ -1,25 +1,21 @@
 //! Cuts a piece's round trips: it may as well stay if no other piece comes there while it is away.
 
-use crate::model::{Cell, Frame, Grid, Piece, Puzzle, Shape, Step};
-use crate::runtime::{Halt, Work};
+use super::Steps;
+use crate::model::{Cell, Frame, Grid, Shape, Step};
+use crate::runtime::Work;
 
 const NONE: u32 = u32::MAX;
 /// The longest round trip that is noticed, once those inside it are cut.
 const LONGEST: usize = 8;
 
-pub fn cut_excursions(
-    puzzle: &Puzzle,
-    start: &[Piece],
-    steps: &[Step],
-    work: &mut Work,
-) -> Result<Vec<Step>, Halt> {
-    let mut grid = Grid::new(puzzle, start);
-    let mut excursions = Excursions::new(puzzle.frame(), start.len());
+pub fn cut_excursions(start: &Grid, steps: &[Step], work: &mut Work) -> Steps {
+    let mut grid = start.clone();
+    let mut excursions = Excursions::new(start.puzzle.frame(), start.pieces().len());
     for &step in steps {
         let id = grid.play(step);
         let shape = &grid.kind(id).shape;
         excursions.push(id, shape, step);
-        work.spend(3 + shape.leading(step.from(), step.direction()).len())?;
+        work.spend(3 + shape.entered(step).len())?;
     }
     let mut kept = Vec::new();
     excursions.drain_into(&mut kept);
@@ -66,7 +62,7 @@ impl Excursions {
         }
         self.latest[piece] = self.records.len() as u32;
         self.records.push(Record { step, previous, piece: piece as u32 });
-        for cell in shape.leading(step.from(), step.direction()) {
+        for cell in shape.entered(step) {
             let below = std::mem::replace(&mut self.tops[cell], self.entries.len() as u32);
             self.entries.push((self.latest[piece], below));
             if below == NONE {

@@ -13,10 +13,8 @@ mod tests;
 mod timeline;
 mod trim;
 
-use self::excursions::cut_excursions;
-use self::{refetch::refetch, regroup::regroup, reroute::reroute, trim::trim};
-use crate::model::Rule::*;
-use crate::model::{Grid, Piece, Puzzle, Rule, Step};
+use self::{excursions::*, refetch::*, regroup::*, reroute::*, shortcut::*, timeline::*, trim::*};
+use crate::model::{Grid, Puzzle, Rule, Rule::*, Step};
 use crate::runtime::{Budget, Halt, Stop, Work};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
@@ -27,6 +25,9 @@ const STRETCHES: [usize; 5] = [17, 45, 12, 150, 23];
 const PATIENCE: usize = 5;
 /// About the work of rerouting, for each step. With less than half of it left, it is not begun.
 const REROUTE_WORK: u64 = 80;
+
+/// What a pass gives back.
+type Steps = Result<Vec<Step>, Halt>;
 
 /// A solution of no more steps.
 pub fn shorten(puzzle: &Puzzle, steps: Vec<Step>, budget: &Budget) -> Result<Vec<Step>, Stop> {
@@ -51,61 +52,49 @@ fn memory_needed(puzzle: &Puzzle, steps: &[Step]) -> usize {
     let mut bytes = 200 * puzzle.frame().padded_area();
     for &step in steps {
         let id = grid.play(step);
-        bytes += 36 + 24 * grid.kind(id).shape.leading(step.from(), step.direction()).len();
+        bytes += 36 + 24 * grid.kind(id).shape.entered(step).len();
     }
     bytes
 }
 
-fn improve(puzzle: &Puzzle, original: &[Step], work: &mut Work) -> Result<Vec<Step>, Halt> {
-    let limit = work_allowed(original.len());
-    let mut steps = cut_excursions(puzzle, puzzle.start(), original, work)?;
+fn improve(puzzle: &Puzzle, original: &[Step], work: &mut Work) -> Steps {
+    let (start, limit) = (&Grid::new(puzzle, puzzle.start()), work_allowed(original.len()));
+    let mut steps = cut_excursions(start, original, work)?;
     trim(puzzle, &mut steps);
     let (mut round, mut last_gain) = (0, 0);
     while round < last_gain + PATIENCE && work.spent() < limit {
         let before = steps.len();
-        if round % 2 == 0 {
-            steps = one_round(puzzle, puzzle.start(), steps, round, (work, limit))?;
-        } else {
-            let end = reverse(puzzle, puzzle.start(), &mut steps);
-            steps = one_round(puzzle, &end, steps, round, (work, limit))?;
-            reverse(puzzle, &end, &mut steps);
+        let end = (round % 2 == 1).then(|| reverse(start, &mut steps));
+        let from = end.as_ref().unwrap_or(start);
+        if puzzle.fluid_kind().is_some() && work.spent() < limit {
+            steps = refetch(from, &steps, STRETCHES[round % STRETCHES.len()], work, limit)?;
         }
-        steps = cut_excursions(puzzle, puzzle.start(), &steps, work)?;
+        if work.spent() + REROUTE_WORK / 2 * (steps.len() as u64) < limit {
+            steps = reroute(from, &steps, SEGMENTS[round % SEGMENTS.len()], work, limit)?;
+            steps = regroup(from, &steps, work)?;
+        }
+        if let Some(end) = end {
+            reverse(&end, &mut steps);
+        }
+        steps = cut_excursions(start, &steps, work)?;
         trim(puzzle, &mut steps);
         round += 1;
         if steps.len() < before {
             last_gain = round;
         }
     }
-    // Ways that are only as short may well take more moves.
+    // Rerouted ways of equal length may take more moves.
     let best = if steps.len() < original.len() { &steps } else { original };
-    regroup(puzzle, puzzle.start(), best, work)
-}
-
-fn one_round(
-    puzzle: &Puzzle,
-    start: &[Piece],
-    mut steps: Vec<Step>,
-    round: usize,
-    (work, limit): (&mut Work, u64),
-) -> Result<Vec<Step>, Halt> {
-    if puzzle.fluid_kind().is_some() && work.spent() < limit {
-        steps = refetch(puzzle, start, &steps, STRETCHES[round % STRETCHES.len()], (work, limit))?;
-    }
-    if work.spent() + REROUTE_WORK / 2 * (steps.len() as u64) < limit {
-        steps = reroute(puzzle, start, &steps, SEGMENTS[round % SEGMENTS.len()], (work, limit))?;
-        steps = regroup(puzzle, start, &steps, work)?;
-    }
-    Ok(steps)
+    regroup(start, best, work)
 }
 
 /// Makes the steps lead from their end to their start, and returns that end.
-fn reverse(puzzle: &Puzzle, start: &[Piece], steps: &mut [Step]) -> Vec<Piece> {
-    let mut grid = Grid::new(puzzle, start);
+fn reverse<'p>(start: &Grid<'p>, steps: &mut [Step]) -> Grid<'p> {
+    let mut grid = start.clone();
     for step in steps.iter_mut() {
         grid.play(*step);
-        *step = step.reversed(puzzle.frame());
+        *step = step.reversed(start.puzzle.frame());
     }
     steps.reverse();
-    grid.pieces().to_vec()
+    grid
 }

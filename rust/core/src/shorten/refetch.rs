@@ -1,30 +1,24 @@
 //! Redoes the fluid, one stretch of the solution at a time.
 //!
 //! Only the solids' steps are kept, less the round trips that merely let fluid by. Each fetches the
-//! nearest holes, and at the stretch's end the holes go where they used to be. Where that is longer,
-//! or strands a hole in a pocket, the stretch stays as it was.
+//! nearest holes, and at the stretch's end the holes go where they used to be. Where that is
+//! longer, or strands a hole in a pocket, the stretch stays as it was.
 
-use super::excursions::Excursions;
+use super::{Excursions, Steps};
 use crate::engine::fluid::shift;
-use crate::model::{Board, Cell, Content, Direction, Grid, Piece, Puzzle, Step};
-use crate::runtime::{Halt, Work};
+use crate::model::{Board, Cell, Content, Direction, Grid, Step};
+use crate::runtime::Work;
 
 /// How many cells may be searched for each step of a stretch.
 const SEARCH_PER_STEP: usize = 24;
 
 /// Redoes stretches of this many steps, until the work spent reaches `limit`.
-pub fn refetch(
-    puzzle: &Puzzle,
-    start: &[Piece],
-    steps: &[Step],
-    stretch: usize,
-    (work, limit): (&mut Work, u64),
-) -> Result<Vec<Step>, Halt> {
-    let board = Board::new(puzzle, start);
+pub fn refetch(start: &Grid, steps: &[Step], size: usize, work: &mut Work, limit: u64) -> Steps {
+    let board = Board::new(start.puzzle, start.pieces());
     let solids = board.solids().len();
     let mut ahead = board.grid().clone();
-    let mut excursions = Excursions::new(puzzle.frame(), solids);
-    let seen = vec![0; puzzle.frame().padded_area()];
+    let mut excursions = Excursions::new(start.puzzle.frame(), solids);
+    let seen = vec![0; start.puzzle.frame().padded_area()];
     let mut refetcher = Refetcher {
         board,
         seen,
@@ -35,17 +29,15 @@ pub fn refetch(
         search_left: 0,
         detour_left: 0,
     };
-    work.spend(puzzle.frame().area())?;
+    work.spend(start.puzzle.frame().area())?;
     let mut solid_steps = Vec::new();
-    for old in steps.chunks(stretch) {
+    for old in steps.chunks(size) {
         let mark = refetcher.board.log().len();
         if work.spent() < limit {
             refetcher.vacated.clear();
             for &step in old {
                 let id = ahead.play(step);
-                refetcher
-                    .vacated
-                    .extend(ahead.kind(id).shape.leading(step.from(), step.direction()));
+                refetcher.vacated.extend(ahead.kind(id).shape.entered(step));
                 if id < solids {
                     excursions.push(id, &ahead.kind(id).shape, step);
                 }
@@ -56,7 +48,8 @@ pub fn refetch(
             let search = SEARCH_PER_STEP * old.len();
             (refetcher.search_left, refetcher.detour_left) =
                 (search, old.len() - solid_steps.len());
-            let done = refetcher.follow(&solid_steps).and_then(|()| refetcher.settle(&ahead));
+            let done =
+                refetcher.follow(&solid_steps).and_then(|()| refetcher.restore_holes(&ahead));
             work.spend(4 * old.len() + 2 * swept + 2 * (search - refetcher.search_left))?;
             if done.is_some() {
                 continue;
@@ -89,7 +82,7 @@ impl Refetcher<'_> {
             let grid = self.board.grid();
             let shape = &grid.kind(grid.owner(step.from())?).shape;
             front.clear();
-            front.extend(shape.leading(step.from(), step.direction()));
+            front.extend(shape.entered(step));
             for &cell in &front {
                 if self.board.content(cell) == Content::Fluid {
                     let is_spare = |other, content| {
@@ -101,20 +94,20 @@ impl Refetcher<'_> {
             }
             self.board.step(step.from(), step.direction());
             let back = step.reversed(self.board.frame);
-            self.vacated.extend(shape.leading(back.from(), back.direction()));
+            self.vacated.extend(shape.entered(back));
         }
         Some(())
     }
 
     /// Makes the holes those of `target`, nearest pairs first.
-    fn settle(&mut self, target: &Grid) -> Option<()> {
+    fn restore_holes(&mut self, target: &Grid) -> Option<()> {
         let is_misplaced = |cell, content| content == Content::Fluid && target.is_hole(cell);
         let mut misplaced = std::mem::take(&mut self.vacated);
         let mut reach = 1;
         while !misplaced.is_empty() {
             let mut farther = Vec::new();
             for cell in misplaced {
-                if self.board.content(cell) != Content::Hole || target.is_hole(cell) {
+                if !self.board.is_hole(cell) || target.is_hole(cell) {
                     continue;
                 }
                 if self.find(cell, reach, is_misplaced).is_some() {
@@ -131,12 +124,12 @@ impl Refetcher<'_> {
         Some(())
     }
 
-    /// Lays `route` from the nearest cell that will do back to `from`, and pays for it.
+    /// Sets `route` from the nearest sought cell back to `from`, within the stretch's limits.
     fn find(
         &mut self,
         from: Cell,
         reach: usize,
-        will_do: impl Fn(Cell, Content) -> bool,
+        is_sought: impl Fn(Cell, Content) -> bool,
     ) -> Option<()> {
         self.stamp += 1;
         self.seen[from] = self.stamp;
@@ -157,7 +150,7 @@ impl Refetcher<'_> {
                 let content @ (Content::Hole | Content::Fluid) = self.board.content(next) else {
                     continue;
                 };
-                if will_do(next, content) {
+                if is_sought(next, content) {
                     self.detour_left = detour_left;
                     self.route.clear();
                     self.route.push(next);

@@ -1,22 +1,15 @@
 //! Cuts detours: gives each piece in turn its shortest way, while the others keep theirs.
 //!
-//! A way that is only as short is taken too. It runs as early as it can, which frees cells for
-//! others.
+//! A way of equal length is taken too. It runs as early as it can, which frees cells for others.
 
-use super::shortcut::{Segment, Shortcuts};
-use super::timeline::{NEVER, TimedPath, Timeline};
-use crate::model::{Piece, Puzzle, Step};
-use crate::runtime::{Halt, Work};
+use super::{NEVER, Segment, Shortcuts, Steps, TimedPath, Timeline};
+use crate::model::{Grid, Step};
+use crate::runtime::Work;
 
 /// Redoes the paths in segments of this many steps, until the work spent reaches `limit`.
-pub fn reroute(
-    puzzle: &Puzzle,
-    start: &[Piece],
-    steps: &[Step],
-    segment: usize,
-    (work, limit): (&mut Work, u64),
-) -> Result<Vec<Step>, Halt> {
-    let (mut timeline, mut paths) = Timeline::new(puzzle, start, steps);
+pub fn reroute(start: &Grid, steps: &[Step], segment: usize, work: &mut Work, limit: u64) -> Steps {
+    let (mut timeline, mut paths) = Timeline::new(start, steps);
+    let (puzzle, start) = (start.puzzle, start.pieces());
     work.spend(10 * steps.len() + 8 * puzzle.frame().area())?;
     let mut shortcuts = Shortcuts::new(puzzle.frame());
     let mut order: Vec<_> =

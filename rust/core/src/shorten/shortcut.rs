@@ -2,7 +2,7 @@
 //!
 //! This is safe-interval path planning: A* over places and the times in which they are free.
 
-use super::timeline::{NEVER, Time, TimedPath, Timeline};
+use super::{NEVER, Time, TimedPath, Timeline};
 use crate::model::{Cell, Direction, Frame, Kind, Point, Step};
 
 const NONE: u32 = u32::MAX;
@@ -104,14 +104,8 @@ impl Shortcuts {
                 } else {
                     timeline.next_entry(shape.cells(place), time, id)
                 };
-                let next = Visit {
-                    place,
-                    offset,
-                    arrival: time,
-                    deadline,
-                    origin: Some((index, step)),
-                    sibling: NONE,
-                };
+                let (arrival, origin) = (time, Some((index, step)));
+                let next = Visit { place, offset, arrival, deadline, origin, sibling: NONE };
                 if is_last(&next) {
                     return Some(self.path_to(next));
                 }
@@ -122,8 +116,7 @@ impl Shortcuts {
         None
     }
 
-    /// Keeps a visit, unless another, which took no more steps, came as early in the same safe
-    /// interval.
+    /// Keeps a visit, unless another took no more steps and came as early in its safe interval.
     fn add(&mut self, visit: Visit, kind: &Kind) {
         let sibling = self.latest[visit.place];
         let mut index = sibling;
@@ -137,15 +130,11 @@ impl Shortcuts {
         self.latest[visit.place] = index;
         self.visits.push(Visit { sibling, ..visit });
         let length = |(rows, cols): Point| rows.abs() + cols.abs();
-        for direction in
-            (0..4).map(|way| Direction::ALL[way ^ self.turn]).filter(|&way| kind.slides(way))
-        {
+        let directions = (0..4).map(|way| Direction::ALL[way ^ self.turn]);
+        for direction in directions.filter(|&way| kind.slides(way)) {
             let is_towards = length(nearer(visit.offset, direction)) < length(visit.offset);
-            if is_towards { &mut self.towards } else { &mut self.away }.push((
-                index,
-                direction,
-                visit.arrival + 1,
-            ));
+            let bucket = if is_towards { &mut self.towards } else { &mut self.away };
+            bucket.push((index, direction, visit.arrival + 1));
         }
     }
 

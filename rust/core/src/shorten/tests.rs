@@ -55,10 +55,7 @@ fn joins_slides() {
 fn stops_when_memory_is_short_rather_than_give_another_solution() {
     let (puzzle, steps) = walked(1, 8, 100);
     let tight = Budget::new(Limits { memory: Some(100), ..Limits::default() }, None);
-    assert_eq!(
-        shorten(&puzzle, steps.clone(), &tight),
-        Err(crate::runtime::Stop::MemoryLimit(100))
-    );
+    assert_eq!(shorten(&puzzle, steps.clone(), &tight), Err(Stop::MemoryLimit(100)));
     let ample = Budget::new(Limits::default(), None);
     assert!(shorten(&puzzle, steps.clone(), &ample).unwrap().len() < steps.len());
 }

@@ -1,6 +1,6 @@
 //! Who holds each cell, and when.
 
-use crate::model::{Cell, Frame, Grid, Piece, Puzzle, Shape, Step};
+use crate::model::{Cell, Frame, Grid, Shape, Step};
 
 /// Steps start far apart in time, so that new ones fit between them.
 pub type Time = u32;
@@ -23,24 +23,24 @@ pub struct Timeline {
 
 impl Timeline {
     /// The timeline of a solution, and the path of each piece.
-    pub fn new(puzzle: &Puzzle, start: &[Piece], steps: &[Step]) -> (Self, Vec<TimedPath>) {
-        let frame = puzzle.frame();
+    pub fn new(start: &Grid, steps: &[Step]) -> (Self, Vec<TimedPath>) {
+        let frame = start.puzzle.frame();
         let mut stays = vec![Vec::new(); frame.padded_area()];
         let stay = |from, piece: usize| Stay { from, until: NEVER, piece: piece as u32 };
-        let mut grid = Grid::new(puzzle, start);
+        let mut grid = start.clone();
         for (cell, stays) in stays.iter_mut().enumerate().filter(|&(cell, _)| !grid.is_hole(cell)) {
-            stays.push(stay(0, grid.owner(cell).unwrap_or(start.len())));
+            stays.push(stay(0, grid.owner(cell).unwrap_or(start.pieces().len())));
         }
-        let mut paths = vec![TimedPath::new(); start.len()];
+        let mut paths = vec![TimedPath::new(); start.pieces().len()];
         let gap = NEVER / (steps.len() as Time + 2);
         for (index, &step) in (1..).zip(steps) {
             let (id, time, back) = (grid.play(step), index * gap, step.reversed(frame));
             let shape = &grid.kind(id).shape;
             paths[id].push((time, step));
-            for cell in shape.leading(step.from(), step.direction()) {
+            for cell in shape.entered(step) {
                 stays[cell].push(stay(time, id));
             }
-            for cell in shape.leading(back.from(), back.direction()) {
+            for cell in shape.entered(back) {
                 stays[cell].last_mut().expect("it was there").until = time;
             }
         }
@@ -93,7 +93,7 @@ impl Timeline {
         }
         for &(time, step) in path {
             let back = step.reversed(self.frame);
-            for cell in shape.leading(back.from(), back.direction()) {
+            for cell in shape.entered(back) {
                 let stays = &mut self.stays[cell];
                 let index = stays.partition_point(|stay| stay.from < time);
                 stays[index - 1].until = time;
@@ -104,8 +104,7 @@ impl Timeline {
 
 /// When a piece comes to hold each cell along its path.
 fn entries(shape: &Shape, place: Cell, path: &TimedPath) -> impl Iterator<Item = (Time, Cell)> {
-    let entered = path.iter().flat_map(|&(time, step)| {
-        shape.leading(step.from(), step.direction()).map(move |cell| (time, cell))
-    });
+    let entered =
+        path.iter().flat_map(|&(time, step)| shape.entered(step).map(move |cell| (time, cell)));
     shape.cells(place).map(|cell| (0, cell)).chain(entered)
 }

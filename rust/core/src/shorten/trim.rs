@@ -32,7 +32,7 @@ pub fn trim(puzzle: &Puzzle, steps: &mut Vec<Step>) {
         let shape = &grid.kind(id).shape;
         is_needed[id] = is_needed[id] || shape.cells(step.from()).any(|cell| is_entered[cell]);
         if is_needed[id] {
-            shape.leading(step.from(), step.direction()).for_each(|cell| is_entered[cell] = true);
+            shape.entered(step).for_each(|cell| is_entered[cell] = true);
         }
         is_needed[id]
     });

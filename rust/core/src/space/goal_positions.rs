@@ -10,24 +10,17 @@ use std::ops::ControlFlow;
 use crate::model::{Cell, Direction, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
-/// Where a piece with an axis lock may stand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lanes {
-    /// In the row or column that it has at the start, as in any position that the start reaches.
-    Kept,
-    Any,
-}
-
-/// Calls `visit` once with each arrangement that meets the goal, until it breaks.
+/// Calls `visit` once with each arrangement that meets the goal, until it breaks. With
+/// `keep_lanes`, a piece with an axis lock stays in the row or column that it has at the start.
 ///
 /// Dead ends count as work too, so `Halt::Spent` comes quickly even where arrangements are rare.
 pub fn goal_positions(
     puzzle: &Puzzle,
-    lanes: Lanes,
+    keep_lanes: bool,
     work: &mut Work,
     mut visit: impl FnMut(&[Piece]) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Halt> {
-    let Some(groups) = groups(puzzle, lanes) else { return Ok(ControlFlow::Continue(())) };
+    let Some(groups) = groups(puzzle, keep_lanes) else { return Ok(ControlFlow::Continue(())) };
     let (mut units, mut others): (Vec<_>, Vec<_>) =
         groups.into_iter().partition(|group| puzzle.kind(group.kind).is_unit());
     let mut enumerator =
@@ -61,14 +54,14 @@ struct Group {
 }
 
 /// The pieces that the goal does not place, or nothing if no arrangement can meet it.
-fn groups(puzzle: &Puzzle, lanes: Lanes) -> Option<Vec<Group>> {
+fn groups(puzzle: &Puzzle, keep_lanes: bool) -> Option<Vec<Group>> {
     if !puzzle.has_goal_positions() {
         return None;
     }
     let frame = puzzle.frame();
     let class = |piece: &Piece| {
         let (kind, (row, col)) = (puzzle.kind(piece.kind), frame.point(piece.place));
-        let fixed = |way, line| (lanes == Lanes::Kept && !kind.slides(way)).then_some(line);
+        let fixed = |way, line| (keep_lanes && !kind.slides(way)).then_some(line);
         (piece.kind, (fixed(Direction::Down, row), fixed(Direction::Right, col)))
     };
     let mut counts = BTreeMap::<_, usize>::new();
@@ -112,21 +105,19 @@ impl Enumerator<'_, '_> {
 
     fn fits(&self, group: &Group, place: Cell) -> bool {
         let (frame, shape) = (self.puzzle.frame(), &self.puzzle.kind(group.kind).shape);
+        let is_free = |cell: Cell| !self.taken[cell] && self.puzzle.may_cover(group.kind, cell);
         group.left > 0 && {
             let (row, col) = frame.point(place);
             group.lane.0.is_none_or(|lane| lane == row)
                 && group.lane.1.is_none_or(|lane| lane == col)
                 && shape.fits_frame(frame, (row, col))
-                && shape
-                    .cells(place)
-                    .all(|it| !self.taken[it] && self.puzzle.may_cover(group.kind, it))
+                && shape.cells(place).all(is_free)
         }
     }
 
     /// Places the groups on the cells in every way, by backtracking. `gaps` of the cells stay open.
     ///
-    /// The choices are kept in `stack` and not on the call stack, since there may be 65,536 of
-    /// them.
+    /// The choices are kept in `stack`, since 65,536 of them would overflow the call stack.
     fn enumerate(
         &mut self,
         cells: &[Cell],
@@ -186,19 +177,19 @@ mod tests {
     use crate::model::testing::{CLASSIC, drawn, walked};
     use crate::runtime::{Budget, Limits};
 
-    fn list(puzzle: &Puzzle, lanes: Lanes, share: u64) -> Result<Vec<Vec<Piece>>, Halt> {
+    fn list(puzzle: &Puzzle, keep_lanes: bool, share: u64) -> Result<Vec<Vec<Piece>>, Halt> {
         let (budget, mut found) = (Budget::new(Limits::default(), None), Vec::new());
         let note = |pieces: &[Piece]| {
             found.push(BTreeSet::from_iter(pieces).into_iter().copied().collect());
             ControlFlow::Continue(())
         };
-        _ = goal_positions(puzzle, lanes, &mut Work::new(&budget, share), note)?;
+        _ = goal_positions(puzzle, keep_lanes, &mut Work::new(&budget, share), note)?;
         found.sort();
         Ok(found)
     }
 
     /// Tries each piece at each place.
-    fn by_brute_force(puzzle: &Puzzle, lanes: Lanes) -> Vec<Vec<Piece>> {
+    fn by_brute_force(puzzle: &Puzzle, keep_lanes: bool) -> Vec<Vec<Piece>> {
         let mut layouts = BTreeSet::from([Vec::<Piece>::new()]);
         for &Piece { kind, place: home } in puzzle.start() {
             let (rules, home) = (puzzle.kind(kind), puzzle.frame().point(home));
@@ -209,7 +200,7 @@ mod tests {
             for layout in &layouts {
                 let grid = Grid::new(puzzle, layout);
                 for piece in puzzle.frame().cells().map(|place| Piece { kind, place }) {
-                    if (lanes == Lanes::Any || in_lane(puzzle.frame().point(piece.place)))
+                    if (!keep_lanes || in_lane(puzzle.frame().point(piece.place)))
                         && puzzle.admits(piece)
                         && puzzle.cells_of(piece).all(|cell| grid.is_hole(cell))
                     {
@@ -229,9 +220,9 @@ mod tests {
         let mut total = 0;
         for seed in 0..400 {
             let (puzzle, _) = walked(seed, 3, 5);
-            for lanes in [Lanes::Kept, Lanes::Any] {
-                let found = list(&puzzle, lanes, u64::MAX).unwrap();
-                assert_eq!(found, by_brute_force(&puzzle, lanes), "seed {seed}");
+            for keep_lanes in [true, false] {
+                let found = list(&puzzle, keep_lanes, u64::MAX).unwrap();
+                assert_eq!(found, by_brute_force(&puzzle, keep_lanes), "seed {seed}");
                 total += found.len();
             }
         }
@@ -240,17 +231,17 @@ mod tests {
 
     #[test]
     fn a_goal_that_asks_for_other_pieces_has_none() {
-        assert_eq!(list(&drawn("a../...", "aa./..."), Lanes::Any, u64::MAX), Ok(vec![]));
-        assert_eq!(list(&drawn("a../...", "ab./..."), Lanes::Any, u64::MAX), Ok(vec![]));
+        assert_eq!(list(&drawn("a../...", "aa./..."), false, u64::MAX), Ok(vec![]));
+        assert_eq!(list(&drawn("a../...", "ab./..."), false, u64::MAX), Ok(vec![]));
     }
 
     #[test]
     fn the_visitor_or_the_effort_ends_it_early() {
         let puzzle = drawn(CLASSIC.0, CLASSIC.1);
-        assert_eq!(list(&puzzle, Lanes::Kept, u64::MAX).unwrap().len(), 6795);
-        assert_eq!(list(&puzzle, Lanes::Kept, 1000), Err(Halt::Spent));
+        assert_eq!(list(&puzzle, true, u64::MAX).unwrap().len(), 6795);
+        assert_eq!(list(&puzzle, true, 1000), Err(Halt::Spent));
         let (budget, mut visits) = (Budget::new(Limits::default(), None), 0);
-        let ending = goal_positions(&puzzle, Lanes::Kept, &mut Work::new(&budget, 1000), |_| {
+        let ending = goal_positions(&puzzle, true, &mut Work::new(&budget, 1000), |_| {
             visits += 1;
             ControlFlow::Break(())
         });

@@ -142,29 +142,12 @@ struct Batch {
 
 impl Batch {
     fn flush(&mut self, sink: Sink) -> Result<(), Halt> {
-        let result = sink(self);
+        let Self { keys, goals, edges } = &*self;
+        let result = sink(&Successors { keys, canonical_keys: keys, goals, edge: &|at| edges[at] });
         self.keys.clear();
         self.goals.clear();
         self.edges.clear();
         result
-    }
-}
-
-impl Successors for Batch {
-    fn keys(&self) -> &[u64] {
-        &self.keys
-    }
-
-    fn canonical_keys(&self) -> &[u64] {
-        &self.keys
-    }
-
-    fn goals(&self) -> &[usize] {
-        &self.goals
-    }
-
-    fn edge(&self, index: usize) -> Edge {
-        self.edges[index]
     }
 }
 
@@ -213,8 +196,7 @@ impl ListExpander<'_> {
             let cells = self.list[group.clone()].iter().map(|&it| space.cells[usize::from(it)]);
             let piece = |place| Piece { kind, place };
             if Some(kind) == space.filler {
-                let beside =
-                    cells.flat_map(|hole| Direction::ALL.map(|way| puzzle.frame().next(hole, way)));
+                let beside = cells.flat_map(|hole| puzzle.frame().neighbours(hole));
                 let fillers = beside.filter(|&cell| occupants[cell] == Occupant::Filler);
                 movers.extend(fillers.map(piece).filter(can_step));
             } else {

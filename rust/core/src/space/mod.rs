@@ -4,10 +4,11 @@
 //! the traits below, and call them once for a whole batch.
 
 pub mod bitboard;
-pub mod goal_positions;
+mod goal_positions;
 mod listed;
 
-use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
+pub use self::goal_positions::goal_positions;
+use crate::model::{Cell, Direction, Metric, Mirror, Piece, Puzzle, Step};
 use crate::runtime::Halt;
 
 /// One piece going from one place to another, in one unit of the metric.
@@ -20,19 +21,26 @@ pub struct Edge {
     pub steps: u32,
 }
 
-/// A batch of positions, each one move from one of the keys given to `expand`.
-pub trait Successors {
-    /// The keys of the positions as they are.
-    fn keys(&self) -> &[u64];
-    /// The same, but canonical: one key for a position and its mirror image, if the space has a
-    /// mirror.
-    fn canonical_keys(&self) -> &[u64];
-    /// The indices of those that meet the goal.
-    fn goals(&self) -> &[usize];
-    fn edge(&self, index: usize) -> Edge;
+impl Edge {
+    /// The step that an edge of the `Steps` metric makes.
+    pub fn step(self) -> Step {
+        Step::new(self.from, Direction::between(self.from, self.to))
+    }
 }
 
-pub type Sink<'s> = &'s mut dyn FnMut(&dyn Successors) -> Result<(), Halt>;
+/// A batch of positions, each one move from one of the keys given to `expand`.
+pub struct Successors<'b> {
+    /// The keys of the positions as they are.
+    pub keys: &'b [u64],
+    /// The same, but with one key for a position and its mirror image, if the space has a mirror.
+    pub canonical_keys: &'b [u64],
+    /// The indices of those that meet the goal.
+    pub goals: &'b [usize],
+    /// Works out the move that leads to the position of this index.
+    pub edge: &'b dyn Fn(usize) -> Edge,
+}
+
+pub type Sink<'s> = &'s mut dyn FnMut(&Successors) -> Result<(), Halt>;
 
 /// One thread's move generator.
 pub trait Expander: Send {
@@ -61,7 +69,7 @@ pub trait Space: Send + Sync {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SpaceOptions {
     /// Give mirror images one canonical key, where that is sound.
     pub canonical: bool,
@@ -91,7 +99,7 @@ mod tests {
             let mut start = puzzle.start().to_vec();
             start.sort_unstable();
             if !puzzle.start().is_empty() {
-                let space = for_puzzle(&puzzle, SpaceOptions { canonical: false, portable: false });
+                let space = for_puzzle(&puzzle, SpaceOptions::default());
                 let mut pieces = space.pieces(&space.key(puzzle.start()));
                 pieces.sort_unstable();
                 assert_eq!(pieces, start, "seed {seed}");

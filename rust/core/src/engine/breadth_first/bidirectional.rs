@@ -8,10 +8,9 @@ use crate::algorithms::{KeyIndex, Width};
 use crate::frontier::{Frontier, SavedFrontier};
 use crate::model::Finding;
 use crate::runtime::{Halt, Loading, Stop, Work};
-use crate::space::goal_positions::{Lanes, goal_positions};
+use crate::space::goal_positions;
 
-/// With more goal positions than this, the backward frontier is soon the larger one, and gains
-/// little.
+/// With more goal positions than this, the backward frontier is too large to gain much.
 const MAX_GOALS: usize = 2048;
 const LISTING_SHARE: u64 = 30_000;
 
@@ -23,7 +22,7 @@ impl<W: Width> Search<'_, W> {
             return Ok(Some(space.canonical_key(puzzle.goal())));
         }
         let (mut keys, mut work) = (Vec::new(), Work::new(self.context.budget, LISTING_SHARE));
-        let listing = goal_positions(puzzle, Lanes::Kept, &mut work, |pieces| {
+        let listing = goal_positions(puzzle, true, &mut work, |pieces| {
             keys.push(space.canonical_key(pieces));
             if keys.len() > MAX_GOALS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -46,15 +45,11 @@ impl<W: Width> Search<'_, W> {
         self.converge(frontier(&self.space.canonical_key(self.puzzle.start()))?, frontier(goals)?)
     }
 
-    pub fn resume_bidirectional(
-        &self,
-        frontiers: &[SavedFrontier; 2],
-        loading: Loading,
-    ) -> Result<Finding, Halt> {
+    pub fn resume(&self, saved: &[SavedFrontier; 2], loading: Loading) -> Result<Finding, Halt> {
         let graph = self.both_ways();
-        let frontier =
-            |saved: &SavedFrontier| saved.restore(self.context, &graph, self.width, &loading);
-        let (forward, backward) = (frontier(&frontiers[0])?, frontier(&frontiers[1])?);
+        let empty = || Frontier::new(self.context, &graph, self.width, &[]);
+        let restore = |side: usize| empty()?.restored(&saved[side], &loading);
+        let (forward, backward) = (restore(0)?, restore(1)?);
         // It would keep its files on disk.
         drop(loading);
         self.converge(forward, backward)
@@ -77,11 +72,8 @@ impl<W: Width> Search<'_, W> {
                 return Ok(self.exhausted(false, forward.seen));
             }
             self.save_if_due(|folder, saving| {
-                let forward = SavedFrontier::of(&mut forward, folder, saving)?;
-                Ok(SearchState::Bidirectional([
-                    forward,
-                    SavedFrontier::of(&mut backward, folder, saving)?,
-                ]))
+                let saved = [forward.save(folder, saving)?, backward.save(folder, saving)?];
+                Ok(SearchState::Bidirectional(saved))
             })?;
             let (smaller, larger) = match forward.len() <= backward.len() {
                 true => (&mut forward, &backward),
@@ -119,8 +111,8 @@ impl<W: Width> Search<'_, W> {
         for depth in (0..backward.depth).rev() {
             let (mut admits, mut nearer) = (backward.filter(depth), KeyIndex::new(words, budget));
             expander.expand(sets[sets.len() - 1].keys(), &mut |batch| {
-                for (at, key) in batch.canonical_keys().chunks_exact(words).enumerate() {
-                    if admits(key)? && (depth > 0 || batch.goals().contains(&at)) {
+                for (at, key) in batch.canonical_keys.chunks_exact(words).enumerate() {
+                    if admits(key)? && (depth > 0 || batch.goals.contains(&at)) {
                         nearer.insert(key)?;
                     }
                 }

@@ -2,10 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::frontier::{Graph, Sink, Walker};
-use crate::heuristic::pattern_database::PatternDatabase;
+use crate::frontier::Graph;
+use crate::heuristic::PatternDatabase;
 use crate::model::Metric;
-use crate::runtime::Halt;
 use crate::space::{Expander, Space};
 
 pub struct PositionGraph<'a> {
@@ -25,13 +24,16 @@ pub struct Bound<'a> {
 }
 
 impl Graph for PositionGraph<'_> {
-    fn walker(&self) -> Box<dyn Walker + '_> {
-        let expander = self.space.expander(self.metric);
-        Box::new(Folded { expander, seeks_goals: self.seeks_goals })
+    fn expander(&self) -> Box<dyn Expander + '_> {
+        self.space.expander(self.metric)
     }
 
-    fn walker_bytes(&self) -> usize {
+    fn expander_bytes(&self) -> usize {
         self.space.expander_bytes()
+    }
+
+    fn seeks_goals(&self) -> bool {
+        self.seeks_goals
     }
 
     /// A step changes the parity of the sum of all rows and columns. But a reflection may do so
@@ -49,25 +51,12 @@ impl Graph for PositionGraph<'_> {
                 &[word] => buffer[kept] = word,
                 _ => buffer[kept..][..key.len()].copy_from_slice(key),
             }
-            // A goal would have ended the frontier, so at least one move is left.
+            // A goal would have ended the search, so at least one move is left.
             kept += key.len() * usize::from(depth + estimate.max(1) <= *length);
         });
         if kept < keys.len() && !has_pruned.load(Relaxed) {
             has_pruned.store(true, Relaxed);
         }
         &buffer[..kept]
-    }
-}
-
-struct Folded<'a> {
-    expander: Box<dyn Expander + 'a>,
-    seeks_goals: bool,
-}
-
-impl Walker for Folded<'_> {
-    fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
-        self.expander.expand(keys, &mut |batch| {
-            sink(batch.canonical_keys(), if self.seeks_goals { batch.goals() } else { &[] })
-        })
     }
 }

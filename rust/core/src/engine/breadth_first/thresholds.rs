@@ -55,9 +55,8 @@ impl ThresholdSchedule {
         self.next_trial = 2 * self.trial_share();
     }
 
-    /// Records a pattern that took `work` to visit. If all patterns could be reached, the next
-    /// would be `factor` times as large, but the more pieces there are, the more they block each
-    /// other.
+    /// Records a pattern that took `work` to visit. The next is at most `factor` times as large,
+    /// and likely smaller, since more pieces block each other more.
     pub fn record_pattern(&mut self, work: u64, factor: f64) {
         let likely = work as f64 * 1.5 * factor.sqrt();
         (self.patterns, self.before, self.next_trial) = (self.patterns + 1, None, likely as u64);

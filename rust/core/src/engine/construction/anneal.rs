@@ -1,8 +1,8 @@
 //! Makes room on a crowded board by simulated annealing: random steps with a bias away from one
 //! side or one cell, so that the holes gather there.
 
-use super::mover::Mover;
-use crate::model::{Board, Cell, Content, Direction};
+use super::Mover;
+use crate::model::{Board, Cell, Direction, Grid};
 use crate::runtime::Halt;
 
 const ROUNDS_PER_LINE: usize = 60;
@@ -51,9 +51,7 @@ impl Mover<'_, '_> {
                 }
             }
             let temperature = annealing.temperature * (1.0 - round as f64 / rounds as f64);
-            self.annealing_round(board, &ids, temperature, |_, direction| {
-                direction == down.opposite()
-            })?;
+            self.annealing_round(board, &ids, temperature, |_, _, way| way == down.opposite())?;
         }
         Ok(())
     }
@@ -69,27 +67,20 @@ impl Mover<'_, '_> {
         let frame = self.frame;
         let is_first_cell =
             |cell| board.grid().owner(cell).filter(|&id| board.grid().pieces()[id].place == cell);
-        let unlocked =
-            frame.square(centre, radius).filter(|&cell| board.content(cell) != Content::Locked);
+        let unlocked = frame.square(centre, radius).filter(|&cell| !board.is_locked(cell));
         let ids: Vec<usize> = unlocked.filter_map(is_first_cell).collect();
         self.work.spend(2 * radius * radius)?;
         let (row, col) = frame.point(centre);
 
+        let is_inward = |grid: &Grid, id: usize, direction: Direction| {
+            let (shape, (top, left)) = (&grid.kind(id).shape, frame.point(grid.pieces()[id].place));
+            let below = 2 * (top - row) + shape.height as i32 - 1;
+            let right = 2 * (left - col) + shape.width as i32 - 1;
+            [below > 0, below < 0, right > 0, right < 0][direction as usize]
+        };
         for round in 0..rounds {
-            self.annealing_round(
-                board,
-                &ids,
-                REPELLING_TEMPERATURE * (1.0 - round as f64 / rounds as f64),
-                |(board, id), direction| {
-                    let (shape, (top, left)) = (
-                        &board.grid().kind(id).shape,
-                        frame.point(board.grid().pieces()[id].place),
-                    );
-                    let below = 2 * (top - row) + shape.height as i32 - 1;
-                    let right = 2 * (left - col) + shape.width as i32 - 1;
-                    [below > 0, below < 0, right > 0, right < 0][direction as usize]
-                },
-            )?;
+            let temperature = REPELLING_TEMPERATURE * (1.0 - round as f64 / rounds as f64);
+            self.annealing_round(board, &ids, temperature, is_inward)?;
         }
         Ok(())
     }
@@ -101,7 +92,7 @@ impl Mover<'_, '_> {
         board: &mut Board,
         ids: &[usize],
         temperature: f64,
-        is_uphill: impl Fn((&Board, usize), Direction) -> bool,
+        is_uphill: impl Fn(&Grid, usize, Direction) -> bool,
     ) -> Result<(), Halt> {
         let acceptance = (256.0 * temperature / (temperature + 1.0)) as u8;
         for &id in ids {
@@ -113,9 +104,8 @@ impl Mover<'_, '_> {
             let place = board.grid().pieces()[id].place;
             let mut ahead = board.grid().kind(id).shape.leading(place, direction);
             let is_accepted = dice.iter().take(ahead.len()).all(|&die| die < acceptance);
-            if (is_accepted || !is_uphill((board, id), direction))
-                && ahead.all(|cell| board.content(cell) == Content::Hole)
-            {
+            let is_allowed = is_accepted || !is_uphill(board.grid(), id, direction);
+            if is_allowed && ahead.all(|cell| board.is_hole(cell)) {
                 board.step(place, direction);
             }
         }

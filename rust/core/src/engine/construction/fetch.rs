@@ -2,7 +2,7 @@
 //!
 //! A hole travels through the fluid, and through any solid that is one cell thick, lengthwise.
 
-use super::mover::Mover;
+use super::Mover;
 use crate::model::{Board, Cell, Content, Direction};
 use crate::runtime::Halt;
 
@@ -12,23 +12,16 @@ const SOLID_DELAY: u8 = 2;
 impl Mover<'_, '_> {
     /// Makes holes of all the cells, none of which holds a solid.
     pub fn fetch_holes(&mut self, board: &mut Board, cells: &[Cell]) -> Result<bool, Halt> {
-        self.demanding(
-            cells.iter().copied(),
-            |it| &mut it.hole,
-            |this| {
-                for &cell in cells {
-                    if board.content(cell) == Content::Fluid {
-                        let Some(hole) = this.find_holes(board, cell, |_| true)? else {
-                            return Ok(false);
-                        };
-                        if !this.pull(board, &this.tree.path_to(hole)) {
-                            return Ok(false);
-                        }
-                    }
-                }
-                Ok(cells.iter().all(|&cell| board.content(cell) == Content::Hole))
-            },
-        )
+        cells.iter().for_each(|&cell| self.demands[cell].hole += 1);
+        let mut is_found = true;
+        for &cell in cells {
+            if is_found && board.content(cell) == Content::Fluid {
+                let hole = self.find_holes(board, cell, |_| true)?;
+                is_found = hole.is_some_and(|hole| pull(board, &self.tree.path_to(hole)));
+            }
+        }
+        cells.iter().for_each(|&cell| self.demands[cell].hole -= 1);
+        Ok(is_found && cells.iter().all(|&cell| board.is_hole(cell)))
     }
 
     /// Offers `accept` the spare holes that can come to a cell, nearest first, until it takes one.
@@ -39,18 +32,16 @@ impl Mover<'_, '_> {
         mut accept: impl FnMut(Cell) -> bool,
     ) -> Result<Option<Cell>, Halt> {
         let turn = if self.noise > 0 { self.random.u8(..4) as usize } else { 0 };
-        self.tree.begin(target);
-        self.queue.clear();
-        self.queue.push((target, 0));
+        self.tree.begin(&[target]);
         let (mut done, mut found) = (0, None);
         let bound =
             self.hole_source.map(|(source, slack)| (source, self.distance(target, source) + slack));
         while let Some(&(cell, delay)) =
-            self.queue.get(done).filter(|_| done < self.reach && found.is_none())
+            self.tree.queue.get(done).filter(|_| done < self.reach && found.is_none())
         {
             done += 1;
             if delay > 0 {
-                self.queue.push((cell, delay - 1));
+                self.tree.queue.push((cell, delay - 1));
                 continue;
             }
             if bound.is_some_and(|(source, length)| {
@@ -60,20 +51,15 @@ impl Mover<'_, '_> {
             }
             let solid = board.content(cell).solid();
             for direction in (0..4).map(|side| Direction::ALL[side ^ turn]) {
+                let is_unclaimed =
+                    |&it: &Cell| self.demands[it].clear == 0 && self.demands[it].hole == 0;
                 let next = match solid {
-                    None => self.frame.next(cell, direction),
-                    Some(id) => match thin_step(board, id, cell, direction) {
-                        Some(next)
-                            if self.demands[next].clear == 0 && self.demands[next].hole == 0 =>
-                        {
-                            next
-                        }
-                        _ => continue,
-                    },
+                    None => Some(self.frame.next(cell, direction)),
+                    Some(id) => thin_step(board, id, cell, direction).filter(is_unclaimed),
                 };
-                if self.tree.cost(next).is_some() {
+                let Some(next) = next.filter(|&next| self.tree.cost(next).is_none()) else {
                     continue;
-                }
+                };
                 let content = board.content(next);
                 self.tree.mark(next, cell, 0);
                 // A path can use a solid only once, so its other end is closed too.
@@ -86,44 +72,16 @@ impl Mover<'_, '_> {
                         found = Some(next);
                         break;
                     }
-                    Content::Hole | Content::Fluid => self.queue.push((next, 0)),
-                    Content::Solid(id) if !self.pinned[id] => self.queue.push((next, SOLID_DELAY)),
+                    Content::Hole | Content::Fluid => self.tree.queue.push((next, 0)),
+                    Content::Solid(id) if !self.pinned[id] => {
+                        self.tree.queue.push((next, SOLID_DELAY))
+                    }
                     Content::Solid(_) | Content::Locked => {}
                 }
             }
         }
         self.work.spend(4 + 2 * done)?;
         Ok(found)
-    }
-
-    /// Moves every piece on a path one link on. Its first cell becomes a hole, its last is filled,
-    /// and holes in between end up as holes again. False if the path meets one solid twice.
-    pub fn pull(&mut self, board: &mut Board, path: &[Cell]) -> bool {
-        let mut start = 0;
-        for end in 1..path.len() {
-            if board.content(path[end]) != Content::Hole {
-                continue;
-            }
-            for link in path[start..=end].windows(2).rev() {
-                let Some(id) = board.grid().owner(link[0]) else { return false };
-                let fits = |&direction: &Direction| {
-                    thin_step(board, id, link[0], direction) == Some(link[1])
-                };
-                let direction = match board.content(link[0]) {
-                    Content::Fluid if self.distance(link[0], link[1]) == 1 => {
-                        Some(self.frame.direction(link[0], link[1]))
-                    }
-                    _ => Direction::ALL.into_iter().find(fits),
-                };
-                let Some(direction) = direction.filter(|_| board.content(link[1]) == Content::Hole)
-                else {
-                    return false;
-                };
-                board.step(board.grid().pieces()[id].place, direction);
-            }
-            start = end;
-        }
-        true
     }
 
     /// The way from a hole to the nearest fluid piece, through holes alone or through solids too.
@@ -134,11 +92,9 @@ impl Mover<'_, '_> {
         through_solids: bool,
         reach: usize,
     ) -> Result<Option<Vec<Cell>>, Halt> {
-        self.tree.begin(hole);
-        self.queue.clear();
-        self.queue.push((hole, 0));
+        self.tree.begin(&[hole]);
         let mut done = 0;
-        while let Some(&(cell, _)) = self.queue.get(done).filter(|_| done < reach) {
+        while let Some(&(cell, _)) = self.tree.queue.get(done).filter(|_| done < reach) {
             done += 1;
             self.work.spend(2)?;
             for next in self.frame.neighbours(cell) {
@@ -146,8 +102,8 @@ impl Mover<'_, '_> {
                     self.tree.mark(next, cell, 0);
                     match board.content(next) {
                         Content::Fluid => return Ok(Some(self.tree.path_to(next))),
-                        Content::Hole => self.queue.push((next, 0)),
-                        Content::Solid(_) if through_solids => self.queue.push((next, 0)),
+                        Content::Hole => self.tree.queue.push((next, 0)),
+                        Content::Solid(_) if through_solids => self.tree.queue.push((next, 0)),
                         Content::Solid(_) | Content::Locked => {}
                     }
                 }
@@ -164,12 +120,12 @@ impl Mover<'_, '_> {
         reach: usize,
     ) -> Result<bool, Halt> {
         for _ in 0..3 {
-            if board.content(cell) != Content::Hole {
+            if !board.is_hole(cell) {
                 break;
             }
             if let Some(mut path) = self.find_fluid(board, cell, false, reach)? {
                 path.reverse();
-                self.pull(board, &path);
+                pull(board, &path);
             } else if let Some(path) = self.find_fluid(board, cell, true, 60)? {
                 self.vacate(board, &path)?;
             } else {
@@ -180,14 +136,37 @@ impl Mover<'_, '_> {
     }
 }
 
+/// Moves every piece on a path one link on. Its first cell becomes a hole, its last is filled, and
+/// holes in between end up as holes again. False if the path meets one solid twice.
+pub fn pull(board: &mut Board, path: &[Cell]) -> bool {
+    let mut start = 0;
+    for end in 1..path.len() {
+        if !board.is_hole(path[end]) {
+            continue;
+        }
+        for link in path[start..=end].windows(2).rev() {
+            let (from, to) = (link[0], link[1]);
+            let Some(id) = board.grid().owner(from) else { return false };
+            let fits = |&direction: &Direction| thin_step(board, id, from, direction) == Some(to);
+            let direction = match board.content(from) {
+                Content::Fluid if board.frame.neighbours(from).contains(&to) => {
+                    Some(Direction::between(from, to))
+                }
+                _ => Direction::ALL.into_iter().find(fits),
+            };
+            let Some(direction) = direction.filter(|_| board.is_hole(to)) else { return false };
+            board.step(board.grid().pieces()[id].place, direction);
+        }
+        start = end;
+    }
+    true
+}
+
 /// If a step of this piece needs just one hole and leaves it at `tail`: where that hole must be.
 fn thin_step(board: &Board, id: usize, tail: Cell, direction: Direction) -> Option<Cell> {
     let (kind, place) = (board.grid().kind(id), board.grid().pieces()[id].place);
     let mut ahead = kind.shape.leading(place, direction);
     let mut behind = kind.shape.leading(board.frame.next(place, direction), direction.opposite());
-    if ahead.len() == 1 && behind.next() == Some(tail) && kind.slides(direction) {
-        ahead.next()
-    } else {
-        None
-    }
+    let is_thin = ahead.len() == 1 && behind.next() == Some(tail) && kind.slides(direction);
+    if is_thin { ahead.next() } else { None }
 }

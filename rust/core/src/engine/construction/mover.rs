@@ -3,9 +3,9 @@
 
 use std::collections::BinaryHeap;
 
-use super::route::eviction_cost;
-use super::search_tree::SearchTree;
-use crate::model::{Board, Cell, Content, Direction, Frame, Puzzle};
+use super::eviction_cost;
+use crate::algorithms::SearchTree;
+use crate::model::{Board, Cell, Coordinates, Direction, Frame, Puzzle, gaps};
 use crate::runtime::{Halt, Work};
 
 /// How deeply evictions nest, and how many one task may try.
@@ -46,15 +46,14 @@ pub struct Mover<'e, 'b> {
     pub(super) pinned: Vec<bool>,
     pub(super) tree: SearchTree,
     pub(super) heap: BinaryHeap<u64>,
-    pub(super) queue: Vec<(Cell, u8)>,
-    points: Vec<[u8; 2]>,
+    points: Vec<Coordinates>,
     evictions_left: usize,
 }
 
 impl<'e, 'b> Mover<'e, 'b> {
     pub fn new(puzzle: &Puzzle, seed: u64, work: &'e mut Work<'b>) -> Self {
         let frame = puzzle.frame();
-        let point = |cell| <[i32; 2]>::from(frame.point(cell)).map(|number| number as u8);
+
         Self {
             work,
             random: fastrand::Rng::with_seed(seed),
@@ -70,38 +69,25 @@ impl<'e, 'b> Mover<'e, 'b> {
             pinned: vec![false; puzzle.start().len()],
             tree: SearchTree::new(frame),
             heap: BinaryHeap::new(),
-            queue: Vec::new(),
-            points: (0..frame.padded_area()).map(point).collect(),
+            points: (0..frame.padded_area()).map(|cell| frame.coordinates(cell)).collect(),
             evictions_left: 0,
         }
     }
 
     /// How many rows and how many columns lie between two cells.
     pub fn gaps(&self, a: Cell, b: Cell) -> [u32; 2] {
-        let (a, b) = (self.points[a], self.points[b]);
-        [a[0].abs_diff(b[0]).into(), a[1].abs_diff(b[1]).into()]
+        gaps(self.points[a], self.points[b])
     }
 
     pub fn distance(&self, a: Cell, b: Cell) -> usize {
         self.gaps(a, b).iter().sum::<u32>() as usize
     }
 
-    /// Keeps evicted solids off a cell from now on, where they have a choice.
-    pub fn avoid(&mut self, cell: Cell) {
-        self.demands[cell].way = self.demands[cell].way.wrapping_add(1);
-    }
-
-    /// Runs `action` while one kind of demand lies on the cells.
-    pub fn demanding<T>(
-        &mut self,
-        cells: impl Iterator<Item = Cell> + Clone,
-        count: impl Fn(&mut Demand) -> &mut u8,
-        action: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        cells.clone().for_each(|cell| *count(&mut self.demands[cell]) += 1);
-        let result = action(self);
-        cells.for_each(|cell| *count(&mut self.demands[cell]) -= 1);
-        result
+    /// Keeps evicted solids off the cells, where they have a choice. A `change` of -1 undoes that.
+    pub fn avoid(&mut self, cells: &[Cell], change: i8) {
+        for &cell in cells {
+            self.demands[cell].way = self.demands[cell].way.wrapping_add_signed(change);
+        }
     }
 
     /// Brings a solid to a place. On failure the board is as it was.
@@ -165,21 +151,16 @@ impl<'e, 'b> Mover<'e, 'b> {
         but: Option<usize>,
         depth: usize,
     ) -> Result<bool, Halt> {
-        self.demanding(
-            cells.iter().copied(),
-            |it| &mut it.clear,
-            |this| {
-                for &cell in cells {
-                    if let Content::Solid(id) = board.content(cell)
-                        && Some(id) != but
-                        && !this.evict(board, id, depth)?
-                    {
-                        return Ok(false);
-                    }
-                }
-                Ok(true)
-            },
-        )
+        cells.iter().for_each(|&cell| self.demands[cell].clear += 1);
+        let mut is_clear = true;
+        for &cell in cells {
+            if is_clear && let Some(id) = board.content(cell).solid().filter(|&id| Some(id) != but)
+            {
+                is_clear = self.evict(board, id, depth)?;
+            }
+        }
+        cells.iter().for_each(|&cell| self.demands[cell].clear -= 1);
+        Ok(is_clear)
     }
 
     /// Moves a solid off the cells that must be clear. On failure the board is as it was.
@@ -218,9 +199,7 @@ impl<'e, 'b> Mover<'e, 'b> {
             ahead.extend(shape.leading(place, direction));
             place = self.frame.next(place, direction);
         }
-        ahead
-            .iter()
-            .for_each(|&cell| self.demands[cell].way = self.demands[cell].way.wrapping_add(1));
+        self.avoid(&ahead, 1);
         self.pinned[id] = true;
         // The last straight run may plug a dead end, which must be emptied while it is still open.
         let last_run = way.iter().rev().take_while(|&it| Some(it) == way.last()).count();
@@ -240,26 +219,20 @@ impl<'e, 'b> Mover<'e, 'b> {
                 break;
             }
             board.step(board.solids()[id].place, direction);
-            next.iter()
-                .for_each(|&cell| self.demands[cell].way = self.demands[cell].way.wrapping_sub(1));
+            self.avoid(next, -1);
             rest = later;
             // The holes have caught up with the piece.
             self.reach = reach.min(self.close_reach);
         }
         self.reach = reach;
-        rest.iter()
-            .for_each(|&cell| self.demands[cell].way = self.demands[cell].way.wrapping_sub(1));
+        self.avoid(rest, -1);
         self.pinned[id] = false;
         Ok(arrived)
     }
 
     /// Whether the cells are walled in enough that what they hold might find no other way out.
     fn is_dead_end(&self, board: &Board, cells: &[Cell]) -> bool {
-        let walled = |direction| {
-            cells
-                .iter()
-                .any(|&cell| board.content(self.frame.next(cell, direction)) == Content::Locked)
-        };
+        let walled = |way| cells.iter().any(|&cell| board.is_locked(self.frame.next(cell, way)));
         Direction::ALL.into_iter().filter(|&direction| walled(direction)).count() >= 2
     }
 
@@ -272,7 +245,7 @@ impl<'e, 'b> Mover<'e, 'b> {
         depth: usize,
     ) -> Result<bool, Halt> {
         self.work.spend(4 * cells.len())?;
-        if cells.iter().all(|&cell| board.content(cell) == Content::Hole) {
+        if cells.iter().all(|&cell| board.is_hole(cell)) {
             return Ok(true);
         }
         Ok(self.evict_from(board, cells, but, depth + 1)? && self.fetch_holes(board, cells)?)
@@ -291,14 +264,11 @@ impl<'e, 'b> Mover<'e, 'b> {
             self.work.spend(2)?;
             let point =
                 (row + self.random.i32(-radius..=radius), col + self.random.i32(-radius..=radius));
-            let Some(Content::Solid(id)) = self.frame.cell(point).map(|cell| board.content(cell))
-            else {
+            let Some(id) = self.frame.cell(point).and_then(|it| board.content(it).solid()) else {
                 continue;
             };
-            let (kind, direction) =
-                (board.grid().kind(id), Direction::ALL[self.random.u8(..4) as usize]);
-            let mut ahead = kind.shape.leading(board.solids()[id].place, direction);
-            if kind.slides(direction) && ahead.all(|cell| board.content(cell) != Content::Locked) {
+            let direction = Direction::ALL[self.random.u8(..4) as usize];
+            if board.puzzle.may_step(board.solids()[id], direction, |cell| !board.is_locked(cell)) {
                 let mark = board.log().len();
                 self.evictions_left = 4;
                 if !self.follow(board, id, &[direction], 1)? {

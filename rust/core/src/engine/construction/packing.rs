@@ -1,7 +1,7 @@
 //! Where a solid can lie against the locked cells, and how well.
 
-use super::mover::Mover;
-use crate::model::{Board, Cell, Content, Direction, Piece};
+use super::Mover;
+use crate::model::{Board, Cell, Direction, Piece};
 use crate::runtime::Halt;
 
 /// More cells than this are no pocket.
@@ -23,25 +23,16 @@ pub fn fit(board: &Board, kind: usize, cell: Cell) -> Option<Piece> {
     anchors.iter().find_map(|(down, right)| {
         let point = (row - down, col - right);
         let place = frame.cell(point).filter(|_| shape.fits_frame(frame, point))?;
-        shape
-            .cells(place)
-            .all(|cell| board.content(cell) != Content::Locked)
-            .then_some(Piece { kind, place })
+        shape.cells(place).all(|cell| !board.is_locked(cell)).then_some(Piece { kind, place })
     })
 }
 
 /// How snugly a piece lies: the locked cells beside it, less the narrow gaps that it leaves.
 pub fn snugness(board: &Board, piece: Piece) -> isize {
-    let is_locked = |cell| board.content(cell) == Content::Locked;
     let side = |direction| {
         let beside = board.puzzle.kind(piece.kind).shape.leading(piece.place, direction);
-        beside.map(move |cell| {
-            if is_locked(cell) {
-                1
-            } else {
-                -isize::from(is_locked(board.frame.next(cell, direction)))
-            }
-        })
+        let is_gap = move |cell| board.is_locked(board.frame.next(cell, direction));
+        beside.map(move |cell| if board.is_locked(cell) { 1 } else { -isize::from(is_gap(cell)) })
     };
     Direction::ALL.into_iter().flat_map(side).sum()
 }
@@ -50,10 +41,10 @@ impl Mover<'_, '_> {
     /// Whether locking a piece would cut a few unlocked cells off from the others.
     pub fn would_seal_pocket(&mut self, board: &Board, piece: Piece) -> Result<bool, Halt> {
         let shape = &board.puzzle.kind(piece.kind).shape;
-        let is_open = |cell: &Cell| board.content(*cell) != Content::Locked;
+        let is_open = |cell: &Cell| !board.is_locked(*cell);
         let beside =
             Direction::ALL.into_iter().flat_map(|direction| shape.leading(piece.place, direction));
-        self.tree.begin(piece.place);
+        self.tree.begin(&[]);
         shape.cells(piece.place).for_each(|cell| self.tree.mark(cell, cell, 0));
         let (mut pockets, mut open) = (0, 0);
         for (origin, number) in beside.filter(is_open).zip(1..) {
@@ -61,16 +52,18 @@ impl Mover<'_, '_> {
                 continue;
             }
             self.tree.mark(origin, origin, number);
-            self.queue.clear();
-            self.queue.push((origin, 0));
+            self.tree.queue.clear();
+            self.tree.queue.push((origin, 0));
             let (mut done, mut joined) = (0, false);
-            while let Some(&(cell, _)) = self.queue.get(done).filter(|_| done < POCKET && !joined) {
+            while let Some(&(cell, _)) =
+                self.tree.queue.get(done).filter(|_| done < POCKET && !joined)
+            {
                 done += 1;
                 for next in self.frame.neighbours(cell).into_iter().filter(is_open) {
                     match self.tree.cost(next) {
                         None => {
                             self.tree.mark(next, cell, number);
-                            self.queue.push((next, 0));
+                            self.tree.queue.push((next, 0));
                         }
                         Some(other) => joined |= other != 0 && other != number,
                     }

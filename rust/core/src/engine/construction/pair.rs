@@ -2,10 +2,7 @@
 //!
 //! Locked cells hold the same on both, so unlocking them costs no move.
 
-use super::mover::Mover;
-use super::partners::Partners;
-use super::restarts::AttemptResult;
-use super::sweep_order::SweepOrder;
+use super::{AttemptResult, Mover, Partners, SweepOrder};
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Piece, Puzzle};
 use crate::runtime::{Claim, Halt};
@@ -29,8 +26,7 @@ pub struct Pair<'p, 'e, 'b> {
     pub rest: Remaining,
     /// Which solid of one board goes to meet which of the other, if that is planned.
     partners: Option<Partners>,
-    /// For each board and kind, the solids near the cursor: a few of the earliest in the sweep
-    /// order.
+    /// For each board and kind, the solids near the cursor, and the earliest one beyond them.
     near: [Vec<Vec<usize>>; 2],
     /// How far beyond the cursor `near` looks, and when it is next brought up to date.
     lookahead: usize,
@@ -50,12 +46,8 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
         let boards = [Board::new(puzzle, puzzle.start()), Board::new(puzzle, puzzle.goal())];
         let solids = boards[0].solids().len();
         let cells = puzzle.floor_area();
-        let rest = Remaining {
-            cells,
-            holes: puzzle.hole_count(),
-            fluid: puzzle.start().len() - solids,
-            solids,
-        };
+        let (holes, fluid) = (puzzle.hole_count(), puzzle.start().len() - solids);
+        let rest = Remaining { cells, holes, fluid, solids };
         let near = [(); 2].map(|()| vec![Vec::new(); puzzle.kinds().len()]);
         let log_memory = mover.work.budget.claim();
         Self {
@@ -106,11 +98,8 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
         {
             partners.exchange(start, goal);
         }
-        let rest = solid
-            .into_iter()
-            .flat_map(|piece| self.puzzle.cells_of(piece))
-            .filter(|&it| it != cell);
-        for cell in rest.chain([cell]) {
+        let cells = solid.into_iter().flat_map(|piece| self.puzzle.cells_of(piece));
+        for cell in cells.filter(|&it| it != cell).chain([cell]) {
             self.boards.iter_mut().for_each(|board| board.set_locked(cell, locked));
             change(&mut self.rest.cells);
             if !locked {
@@ -127,31 +116,24 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
     /// Unlocks everything within a square around a cell, and goes back there.
     pub fn unlock_near(&mut self, centre: Cell, radius: usize) {
         for cell in self.puzzle.frame().square(centre, radius) {
-            if !self.puzzle.is_wall(cell) && self.boards[0].content(cell) == Content::Locked {
+            if !self.puzzle.is_wall(cell) && self.boards[0].is_locked(cell) {
                 self.set_locked(cell, false);
             }
         }
         self.near_until = 0;
     }
 
-    pub fn random_walk_near(
-        &mut self,
-        centre: Cell,
-        radius: usize,
-        tries: usize,
-    ) -> Result<(), Halt> {
-        self.boards
-            .iter_mut()
-            .try_for_each(|board| self.mover.random_walk(board, centre, radius, tries))
+    pub fn walk_near(&mut self, centre: Cell, radius: usize, tries: usize) -> Result<(), Halt> {
+        let Self { boards, mover, .. } = self;
+        boards.iter_mut().try_for_each(|board| mover.random_walk(board, centre, radius, tries))
     }
 
     /// To be called before `nearest`, once for each cell that takes work. Evictions will avoid the
     /// sweep order's cells up to `margin` cells beyond the cursor.
     pub fn look_ahead(&mut self, margin: usize) -> Result<(), Halt> {
-        // Solids that are evicted along the front pile up at its end, and those behind it get
-        // walled in.
+        // Solids evicted along the front would pile up at its end, and those behind get walled in.
         let margin_end = (self.cursor + margin).min(self.order.cells.len()).max(self.avoided);
-        self.order.cells[self.avoided..margin_end].iter().for_each(|&cell| self.mover.avoid(cell));
+        self.mover.avoid(&self.order.cells[self.avoided..margin_end], 1);
         self.avoided = margin_end;
         if self.cursor < self.near_until {
             return Ok(());
@@ -164,7 +146,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             let mut earliest = vec![None; near.len()];
             for (id, piece) in board.solids().iter().enumerate() {
                 let rank = self.order.ranks[piece.place] as usize;
-                if board.content(piece.place) == Content::Locked {
+                if board.is_locked(piece.place) {
                     continue;
                 } else if rank < self.cursor + self.lookahead {
                     near[piece.kind].push(id);
@@ -191,10 +173,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             let place = board.solids()[id].place;
             let [rows, cols] = self.mover.gaps(place, piece.place);
             let found = ((rows + cols) as usize, id);
-            if found < best[1]
-                && kind.may_travel([rows, cols])
-                && board.content(place) != Content::Locked
-            {
+            if found < best[1] && kind.may_travel([rows, cols]) && !board.is_locked(place) {
                 best = if found < best[0] { [found, best[0]] } else { [best[0], found] };
             }
         }
@@ -218,8 +197,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             if !choices.contains(&partner) {
                 choices.push(partner);
             }
-            // If we take another solid's partner, that solid gets ours, and its distance counts
-            // too.
+            // The solid whose partner we take gets ours, so its distance counts too.
             choices.sort_by_key(|&id| {
                 let [own, ours] = [id, partner].map(|id| here.solids()[id].place);
                 let displaced = there.solids()[partners.of(side, id)].place;
@@ -238,11 +216,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
     /// Once the solids agree: matches the fluid, and joins the two halves of the solution.
     pub fn finish(self) -> AttemptResult {
         let [mut start, goal] = self.boards;
-        let matched = fluid::arrange(
-            &mut start,
-            |cell| goal.content(cell) == Content::Hole,
-            self.mover.work,
-        )?;
+        let matched = fluid::arrange(&mut start, goal.grid(), self.mover.work)?;
         Ok(matched.then(|| start.meet(&goal)))
     }
 }

@@ -1,11 +1,9 @@
 //! Direct placement for a partial goal: each wanted solid is carried to its place and locked, and
 //! then the wanted fluid is filled in.
 
-use super::mover::Mover;
-use super::restarts::{Attempt, AttemptResult};
-use super::sweep_order::SweepOrder;
+use super::{Attempt, AttemptResult, Mover, SweepOrder};
 use crate::engine::fluid;
-use crate::model::{Board, Cell, Content, Piece, Puzzle};
+use crate::model::{Board, Cell, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
 /// How many tries that bring a piece no nearer end the attempt.
@@ -47,7 +45,7 @@ fn place(mover: &mut Mover, board: &mut Board, piece: Piece, vary: bool) -> Resu
     while !board.grid().holds(piece) {
         mover.work.spend(board.solids().len() / 4)?;
         let mut candidates: Vec<(usize, usize)> = (board.solids().iter().enumerate())
-            .filter(|(_, it)| it.kind == piece.kind && board.content(it.place) != Content::Locked)
+            .filter(|(_, it)| it.kind == piece.kind && !board.is_locked(it.place))
             .filter(|(_, it)| kind.may_travel(mover.gaps(it.place, piece.place)))
             .map(|(id, it)| (mover.distance(it.place, piece.place), id))
             .collect();

@@ -3,7 +3,7 @@
 //! Always taking the nearest one leaves stragglers, and about doubles the way that solids travel.
 
 use crate::algorithms::{MinCostFlow, Role};
-use crate::model::{Board, Cell, Direction, Piece};
+use crate::model::{Board, Cell, Piece};
 use crate::runtime::{Halt, Work};
 
 /// A kind with fewer pieces is paired as it comes, and left for exchanges to improve.
@@ -23,10 +23,8 @@ impl Partners {
         });
         starts.iter().zip(&goals).for_each(|(&start, &goal)| partners.pair(start, goal));
         let kind_of = |id: usize| boards[0].solids()[id].kind;
-        for ids in starts
-            .chunk_by(|&a, &b| kind_of(a) == kind_of(b))
-            .filter(|ids| ids.len() >= WORTH_PLANNING)
-        {
+        let kinds = starts.chunk_by(|&a, &b| kind_of(a) == kind_of(b));
+        for ids in kinds.filter(|ids| ids.len() >= WORTH_PLANNING) {
             let kind = kind_of(ids[0]);
             let standing = |side: usize, place: Cell| {
                 let id = boards[side].content(place).solid()?;
@@ -35,10 +33,10 @@ impl Partners {
             let role = |cell| match (standing(0, cell), standing(1, cell)) {
                 (Some(_), None) => Role::Source,
                 (None, Some(_)) => Role::Sink,
-                _ if puzzle.is_wall(cell) => Role::Closed,
-                _ => Role::Open,
+                _ if puzzle.may_cover(kind, cell) => Role::Open,
+                _ => Role::Closed,
             };
-            let directions: Vec<Direction> = puzzle.kind(kind).directions().collect();
+            let directions = puzzle.kind(kind).directions();
             let Some(plan) = MinCostFlow::plan(puzzle.frame(), directions, role, work)? else {
                 continue;
             };

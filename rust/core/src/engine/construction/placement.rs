@@ -1,14 +1,10 @@
 //! Direct placement for a full goal and few holes.
 //!
-//! The first solid in the sweep order, on either board, is matched by one of its kind on the other,
-//! and is locked. The fluid never is, since locked fluid would make notches in which a piece is
-//! frozen for lack of holes. Instead the holes are kept together near the cursor, and no lock may
-//! cut one off.
+//! The first solid in the sweep order, on either board, is matched on the other and locked. The
+//! fluid never is, since that would make notches in which a piece is frozen for lack of holes.
+//! Instead the holes are kept together near the cursor, and no lock may cut one off.
 
-use super::mover::Mover;
-use super::pair::Pair;
-use super::restarts::{Attempt, AttemptResult};
-use super::sweep_order::SweepOrder;
+use super::{Attempt, AttemptResult, Mover, Pair, SweepOrder, fetch};
 use crate::model::{Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
@@ -53,18 +49,11 @@ impl PlacementAttempt<'_, '_, '_> {
         for side in 0..2 {
             for _ in 0..PATIENCE {
                 let Pair { boards, mover, order, cursor, .. } = &mut self.pair;
-                let holes: Vec<Cell> = order
-                    .cells
-                    .iter()
-                    .copied()
-                    .filter(|&cell| boards[side].content(cell) == Content::Hole)
-                    .collect();
+                let is_hole = |&cell: &Cell| boards[side].is_hole(cell);
+                let holes: Vec<Cell> = order.cells.iter().copied().filter(is_hole).collect();
                 mover.work.spend(order.cells.len() / 8)?;
-                let furthest = holes
-                    .iter()
-                    .map(|&hole| mover.distance(hole, order.cells[*cursor]))
-                    .max()
-                    .unwrap_or(0);
+                let distances = holes.iter().map(|&it| mover.distance(it, order.cells[*cursor]));
+                let furthest = distances.max().unwrap_or(0);
                 mover.reach = mover.reach.max(REACH + 16 * furthest * furthest);
                 let (_, free) = self.reachable_holes(side, holes.len())?;
                 self.free_holes[side] = free.len();
@@ -87,10 +76,9 @@ impl PlacementAttempt<'_, '_, '_> {
         let (board, last) = (&boards[side], order.cells.len().saturating_sub(4 * LEAD));
         let ahead = &order.cells[(*cursor + LEAD).min(last)..];
         let mut best = (ahead[0], Vec::new());
+        let fluid = ahead.iter().filter(|&&cell| board.content(cell) == Content::Fluid);
         // One cell may be shut in itself.
-        for &centre in
-            ahead.iter().filter(|&&cell| board.content(cell) == Content::Fluid).step_by(2).take(4)
-        {
+        for &centre in fluid.step_by(2).take(4) {
             let mut holes = Vec::new();
             mover.find_holes(board, centre, |hole| {
                 holes.push(hole);
@@ -99,7 +87,7 @@ impl PlacementAttempt<'_, '_, '_> {
             if holes.len() > best.1.len() {
                 best = (centre, holes);
             }
-            if best.1.len() >= wanted || mover.queue.len() > SHUT_IN {
+            if best.1.len() >= wanted || mover.tree.queue.len() > SHUT_IN {
                 break;
             }
         }
@@ -112,9 +100,8 @@ impl PlacementAttempt<'_, '_, '_> {
             let pair = &mut self.pair;
             let cell = pair.order.cells[pair.cursor];
             let sides = if pair.mover.random.bool() { [0, 1] } else { [1, 0] };
-            let Some((side, piece)) =
-                sides.into_iter().find_map(|side| Some((side, pair.solid_at(side, cell)?)))
-            else {
+            let solid = |side| Some((side, pair.solid_at(side, cell)?));
+            let Some((side, piece)) = sides.into_iter().find_map(solid) else {
                 pair.cursor += 1;
                 continue;
             };
@@ -177,8 +164,7 @@ impl PlacementAttempt<'_, '_, '_> {
         Ok(false)
     }
 
-    /// Checks that the free holes can still get ahead of the cursor, and brings up those beyond
-    /// `slack`.
+    /// Checks that the free holes can get ahead of the cursor, and brings up those beyond `slack`.
     fn gather(&mut self, slack: usize) -> Result<bool, Halt> {
         for side in 0..2 {
             let (centre, holes) = self.reachable_holes(side, self.free_holes[side])?;
@@ -192,12 +178,11 @@ impl PlacementAttempt<'_, '_, '_> {
                 {
                     let path = mover.tree.path_to(hole);
                     // It stops short of any other hole, in the fluid, where it can come on from.
-                    let passed = path[..path.len() - 1]
-                        .iter()
-                        .rposition(|&cell| board.content(cell) == Content::Hole);
+                    let passed =
+                        path[..path.len() - 1].iter().rposition(|&cell| board.is_hole(cell));
                     let stop = (passed.unwrap_or(1)..path.len())
                         .find(|&at| board.content(path[at]) == Content::Fluid);
-                    mover.pull(board, &path[stop.unwrap_or(path.len() - 1)..]);
+                    fetch::pull(board, &path[stop.unwrap_or(path.len() - 1)..]);
                 }
             }
         }
@@ -205,8 +190,7 @@ impl PlacementAttempt<'_, '_, '_> {
         Ok(true)
     }
 
-    /// After a failure: moves the piece out of its spot and, if failures go on, reopens its
-    /// surroundings.
+    /// After a failure, moves the piece away. If failures go on, unlocks its surroundings too.
     fn perturb(&mut self, side: usize, piece: Piece, failures: usize) -> Result<(), Halt> {
         let pair = &mut self.pair;
         if failures.is_multiple_of(3) {
@@ -220,7 +204,7 @@ impl PlacementAttempt<'_, '_, '_> {
         let marks = pair.marks();
         let cells: Vec<Cell> = pair.puzzle.cells_of(piece).collect();
         if !pair.mover.vacate(&mut pair.boards[side], &cells)? || failures > 3 {
-            pair.random_walk_near(piece.place, 2 + failures / 9, 4 + failures)?;
+            pair.walk_near(piece.place, 2 + failures / 9, 4 + failures)?;
         }
         if !self.gather(MOST_LAG)? {
             if !failures.is_multiple_of(3) {
@@ -237,9 +221,8 @@ impl PlacementAttempt<'_, '_, '_> {
     fn rewind_cursor(&mut self, marks: [usize; 2]) {
         let Pair { boards, order, cursor, puzzle, .. } = &mut self.pair;
         for (board, mark) in boards.iter().zip(marks) {
-            let moved = board.log()[mark..]
-                .iter()
-                .filter_map(|step| board.content(step.to(puzzle.frame())).solid());
+            let places = board.log()[mark..].iter().map(|step| step.to(puzzle.frame()));
+            let moved = places.filter_map(|place| board.content(place).solid());
             let cells = moved.flat_map(|id| puzzle.cells_of(board.solids()[id]));
             *cursor = cells.map(|cell| order.ranks[cell] as usize).fold(*cursor, usize::min);
         }

@@ -55,12 +55,12 @@ pub fn with_restarts(
             let mut own = Work::new(budget, WORK_PER_CELL * cells as u64 + share.min(MOST_EXTRA))
                 .unless(&obsolete);
             // A later turn has a larger share, and so other seeds.
-            let steps =
-                match attempt(puzzle, Attempt { number, seed: share ^ number << 48 }, &mut own) {
-                    Ok(steps) => steps,
-                    Err(Halt::Spent) => None,
-                    Err(Halt::Stopped(stop)) => return Err(stop),
-                };
+            let seed = share ^ number << 48;
+            let steps = match attempt(puzzle, Attempt { number, seed }, &mut own) {
+                Ok(steps) => steps,
+                Err(Halt::Spent) => None,
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            };
             claim.add(steps.as_deref().map_or(0, size_of_val))?;
             let mut results = lock(&results);
             results.insert(number, (own.spent(), steps));

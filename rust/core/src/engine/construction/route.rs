@@ -1,6 +1,6 @@
 //! A* for one solid, to which other pieces are a cost and not a barrier.
 
-use super::mover::Mover;
+use super::Mover;
 use crate::model::{Board, Cell, Content, Direction, Puzzle};
 use crate::runtime::Halt;
 
@@ -17,8 +17,7 @@ const SMALL_AREA: usize = 25;
 /// A route can go around a few huge pieces, so they must not dominate the heuristic.
 const MOST_EVICTION_COST: usize = 300;
 
-/// Evictions cost in proportion to area. If the heuristic ignored that, A* would search the whole
-/// board.
+/// Evictions cost in proportion to area. Without that in its heuristic, A* would visit every place.
 pub fn eviction_cost(puzzle: &Puzzle) -> u32 {
     let squares = puzzle.start().iter().map(|it| (puzzle.kind(it.kind).shape.area() as u64).pow(2));
     let mean_area = (squares.sum::<u64>() / puzzle.frame().area() as u64) as usize;
@@ -38,8 +37,7 @@ impl Mover<'_, '_> {
         let per_cell = if self.holes < 8 { STEP } else { 0 };
         let [vertical, sideways] = [Direction::Down, Direction::Right]
             .map(|direction| kind.shape.leading(from, direction).len() as u32)
-            // Weighted A*: the heuristic is not admissible, since a route that is good enough is
-            // found much sooner.
+            // Weighted A*, which is not admissible: a good enough route is found much sooner.
             .map(|edge| {
                 STEP + edge * (per_cell + 1) + 2 + self.noise * edge / 2 + self.eviction_cost
             });
@@ -56,16 +54,15 @@ impl Mover<'_, '_> {
         let most = to.map_or(u32::MAX, |_| heuristic(self, from).saturating_add(self.extra_cost));
         let salt = self.random.u64(..) | 1;
 
-        self.tree.begin(from);
+        self.tree.begin(&[from]);
         self.heap.clear();
         self.heap.push(entry(heuristic(self, from), from));
         while let Some(top) = self.heap.pop() {
             let (priority, place) = (!(top >> 32) as u32, (top % ARRIVED) as Cell);
             if top & ARRIVED != 0 || Some(place) == to {
-                let path = self.tree.path_to(place);
-                return Ok(Some(
-                    path.windows(2).map(|pair| self.frame.direction(pair[0], pair[1])).collect(),
-                ));
+                let (path, way) =
+                    (self.tree.path_to(place), |it: &[_]| Direction::between(it[0], it[1]));
+                return Ok(Some(path.windows(2).map(way).collect()));
             }
             let cost = self.tree.cost(place).unwrap_or(0);
             if places_left == 0 || priority > cost + heuristic(self, place) {
@@ -75,9 +72,8 @@ impl Mover<'_, '_> {
 
             self.work.spend(8 + kind.shape.height + kind.shape.width)?;
             if to.is_none() && kind.shape.cells(place).all(|cell| self.demands[cell].clear == 0) {
-                let in_the_way =
-                    kind.shape.cells(place).filter(|&cell| self.demands[cell].way > 0).count()
-                        as u32;
+                let is_avoided = |&cell: &Cell| self.demands[cell].way > 0;
+                let in_the_way = kind.shape.cells(place).filter(is_avoided).count() as u32;
                 let penalty = if in_the_way > 0 { 10 + 3 * in_the_way } else { 0 };
                 self.heap.push(entry(cost + penalty, place) | ARRIVED);
             }
@@ -87,11 +83,8 @@ impl Mover<'_, '_> {
                 if known <= cost + STEP {
                     continue;
                 }
-                let Some(mut price) =
-                    self.price(board, id, kind.shape.leading(place, direction), per_cell)
-                else {
-                    continue;
-                };
+                let ahead = kind.shape.leading(place, direction);
+                let Some(mut price) = self.price(board, id, ahead, per_cell) else { continue };
                 let jitter = ((next as u64).wrapping_mul(salt).wrapping_mul(salt) >> 56) as u32;
                 price += price * jitter * self.noise / 1024;
                 if cost + price < known && cost + price + heuristic(self, next) <= most {

@@ -1,22 +1,16 @@
 //! The two-board sweep: at the first unlocked cell, make both boards hold the same, and lock it.
 //!
 //! What they hold is chosen as the sweep goes, so the boards meet at a position that is cheap for
-//! both. Where it is stuck it loosens the pieces nearby, and then retreats by unlocking cells.
+//! both. Where it is stuck it loosens the pieces nearby, and then backtracks by unlocking cells.
 
-use super::mover::Mover;
-use super::packing::{fit, snugness};
-use super::pair::Pair;
-use super::restarts::{Attempt, AttemptResult};
-use super::sweep_order::SweepOrder;
-use super::tuning::Tuning;
+use super::{Attempt, AttemptResult, Mover, Pair, SweepOrder, Tuning, fit, snugness};
 use crate::engine::regions;
 use crate::model::{Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
-/// How often a cell is tried again before a retreat, and how many retreats in one spot end the
-/// attempt.
+/// How often a cell is retried before backtracking, and how often the sweep backtracks in one spot.
 const RETRIES: usize = 2;
-const RETREATS: usize = 16;
+const BACKTRACKS: usize = 16;
 /// How many solids are tried at one cell.
 const CANDIDATES: usize = 8;
 /// When packing, the cost of evictions at which a solid is not worth fetching.
@@ -39,19 +33,12 @@ struct SweepAttempt<'p, 'e, 'b> {
 pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptResult {
     let (frame, fluid_kind) = (puzzle.frame(), puzzle.fluid_kind());
     let solid_kinds = (0..puzzle.kinds().len()).filter(|&kind| Some(kind) != fluid_kind).collect();
-    let span = puzzle
-        .kinds()
-        .iter()
-        .map(|kind| kind.shape.height.max(kind.shape.width))
-        .max()
-        .unwrap_or(1);
+    let sides = puzzle.kinds().iter().map(|kind| kind.shape.height.max(kind.shape.width));
+    let span = sides.max().unwrap_or(1);
     let order = SweepOrder::new(puzzle, 1, 5 * span, attempt.number);
     let heading = order.heading;
-    let (depth, breadth) = if heading.is_sideways() {
-        (frame.width, frame.height)
-    } else {
-        (frame.height, frame.width)
-    };
+    let (height, width) = (frame.height, frame.width);
+    let (depth, breadth) = if heading.is_sideways() { (width, height) } else { (height, width) };
     let lookahead = (10 + 6 * span) * depth.max(breadth);
     let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), order, lookahead);
     let rest = pair.rest;
@@ -72,13 +59,13 @@ pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptRes
 impl SweepAttempt<'_, '_, '_> {
     fn run(&mut self) -> Result<bool, Halt> {
         let Tuning { span, packs, .. } = self.tuning;
-        // Failures at one cell, and retreats since the sweep last got further than ever.
-        let (mut stuck, mut retreats, mut furthest) = (0, 0, 0);
+        // Failures at one cell, and backtracks since the sweep last got further than ever.
+        let (mut stuck, mut backtracks, mut furthest) = (0, 0, 0);
         while self.pair.rest.solids > 0 {
             let (cursor, order) = (self.pair.cursor, &self.pair.order);
             let (cell, front) =
                 (order.cells[cursor], if cursor < order.turn { self.breadth } else { span });
-            if self.pair.boards[0].content(cell) == Content::Locked {
+            if self.pair.boards[0].is_locked(cell) {
                 self.pair.cursor += 1;
                 continue;
             }
@@ -89,7 +76,7 @@ impl SweepAttempt<'_, '_, '_> {
             self.pair.mover.noise = if stuck > 0 { 8 } else { 0 };
             if packs {
                 let extra_cost = EXTRA_COST + 5 * self.pair.mover.eviction_cost as usize;
-                self.pair.mover.extra_cost = (extra_cost * (1 + stuck + retreats / 4)) as u32;
+                self.pair.mover.extra_cost = (extra_cost * (1 + stuck + backtracks / 4)) as u32;
             }
             if self.agree(cell, stuck)? {
                 self.pair.set_locked(cell, true);
@@ -98,33 +85,33 @@ impl SweepAttempt<'_, '_, '_> {
                 stuck += 1;
                 self.loosen(cell, span + stuck, stuck)?;
             } else {
-                retreats = if cursor > furthest + 2 * span { 1 } else { retreats + 1 };
+                backtracks = if cursor > furthest + 2 * span { 1 } else { backtracks + 1 };
                 (stuck, furthest) = (0, furthest.max(cursor));
-                if retreats > RETREATS {
+                if backtracks > BACKTRACKS {
                     return Ok(false);
                 }
-                self.retreat(cell, self.pair.order.cells[furthest], retreats)?;
+                self.backtrack(cell, self.pair.order.cells[furthest], backtracks)?;
             }
         }
         Ok(true)
     }
 
-    fn retreat(&mut self, cell: Cell, front: Cell, retreats: usize) -> Result<(), Halt> {
-        let radius = self.tuning.span + retreats / 2;
+    fn backtrack(&mut self, cell: Cell, front: Cell, backtracks: usize) -> Result<(), Halt> {
+        let radius = self.tuning.span + backtracks / 2;
         self.pair.unlock_near(cell, radius);
         // The cell may lie behind the front, and must not be left at the bottom of a shaft.
         let behind = self.pair.mover.gaps(cell, front).into_iter().max().unwrap_or(0) as usize;
         if behind <= 6 * radius {
             self.pair.unlock_near(front, radius.max(behind));
         }
-        self.loosen(cell, radius, RETRIES + 1 + retreats)
+        self.loosen(cell, radius, RETRIES + 1 + backtracks)
     }
 
     fn loosen(&mut self, cell: Cell, radius: usize, force: usize) -> Result<(), Halt> {
         let Tuning { packs, porosity, annealing, .. } = self.tuning;
         // Among much fluid and few holes, a solid hardly ever moves by chance.
         if !packs && porosity < 0.2 {
-            return self.pair.random_walk_near(cell, radius, force.min(6) * radius * radius);
+            return self.pair.walk_near(cell, radius, force.min(6) * radius * radius);
         }
         let Pair { boards, mover, .. } = &mut self.pair;
         boards.iter_mut().try_for_each(|board| {
@@ -159,21 +146,18 @@ impl SweepAttempt<'_, '_, '_> {
         }
         let (marks, rest) = (self.pair.marks(), self.pair.rest);
         let (mut chances, tries) = (CANDIDATES + stuck, if self.tuning.packs { 1 } else { 2 });
-        for (piece, harder) in
-            self.candidates(cell, here, self.tuning.fetch_range(rest, stuck > 0))?
-        {
+        let range = self.tuning.fetch_range(rest, stuck > 0);
+        for (piece, harder) in self.candidates(cell, here, range)? {
             if chances > 0 && self.is_safe(piece)? {
                 chances -= 1;
-                if self.pair.bring(harder, piece, tries)?
-                    && self.pair.bring(1 - harder, piece, tries)?
-                {
+                let mut bring = |side| self.pair.bring(side, piece, tries);
+                if bring(harder)? && bring(1 - harder)? {
                     return Ok(true);
                 }
                 self.pair.undo_to(marks);
             }
         }
-        // Fluid and holes are what keeps a crowded board moving, so they do not go where a solid
-        // could.
+        // Fluid and holes keep a crowded board moving, so they are not locked where a solid fits.
         let board = &self.pair.boards[0];
         let would_fit = |&kind: &usize| {
             board.puzzle.kind(kind).shape.area() >= 4 && fit(board, kind, cell).is_some()
@@ -194,8 +178,7 @@ impl SweepAttempt<'_, '_, '_> {
         Ok(false)
     }
 
-    /// The solids that might cover a cell, best first, each with the board that has further to
-    /// bring it.
+    /// The solids that might cover a cell, best first, each with the board where it is further off.
     fn candidates(
         &mut self,
         cell: Cell,
@@ -212,11 +195,8 @@ impl SweepAttempt<'_, '_, '_> {
         }
         let mut candidates = Vec::new();
         for piece in pieces {
-            let ([Some((a, _)), _], [Some((b, _)), _]) =
-                (pair.nearest(0, piece)?, pair.nearest(1, piece)?)
-            else {
-                continue;
-            };
+            let nearest = [pair.nearest(0, piece)?[0], pair.nearest(1, piece)?[0]];
+            let [Some((a, _)), Some((b, _))] = nearest else { continue };
             let packs = self.tuning.packs;
             if a + b <= fetch_range || (!packs && here.contains(&Some(piece))) {
                 let area = pair.puzzle.kind(piece.kind).shape.area() as isize;

@@ -18,9 +18,8 @@ pub struct SweepOrder {
 impl SweepOrder {
     /// Walks strips of `thickness` lines back and forth, so that the work stays in one place.
     ///
-    /// The `last_lines` are walked crosswise, so that the last pieces have a square to move in. The
-    /// low three bits of `variant` choose the first corner and, on a squarish board, rows or
-    /// columns.
+    /// The `last_lines` are walked crosswise, so that the last pieces have a square to move in.
+    /// Three bits of `variant` choose the first corner and, on a squarish board, the axis.
     pub fn new(puzzle: &Puzzle, thickness: usize, last_lines: usize, variant: u64) -> Self {
         let frame = puzzle.frame();
         let Frame { height, width } = frame;

@@ -1,8 +1,6 @@
-//! The parameters of a sweep, chosen by how full the board is. The numbers are measured, not
-//! derived.
+//! The parameters of a sweep, by how full the board is. The numbers are measured, not derived.
 
-use super::anneal::Annealing;
-use super::pair::Remaining;
+use super::{Annealing, Remaining};
 
 /// Below this share of holes a crowded board is tight, and needs longer and hotter annealing.
 const TIGHT: f64 = 0.2;
@@ -79,8 +77,7 @@ impl Tuning {
         let affordable =
             rest.holes > self.span + 2 && surplus > -0.2 * self.porosity * rest.cells as f64;
         let hole_allowed = rest.holes > 0 && (hole_first || affordable || last_resort);
-        [hole_first, !hole_first]
-            .into_iter()
-            .filter(move |&hole| if hole { hole_allowed } else { rest.fluid > 0 })
+        let is_allowed = move |&hole: &bool| if hole { hole_allowed } else { rest.fluid > 0 };
+        [hole_first, !hole_first].into_iter().filter(is_allowed)
     }
 }

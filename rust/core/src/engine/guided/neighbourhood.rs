@@ -1,6 +1,5 @@
 //! Shortens a solution by breadth-first search in its neighbourhood.
 
-use super::step_of;
 use crate::algorithms::KeyIndex;
 use crate::model::{Grid, Metric, Puzzle, Step};
 use crate::runtime::{Budget, Halt};
@@ -55,7 +54,7 @@ fn widen(
         let end = near.len().min(done + BATCH);
         let keys = near.keys()[done * words..end * words].to_vec();
         expander.expand(&keys, &mut |batch| {
-            for key in batch.keys().chunks_exact(words).take(room.saturating_sub(near.len())) {
+            for key in batch.keys.chunks_exact(words).take(room.saturating_sub(near.len())) {
                 near.insert(key)?;
             }
             Ok(budget.check()?)
@@ -85,11 +84,11 @@ fn shortest_within(
             queue[done..end].iter().flat_map(|&at| near.key(at)).copied().collect();
         expander.expand(&keys, &mut |batch| {
             let origin = |index, queue: &[usize]| {
-                let edge = batch.edge(index);
-                Some((queue[done + edge.parent], step_of(edge)))
+                let edge = (batch.edge)(index);
+                Some((queue[done + edge.parent], edge.step()))
             };
-            last = last.or(batch.goals().first().and_then(|&index| origin(index, &queue)));
-            for (index, key) in batch.keys().chunks_exact(words).enumerate() {
+            last = last.or(batch.goals.first().and_then(|&index| origin(index, &queue)));
+            for (index, key) in batch.keys.chunks_exact(words).enumerate() {
                 if let Some(at) = near.find(key).filter(|&at| at > 0 && origins[at].is_none()) {
                     origins[at] = origin(index, &queue);
                     queue.push(at);

@@ -4,7 +4,7 @@
 //! fact, and a position is as novel as its rarest fact. A new partition has low counts, so it is
 //! preferred until it has caught up, and shuffling the same pieces in one corner soon ranks last.
 
-use super::subgoal::{Coordinates, Subgoal};
+use super::{Layout, Subgoal};
 use crate::algorithms::KeyIndex;
 use crate::runtime::{Budget, Claim, Stop};
 
@@ -30,14 +30,9 @@ impl<'b> Novelty<'b> {
         size_of_val(&*self.counts)
     }
 
-    /// Counts the facts of a position, and returns how often the rarest has now been seen.
-    pub fn observe(
-        &mut self,
-        subgoal: &Subgoal,
-        partition: u64,
-        layout: &[Coordinates],
-    ) -> Result<u32, Stop> {
-        let first = self.partitions.insert(&[partition])? * self.row;
+    /// Counts a position's facts in the partition `key`, and returns the rarest one's new count.
+    pub fn observe(&mut self, subgoal: &Subgoal, key: u64, layout: &Layout) -> Result<u32, Stop> {
+        let first = self.partitions.insert(&[key])? * self.row;
         if first == self.counts.len() {
             self.claim.reserve(&mut self.counts, self.row)?;
             self.counts.resize(first + self.row, 0);

@@ -1,11 +1,8 @@
-//! The search for one subgoal, between two ends. It keeps every position that it sees, by its whole
-//! key.
+//! The search for one subgoal, between two ends. It keeps the whole key of every position.
 
-use super::novelty::Novelty;
-use super::step_of;
-use super::subgoal::{Change, Coordinates, Layout, Subgoal};
+use super::{Change, Layout, Novelty, Subgoal};
 use crate::algorithms::{BucketQueue, KeyIndex};
-use crate::model::{Direction, Step};
+use crate::model::{Coordinates, Direction, Exhausted, Step, distance};
 use crate::runtime::{Budget, Claim, Halt, Stop, Work};
 use crate::space::{Expander, Space};
 
@@ -22,10 +19,7 @@ pub enum Status {
     Agreed(Vec<(Vec<Step>, Layout)>),
     /// The steps from each end to a position that they share.
     Met([Vec<Step>; 2]),
-    Exhausted {
-        side: usize,
-        positions: usize,
-    },
+    Exhausted(Exhausted),
 }
 
 /// How a position was first reached. An end is its own parent.
@@ -47,7 +41,28 @@ struct OpenNode {
 struct Side<'b> {
     open: BucketQueue<'b, OpenNode>,
     novelty: Novelty<'b>,
-    positions: usize,
+    positions: u64,
+}
+
+impl Side<'_> {
+    /// Novelty is partitioned by the place of the focus and the settled pieces' displacement.
+    /// Unless greedy, a displacement of eight steps counts as much as being twice as common.
+    fn enqueue(
+        &mut self,
+        node: OpenNode,
+        subgoal: &Subgoal,
+        [layout, target]: [&Layout; 2],
+        greedy: bool,
+    ) -> Result<(), Stop> {
+        let (displaced, focus) = (subgoal.displacement(layout, target), layout[subgoal.focus]);
+        let partition = u64::from(displaced) << 16 | u64::from(u16::from_le_bytes(focus));
+        let count = self.novelty.observe(subgoal, partition, layout)?;
+        let four_logs = u128::from(count).pow(4).ilog2();
+        self.positions += 1;
+        let to_go = distance(focus, target[subgoal.focus]);
+        let penalty = if greedy { 3 * (displaced + to_go) } else { displaced / 2 };
+        self.open.push((four_logs + penalty) as usize, node)
+    }
 }
 
 pub struct SubgoalSearch<'b> {
@@ -63,7 +78,7 @@ pub struct SubgoalSearch<'b> {
     turn: usize,
     /// Whether distance to the subgoal outweighs novelty, which suits a board with many holes.
     greedy: bool,
-    /// The placings of the leaders, each with the first position that had it.
+    /// The signatures of the leaders' places, each with the first position that had it.
     signatures: KeyIndex<'b>,
     firsts: Vec<OpenNode>,
     claim: Claim<'b>,
@@ -95,11 +110,8 @@ impl<'b> SubgoalSearch<'b> {
         let is_bidirectional = subgoal.puzzle.has_full_goal();
         for (side, end) in (0..).zip(&ends[..1 + usize::from(is_bidirectional)]) {
             let position = search.seen.insert(&space.key(&subgoal.pieces(end)))? as u32;
-            search.origins.push(Origin {
-                parent: position,
-                step: Step::new(0, Direction::Up),
-                side,
-            });
+            let step = Step::new(0, Direction::Up);
+            search.origins.push(Origin { parent: position, step, side });
             search.claim.reserve(&mut search.layouts, end.len())?;
             search.layouts.extend(end);
             // Random tie-breaking helps two sides meet; oldest first gives shorter paths.
@@ -127,13 +139,14 @@ impl<'b> SubgoalSearch<'b> {
         let first_stored = self.layouts.len() / pieces;
         let (parents, keys) = self.take_batch(side)?;
         if parents.is_empty() {
-            return Ok(Status::Exhausted { side, positions: self.sides[side].positions });
+            let (from_goal, seen) = (side == 1, self.sides[side].positions);
+            return Ok(Status::Exhausted(Exhausted { from_goal, seen, merged: None }));
         }
 
         let (mut met, mut agreed, mut successors) = (None, None, 0);
         let mut layout = ends[0].clone();
         expander.expand(&keys, &mut |batch| {
-            for (index, key) in batch.keys().chunks_exact(words).enumerate() {
+            for (index, key) in batch.keys.chunks_exact(words).enumerate() {
                 if met.is_some() {
                     break;
                 }
@@ -143,10 +156,10 @@ impl<'b> SubgoalSearch<'b> {
                 if owner == Some(side) {
                     continue;
                 }
-                let edge = batch.edge(index);
-                let (parent, step) = (parents[edge.parent], step_of(edge));
+                let edge = (batch.edge)(index);
+                let (parent, step) = (parents[edge.parent], edge.step());
                 // Where there are two sides, the goal's may have moved on from the goal.
-                if owner.is_some() || (self.sides.len() == 1 && batch.goals().contains(&index)) {
+                if owner.is_some() || (self.sides.len() == 1 && batch.goals.contains(&index)) {
                     let halves = met.insert([vec![], vec![]]);
                     halves[side] = [self.path(parent), vec![step]].concat();
                     halves[1 - side] = owner.map_or(vec![], |_| self.path(position));
@@ -158,9 +171,9 @@ impl<'b> SubgoalSearch<'b> {
                 let change = subgoal.change(&layout, target, edge.from, edge.to);
                 change.apply(&mut layout);
                 let node = OpenNode { position, stored: stored as u32, change };
-                self.enqueue(side, node, subgoal, &layout, target)?;
+                self.sides[side].enqueue(node, subgoal, [&layout, target], self.greedy)?;
                 if agreed.is_none() && subgoal.moves_a_leader(change) {
-                    agreed = self.agreement(side, node, subgoal, &layout, target)?;
+                    agreed = self.agreement(side, node, subgoal, [&layout, target])?;
                 }
                 // Long layouts make even one batch slow.
                 if pieces > 256 {
@@ -172,12 +185,9 @@ impl<'b> SubgoalSearch<'b> {
 
         let fresh = self.seen.len() - seen_before;
         self.budget.count_states(fresh);
-        // Memory is charged too, or wide keys could fill it before other engines have had their
-        // turn.
-        let stored_bytes = self.bytes() - bytes_before;
-        work.charge(
-            (successors * (4 + words) + fresh * (12 + pieces / 2) + stored_bytes / 2) as u64,
-        );
+        // Memory is charged too, or wide keys could fill it before other engines get a turn.
+        let bytes = self.bytes() - bytes_before;
+        work.charge((successors * (4 + words) + fresh * (12 + pieces / 2) + bytes / 2) as u64);
         Ok(match (met, agreed) {
             (Some(halves), _) => Status::Met(halves),
             (None, Some(nodes)) => Status::Agreed(nodes.iter().map(|it| self.end_at(it)).collect()),
@@ -203,39 +213,13 @@ impl<'b> SubgoalSearch<'b> {
         Ok((positions, keys))
     }
 
-    /// Novelty is partitioned by the place of the focus and the settled pieces' displacement.
-    /// Unless greedy, a displacement of eight steps counts as much as being twice as common.
-    fn enqueue(
-        &mut self,
-        side: usize,
-        node: OpenNode,
-        subgoal: &Subgoal,
-        layout: &[Coordinates],
-        target: &[Coordinates],
-    ) -> Result<(), Stop> {
-        let Side { open, novelty, positions } = &mut self.sides[side];
-        let displacement = subgoal.displacement(layout, target);
-        let partition =
-            u64::from(displacement) << 16 | u64::from(u16::from_le_bytes(layout[subgoal.focus]));
-        let count = novelty.observe(subgoal, partition, layout)?;
-        let four_logs = u128::from(count).pow(4).ilog2();
-        *positions += 1;
-        let penalty = if self.greedy {
-            3 * (displacement + subgoal.focus_distance(layout, target))
-        } else {
-            displacement / 2
-        };
-        open.push((four_logs + penalty) as usize, node)
-    }
-
     /// A position for each side, if this one has the leaders where the opposite side has had them.
     fn agreement(
         &mut self,
         side: usize,
         node: OpenNode,
         subgoal: &Subgoal,
-        layout: &[Coordinates],
-        target: &[Coordinates],
+        [layout, target]: [&Layout; 2],
     ) -> Result<Option<Vec<OpenNode>>, Stop> {
         if self.sides.len() == 1 {
             return Ok((layout[..=subgoal.focus] == target[..=subgoal.focus]).then(|| vec![node]));

@@ -7,34 +7,29 @@ use std::cmp::{Ordering, Reverse};
 use std::ops::Range;
 
 use crate::algorithms::hash;
-use crate::model::{Cell, Piece, Puzzle};
+use crate::model::{Cell, Coordinates, Piece, Puzzle, distance};
 
 /// The places of all pieces, kind by kind, each a row and a column. In two layouts the pieces at
 /// one index are partners: each is to go where the other is.
 pub type Layout = Vec<Coordinates>;
-pub type Coordinates = [u8; 2];
 
-/// One piece going to `place`, and then changing partners with `rival`, which may be itself.
+/// One piece going to `place`, and then changing partners with `swap`, which may be itself.
 #[derive(Clone, Copy)]
 pub struct Change {
     piece: u16,
-    rival: u16,
+    swap: u16,
     place: Coordinates,
 }
 
 impl Change {
-    pub fn none(layout: &[Coordinates]) -> Self {
-        Self { piece: 0, rival: 0, place: layout[0] }
+    pub fn none(layout: &Layout) -> Self {
+        Self { piece: 0, swap: 0, place: layout[0] }
     }
 
     pub fn apply(self, layout: &mut [Coordinates]) {
         layout[usize::from(self.piece)] = self.place;
-        layout.swap(self.piece.into(), self.rival.into());
+        layout.swap(self.piece.into(), self.swap.into());
     }
-}
-
-fn steps_between(a: Coordinates, b: Coordinates) -> i32 {
-    i32::from(a[0].abs_diff(b[0])) + i32::from(a[1].abs_diff(b[1]))
 }
 
 pub struct Subgoal<'p> {
@@ -70,18 +65,15 @@ impl<'p> Subgoal<'p> {
                 subgoal.kinds.extend(run.iter().map(|piece| piece.kind));
             }
         }
+        let frame = puzzle.frame();
         let ends = [[partners, spare].concat(), goal]
-            .map(|pieces| pieces.iter().map(|piece| subgoal.place(piece.place)).collect());
+            .map(|pieces| pieces.iter().map(|piece| frame.coordinates(piece.place)).collect());
         (subgoal, ends)
     }
 
-    fn place(&self, cell: Cell) -> Coordinates {
-        let (row, col) = self.puzzle.frame().point(cell);
-        [row as u8, col as u8]
-    }
-
-    pub fn pieces(&self, layout: &[Coordinates]) -> Vec<Piece> {
-        let place = |[row, col]: Coordinates| self.puzzle.frame().at(row.into(), col.into());
+    pub fn pieces(&self, layout: &Layout) -> Vec<Piece> {
+        let frame = self.puzzle.frame();
+        let place = |[row, col]: Coordinates| frame.at(row.into(), col.into());
         layout
             .iter()
             .zip(&self.kinds)
@@ -94,12 +86,12 @@ impl<'p> Subgoal<'p> {
     pub fn settle(&mut self, [layout, target]: &mut [Layout; 2]) -> bool {
         let focus = self.focus;
         let [placed, spare] = self.groups[self.kinds[focus]].clone();
+        let apart = |at: usize| distance(layout[at], target[focus]);
         let mut nearest = focus;
         for other in (focus..placed.end).chain(spare) {
-            let distance = |at: usize| steps_between(layout[at], target[focus]);
-            if distance(nearest) == 0 {
+            if apart(nearest) == 0 {
                 break;
-            } else if distance(other) < distance(nearest) {
+            } else if apart(other) < apart(nearest) {
                 nearest = other;
             }
         }
@@ -110,49 +102,39 @@ impl<'p> Subgoal<'p> {
     }
 
     /// The steps by which the settled pieces are out of place.
-    pub fn displacement(&self, layout: &[Coordinates], target: &[Coordinates]) -> u32 {
-        layout[..self.focus].iter().zip(target).map(|(&a, &b)| steps_between(a, b) as u32).sum()
-    }
-
-    pub fn focus_distance(&self, layout: &[Coordinates], target: &[Coordinates]) -> u32 {
-        steps_between(layout[self.focus], target[self.focus]) as u32
+    pub fn displacement(&self, layout: &Layout, target: &Layout) -> u32 {
+        layout[..self.focus].iter().zip(target).map(|(&a, &b)| distance(a, b)).sum()
     }
 
     /// Takes a piece from one place to another and finds it the best partner.
-    pub fn change(
-        &self,
-        layout: &[Coordinates],
-        target: &[Coordinates],
-        from: Cell,
-        to: Cell,
-    ) -> Change {
-        let (from, place) = (self.place(from), self.place(to));
+    pub fn change(&self, layout: &Layout, target: &Layout, from: Cell, to: Cell) -> Change {
+        let (from, place) = [from, to].map(|cell| self.puzzle.frame().coordinates(cell)).into();
         let piece = layout.iter().position(|&it| it == from).expect("a step starts at a piece");
         let cost = |at: usize, place| match at.cmp(&self.focus) {
-            Ordering::Less => 2 * steps_between(place, target[at]),
-            Ordering::Equal => steps_between(place, target[at]),
+            Ordering::Less => 2 * distance(place, target[at]) as i32,
+            Ordering::Equal => distance(place, target[at]) as i32,
             Ordering::Greater => 0,
         };
         let [placed, spare] = self.groups[self.kinds[piece]].clone();
-        let (mut rival, mut best) = (piece, cost(piece, place));
+        let (mut swap, mut best) = (piece, cost(piece, place));
         if !placed.is_empty() && placed.start <= self.focus {
             for other in placed.chain(spare).filter(|&other| other != piece) {
                 let swapped =
                     cost(other, place) + cost(piece, layout[other]) - cost(other, layout[other]);
                 if swapped < best {
-                    (rival, best) = (other, swapped);
+                    (swap, best) = (other, swapped);
                 }
             }
         }
-        Change { piece: piece as u16, rival: rival as u16, place }
+        Change { piece: piece as u16, swap: swap as u16, place }
     }
 
     pub fn moves_a_leader(&self, change: Change) -> bool {
-        usize::from(change.piece.min(change.rival)) <= self.focus
+        usize::from(change.piece.min(change.swap)) <= self.focus
     }
 
     /// A hash of the leaders' places. A collision only makes for a poor pair of ends.
-    pub fn signature(&self, layout: &[Coordinates]) -> u64 {
+    pub fn signature(&self, layout: &Layout) -> u64 {
         let add =
             |mixed, &place: &Coordinates| hash(&[mixed ^ u64::from(u16::from_le_bytes(place))]);
         layout[..=self.focus].iter().fold(0, add)

@@ -1,6 +1,6 @@
 //! The unlocked part of two boards, as a puzzle of its own.
 
-use crate::model::{Board, Content, Frame, Point, Puzzle, Step};
+use crate::model::{Board, Frame, Point, Puzzle, Step};
 
 pub struct Crop {
     pub puzzle: Puzzle,
@@ -12,7 +12,7 @@ impl Crop {
     /// Both boards must have the same cells locked, and no piece locked in part.
     pub fn new(start: &Board, goal: &Board) -> Self {
         let whole = start.frame;
-        let is_unlocked = |cell| start.content(cell) != Content::Locked;
+        let is_unlocked = |cell| !start.is_locked(cell);
         let (mut top, mut left, mut bottom, mut right) = (whole.height - 1, whole.width - 1, 0, 0);
         for row in 0..whole.height {
             for col in (0..whole.width).filter(|&col| is_unlocked(whole.at(row, col))) {

@@ -1,9 +1,7 @@
 //! A heuristic, not admissible, for the distance between two positions: a greedy matching of what
 //! is misplaced in one to its places in the other.
 
-use super::key::{Key, Solid, differences};
-use super::space::RegionSpace;
-use super::tiles::Spot;
+use super::{Key, RegionSpace, Solid, Spot, differences};
 
 /// With more holes than this, it hardly matters where they are.
 const FEW_HOLES: usize = 8;

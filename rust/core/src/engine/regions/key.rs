@@ -1,9 +1,9 @@
 //! A position, written as its difference from the goal.
 
-use super::tiles::Spot;
+use super::Spot;
 
 /// A solid piece: its kind and its place. Pieces of one kind sort together.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Solid(pub u32);
 
 impl Solid {

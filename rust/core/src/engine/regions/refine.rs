@@ -1,8 +1,7 @@
 //! Turns a path of positions into steps, by bringing the holes to where each solid needs them.
 
-use super::key::{Key, Solid};
-use super::space::{RegionSpace, Successor};
-use super::tiles::{CellSet, covers};
+use super::{CellSet, Key, RegionSpace, Solid, Successor, covers};
+use crate::algorithms::SearchTree;
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Direction};
 use crate::runtime::{Halt, Work};
@@ -16,8 +15,7 @@ pub fn play(
 ) -> Result<(), Halt> {
     let mut router = Router {
         holes: space.holes_among(board.grid().pieces()),
-        parents: vec![None; board.frame.padded_area()],
-        queue: Vec::new(),
+        tree: SearchTree::new(board.frame),
         board,
     };
     for pair in path.windows(2) {
@@ -38,8 +36,7 @@ pub fn play(
 struct Router<'a, 'p> {
     board: &'a mut Board<'p>,
     holes: CellSet,
-    parents: Vec<Option<Cell>>,
-    queue: Vec<Cell>,
+    tree: SearchTree,
 }
 
 impl Router<'_, '_> {
@@ -47,6 +44,7 @@ impl Router<'_, '_> {
         let tiling = &space.tiling;
         let shape = &space.puzzle.kind(next.from.kind()).shape;
         let (from, to) = (space.place(next.from), space.place(next.to));
+        let direction = Direction::between(from, to);
         let overlap_of = |cell| {
             let is_in = |region| covers(space.cells_of(region), tiling.spot(cell));
             next.overlaps.iter().position(|overlap| is_in(overlap.after) && is_in(overlap.before))
@@ -59,7 +57,7 @@ impl Router<'_, '_> {
             work.spend(2 * space.cells_of(overlap.before).len())?;
         }
 
-        let mut wanted: Vec<Cell> = shape.leading(from, next.direction).collect();
+        let mut wanted: Vec<Cell> = shape.leading(from, direction).collect();
         let (ahead, mut done) = (wanted.clone(), 0);
         loop {
             if done == wanted.len() {
@@ -83,8 +81,8 @@ impl Router<'_, '_> {
                 [route[0], cell].into_iter().for_each(|cell| self.holes.flip(tiling.spot(cell)));
             }
         }
-        self.board.step(from, next.direction);
-        let behind = shape.leading(to, next.direction.opposite());
+        self.board.step(from, direction);
+        let behind = shape.leading(to, direction.opposite());
         behind.chain(ahead).for_each(|cell| self.holes.flip(tiling.spot(cell)));
         Ok(())
     }
@@ -96,21 +94,18 @@ impl Router<'_, '_> {
         is_sought: impl Fn(Cell, Content) -> bool,
         work: &mut Work,
     ) -> Result<Vec<Cell>, Halt> {
-        self.queue.drain(..).for_each(|cell| self.parents[cell] = None);
-        self.queue.extend(ends);
-        ends.iter().for_each(|&cell| self.parents[cell] = Some(cell));
+        self.tree.begin(ends);
         for index in 0.. {
             work.spend(2)?;
-            let cell = self.queue[index];
+            let cell = self.tree.queue[index].0;
             if is_sought(cell, self.board.content(cell)) {
-                let parent = |&cell: &Cell| self.parents[cell].filter(|&parent| parent != cell);
-                return Ok(std::iter::successors(Some(cell), parent).collect());
+                return Ok(self.tree.path_from(cell));
             }
-            for next in Direction::ALL.map(|direction| self.board.frame.next(cell, direction)) {
+            for next in self.board.frame.neighbours(cell) {
                 let is_open = matches!(self.board.content(next), Content::Hole | Content::Fluid);
-                if is_open && self.parents[next].is_none() {
-                    self.parents[next] = Some(cell);
-                    self.queue.push(next);
+                if is_open && self.tree.cost(next).is_none() {
+                    self.tree.mark(next, cell, 0);
+                    self.tree.queue.push((next, 0));
                 }
             }
         }

@@ -4,11 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::mem::take;
 
-use super::heuristic::Heuristic;
-use super::key::{Key, Solid, hash};
-use super::space::{RegionSpace, Successor};
-use super::store::KeyStore;
-use super::tiles::{CellSet, Spot};
+use super::{CellSet, Heuristic, Key, KeyStore, RegionSpace, Solid, Spot, Successor, hash};
 use crate::runtime::{Claim, Halt, Work};
 
 /// How far from the focus a solid counts as part of the local layout.
@@ -48,9 +44,8 @@ pub enum RoundEnd {
     Met(Vec<usize>),
     Nearer(usize),
     Stuck,
-    Exhausted {
-        side: usize,
-    },
+    /// This side has run out of positions.
+    Exhausted(usize),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -134,7 +129,7 @@ impl<'a> Round<'a> {
             turn += 1;
             let Some(id) = self.pop(side, ranking) else {
                 if self.options.radius.is_none() {
-                    return Ok(RoundEnd::Exhausted { side });
+                    return Ok(RoundEnd::Exhausted(side));
                 }
                 is_empty[side] = true;
                 continue;

@@ -8,12 +8,11 @@ use std::cmp::Reverse;
 
 use fastrand::Rng;
 
-use super::heuristic::Heuristic;
-use super::key::{Key, Solid, differences};
-use super::round::Ranking::{Nearest, NovelBulkyLayout, NovelLocalLayout, NovelPlace};
-use super::round::{Ranking, Round, RoundEnd, RoundOptions};
-use super::space::RegionSpace;
-use super::tiles::Spot;
+use super::{
+    Heuristic, Key, Ranking, Ranking::*, RegionSpace, Round, RoundEnd, RoundOptions, Solid, Spot,
+    differences,
+};
+use crate::model::Exhausted;
 use crate::runtime::{Halt, Work};
 
 const RANKINGS: [Ranking; 4] = [Nearest, NovelPlace, NovelLocalLayout, NovelBulkyLayout];
@@ -25,25 +24,14 @@ const SHORT_SHARE: usize = 16;
 /// How many short rounds in a hundred move only the solids near their focus.
 const NARROW_PERCENT: usize = 70;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    Solution,
-    /// Every round looks at the whole board, and never gives up.
-    Proof,
-}
-
 pub enum SearchEnd {
     /// The keys from the start to the goal.
     Joined(Vec<Vec<u32>>),
-    /// All that can be reached from the start (side 0) or the goal (side 1) has been seen.
-    Exhausted { side: usize, positions: usize },
+    Exhausted(Exhausted),
 }
 
-pub fn find_path(
-    space: &mut RegionSpace,
-    purpose: Purpose,
-    work: &mut Work,
-) -> Result<SearchEnd, Halt> {
+/// For a `proof`, every round looks at the whole board, and never gives up.
+pub fn find_path(space: &mut RegionSpace, proof: bool, work: &mut Work) -> Result<SearchEnd, Halt> {
     let puzzle = space.puzzle;
     let fluid = puzzle.goal().iter().filter(|piece| Some(piece.kind) == space.fluid);
     let fluid_goal = (!puzzle.has_full_goal()).then(|| space.tiling.set(fluid.map(|p| p.place)));
@@ -51,7 +39,7 @@ pub fn find_path(
     let mut walks = [vec![space.key_of(puzzle.start())], vec![goal]];
     let (mut heuristic, is_bulky) = (Heuristic::new(space), bulky_kinds(space));
     let (mut rng, claim) = (Rng::with_seed(0), work.budget.claim());
-    let mut long = if purpose == Purpose::Proof { usize::MAX } else { SHORT_ROUND };
+    let mut long = if proof { usize::MAX } else { SHORT_ROUND };
     // The short rounds that are due before the next long one.
     let mut due = 0;
     loop {
@@ -72,19 +60,18 @@ pub fn find_path(
         let end = round.run(space, work);
         work.budget.count_states(round.count_on(0) + round.count_on(1));
         let (ids, has_met) = match end? {
-            RoundEnd::Exhausted { side } => {
-                return Ok(SearchEnd::Exhausted { side, positions: round.count_on(side) });
+            RoundEnd::Exhausted(side) => {
+                let (from_goal, seen) = (side == 1, round.count_on(side) as u64);
+                let merged = Some("those that differ only by slides of like 1x1 pieces");
+                return Ok(SearchEnd::Exhausted(Exhausted { from_goal, seen, merged }));
             }
             RoundEnd::Met(ids) => (ids, true),
             RoundEnd::Nearer(id) => (vec![id], false),
             RoundEnd::Stuck => {
                 drop(round);
                 spots.into_iter().for_each(|spot| heuristic.penalise(spot));
-                (due, long) = if is_long {
-                    (SHORT_SHARE * long / SHORT_ROUND, 2 * long)
-                } else {
-                    (due - 1, long)
-                };
+                due = if is_long { SHORT_SHARE * long / SHORT_ROUND } else { due - 1 };
+                long *= if is_long { 2 } else { 1 };
                 continue;
             }
         };

@@ -6,8 +6,7 @@
 
 use std::ops::Range;
 
-use super::key::{Key, Solid, differences, region_word};
-use super::tiles::{CellSet, Patch, Spot, Tiling, covers};
+use super::{CellSet, Key, Patch, Solid, Spot, Tiling, covers, differences, region_word};
 use crate::model::{Cell, Direction, Piece, Puzzle};
 use crate::runtime::{Claim, Halt, Work};
 
@@ -29,10 +28,10 @@ pub struct Overlap {
 }
 
 /// A step from the loaded position, and one position that it can lead to.
+#[derive(Default)]
 pub struct Successor {
     pub from: Solid,
     pub to: Solid,
-    pub direction: Direction,
     pub overlaps: Vec<Overlap>,
     key: Vec<u32>,
 }
@@ -75,7 +74,7 @@ impl<'p> RegionSpace<'p> {
         work.spend(6 * puzzle.frame().padded_area())?;
         let claim = work.budget.claim();
         claim.add(BYTES_PER_CELL * puzzle.frame().padded_area())?;
-        let (tiling, nothing) = (Tiling::new(puzzle.frame()), Solid(0));
+        let tiling = Tiling::new(puzzle.frame());
         let mut space = Self {
             puzzle,
             fluid: puzzle.fluid_kind(),
@@ -91,13 +90,7 @@ impl<'p> RegionSpace<'p> {
             suppliers: Vec::new(),
             untouched: Vec::new(),
             steps: Vec::new(),
-            next: Successor {
-                from: nothing,
-                to: nothing,
-                direction: Direction::Up,
-                overlaps: Vec::new(),
-                key: Vec::new(),
-            },
+            next: Successor::default(),
         };
         space.solids_among(puzzle.goal()).into_iter().for_each(|solid| space.flip(Solid(solid)));
         space.goal_owners = space.owners.clone();
@@ -301,7 +294,7 @@ impl<'p> RegionSpace<'p> {
             self.flood_if_open(cell);
         }
         for cell in ahead {
-            Direction::ALL.into_iter().for_each(|way| self.flood_if_open(frame.next(cell, way)));
+            frame.neighbours(cell).into_iter().for_each(|next| self.flood_if_open(next));
         }
         self.untouched.clear();
         for old in 0..old_regions {
@@ -331,7 +324,7 @@ impl<'p> RegionSpace<'p> {
         }
 
         let moved = Solid::new(solid.kind(), self.tiling.spot(to));
-        (self.next.from, self.next.to, self.next.direction) = (solid, moved, direction);
+        (self.next.from, self.next.to) = (solid, moved);
         let key = &mut self.next.key;
         key.clear();
         key.push(0);
@@ -352,8 +345,7 @@ impl<'p> RegionSpace<'p> {
         self.regions[region.unwrap_or(last)].holes += holes;
     }
 
-    /// Distributes the suppliers' spare holes over the overlaps from `index` on, in every possible
-    /// way.
+    /// Distributes the spare holes over the overlaps from `index` on, in every possible way.
     fn distribute(
         &mut self,
         index: usize,

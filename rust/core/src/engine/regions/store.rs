@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 
-use super::key::{Key, hash};
+use super::{Key, hash};
 use crate::runtime::{Budget, Claim, Stop};
 
 pub struct KeyStore<'b> {

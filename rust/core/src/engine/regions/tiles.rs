@@ -1,6 +1,7 @@
 //! Sets of cells, as one word for each 8x8 tile, so that a flood fill takes 64 cells at a time.
 
-use crate::model::{Cell, Direction, Frame};
+use crate::algorithms::ones;
+use crate::model::{Cell, Coordinates, Direction, Frame, distance, gaps};
 
 /// A cell's bit: 64 times its tile, plus its rank there. On the board it fits 16 bits.
 pub type Spot = u32;
@@ -21,12 +22,8 @@ impl Patch {
         self.tile as Spot * 64 + self.bits.trailing_zeros()
     }
 
-    pub fn spots(mut self) -> impl Iterator<Item = Spot> {
-        std::iter::from_fn(move || {
-            let spot = (self.bits != 0).then(|| self.first());
-            self.bits &= self.bits.wrapping_sub(1);
-            spot
-        })
+    pub fn spots(self) -> impl Iterator<Item = Spot> {
+        ones(self.bits).map(move |bit| self.tile as Spot * 64 + bit)
     }
 }
 
@@ -87,7 +84,7 @@ fn spilled(bits: u64) -> [u64; 4] {
 pub struct Tiling {
     spots: Vec<Spot>,
     cells: Vec<u32>,
-    points: Vec<[u8; 2]>,
+    points: Vec<Coordinates>,
     beside: Vec<[usize; 4]>,
 }
 
@@ -126,18 +123,12 @@ impl Tiling {
         self.cells.len()
     }
 
-    /// The rows and the columns between two spots.
-    fn gaps(&self, a: Spot, b: Spot) -> [u32; 2] {
-        let (a, b) = (self.points[a as usize], self.points[b as usize]);
-        [a[0].abs_diff(b[0]).into(), a[1].abs_diff(b[1]).into()]
-    }
-
     pub fn steps_between(&self, a: Spot, b: Spot) -> u32 {
-        self.gaps(a, b).iter().sum()
+        distance(self.points[a as usize], self.points[b as usize])
     }
 
     pub fn are_within(&self, radius: u32, a: Spot, b: Spot) -> bool {
-        self.gaps(a, b).iter().all(|&gap| gap <= radius)
+        gaps(self.points[a as usize], self.points[b as usize]).iter().all(|&gap| gap <= radius)
     }
 
     pub fn set(&self, cells: impl Iterator<Item = Cell>) -> CellSet {

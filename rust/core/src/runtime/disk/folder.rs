@@ -144,10 +144,8 @@ impl Folder {
         _ = File::open(&self.path).and_then(|folder| folder.sync_all());
         let pause = LEAST_BETWEEN_SAVES.max(began.elapsed() * WORK_PER_SAVE);
         let (bytes, next_due) = (draft.len.load(Relaxed), Some(Instant::now() + pause));
-        let old = std::mem::replace(
-            &mut *lock(&self.saved),
-            Saved { files: saving.0, lengths, bytes, next_due },
-        );
+        let new = Saved { files: saving.0, lengths, bytes, next_due };
+        let old = std::mem::replace(&mut *lock(&self.saved), new);
         self.quota.used.fetch_sub(old.bytes, Relaxed);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Not, Shl, Shr};
 
-use super::cpu::Pext;
+use super::Pext;
 
 pub trait Bits:
     Copy

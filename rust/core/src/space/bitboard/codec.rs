@@ -8,9 +8,7 @@
 //!
 //! Where the whole planes fit one word, as on Klotski's board, they are the key as they stand.
 
-use super::bits::{Bits, LANES, Lanes};
-use super::cpu::{Pext, Portable};
-use super::mask;
+use super::{Bits, LANES, Lanes, Pext, Portable, mask};
 use crate::model::{Piece, Puzzle};
 
 /// The most positions in a batch.

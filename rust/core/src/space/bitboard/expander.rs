@@ -1,9 +1,9 @@
 //! Generates the successors of a batch of bitboard positions.
 
-use super::bits::{Bits, LANES, Lanes};
-use super::codec::{BATCH, Column, MAX_PLANES, Move, PositionBatch, lanes, set_lanes};
-use super::cpu::{Kernel, Pext};
-use super::{Bitboards, Symmetry};
+use super::{
+    BATCH, Bitboards, Bits, Column, Kernel, LANES, Lanes, MAX_PLANES, Move, Pext, PositionBatch,
+    Symmetry, lanes, set_lanes,
+};
 use crate::model::Metric;
 use crate::runtime::Halt;
 use crate::space::{Edge, Expander, Sink, Successors};
@@ -16,16 +16,13 @@ struct MoveSet<B> {
 }
 
 /// A buffer that only grows, so that the hot loops write to it by index and never test for room.
+#[derive(Default)]
 struct Buffer<T> {
     items: Vec<T>,
     len: usize,
 }
 
 impl<T: Copy + Default> Buffer<T> {
-    fn new() -> Self {
-        Self { items: Vec::new(), len: 0 }
-    }
-
     /// Lengthens the buffer, and returns the new items, which hold anything.
     #[inline(always)]
     fn extend(&mut self, count: usize) -> &mut [T] {
@@ -98,11 +95,11 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
             images: PositionBatch::new(),
             holes: [B::NONE; BATCH],
             missing: [B::NONE; BATCH],
-            sets: Buffer::new(),
-            movers: Buffer::new(),
-            moves: Buffer::new(),
-            keys: Buffer::new(),
-            canonical_keys: Buffer::new(),
+            sets: Buffer::default(),
+            movers: Buffer::default(),
+            moves: Buffer::default(),
+            keys: Buffer::default(),
+            canonical_keys: Buffer::default(),
             goals: Vec::new(),
         }
     }
@@ -237,9 +234,8 @@ impl<B: Bits, const WORDS: usize, const PLANES: usize> Kernel
             let (moves, canonical) =
                 (this.moves.as_slice(), this.canonical_keys.restart(this.keys.len));
             codec.encode::<WORDS, PLANES>(&this.images, &symmetry.masks, moves, canonical, cpu);
-            for (canonical, key) in
-                canonical.chunks_exact_mut(words).zip(this.keys.as_slice().chunks_exact(words))
-            {
+            let keys = this.keys.as_slice().chunks_exact(words);
+            for (canonical, key) in canonical.chunks_exact_mut(words).zip(keys) {
                 keep_smaller(canonical, key);
             }
         }
@@ -260,7 +256,7 @@ fn keep_smaller(kept: &mut [u64], other: &[u64]) {
 
 impl<B: Bits> Expander for BatchExpander<'_, B> {
     fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
-        let Bitboards { codec, cpu, batch, .. } = self.space;
+        let Bitboards { codec, cpu, batch, symmetry, .. } = self.space;
         for (index, parents) in keys.chunks(batch * codec.words).enumerate() {
             self.first = index * batch;
             match (codec.words, codec.planes) {
@@ -270,25 +266,16 @@ impl<B: Bits> Expander for BatchExpander<'_, B> {
                 (2, _) => cpu.run(ExpandBatch::<B, 2, 0>(self, parents)),
                 _ => cpu.run(ExpandBatch::<B, 0, 0>(self, parents)),
             }
-            sink(self)?;
+            let (keys, goals, edge) = (self.keys.as_slice(), &self.goals, &|at| self.edge(at));
+            let canonical_keys =
+                if symmetry.is_some() { self.canonical_keys.as_slice() } else { keys };
+            sink(&Successors { keys, canonical_keys, goals, edge })?;
         }
         Ok(())
     }
 }
 
-impl<B: Bits> Successors for BatchExpander<'_, B> {
-    fn keys(&self) -> &[u64] {
-        self.keys.as_slice()
-    }
-
-    fn canonical_keys(&self) -> &[u64] {
-        if self.space.symmetry.is_some() { self.canonical_keys.as_slice() } else { self.keys() }
-    }
-
-    fn goals(&self) -> &[usize] {
-        &self.goals
-    }
-
+impl<B: Bits> BatchExpander<'_, B> {
     fn edge(&self, index: usize) -> Edge {
         let step = self.moves.as_slice()[index];
         let (parent, kind) = (usize::from(step.parent), usize::from(step.kind));

@@ -1,19 +1,16 @@
 //! Boards that fit one or two machine words.
 //!
-//! Positions are expanded a batch at a time, in stages that are free of unpredictable branches:
-//! decode the keys, find the pieces that can move, flood-fill their destinations, encode the
-//! results.
+//! Positions are expanded a batch at a time, in stages without unpredictable branches: decode the
+//! keys, find the pieces that can move, flood-fill their destinations, encode the results.
 
-pub mod bits;
-pub mod codec;
-pub mod cpu;
+mod bits;
+mod codec;
+mod cpu;
 mod expander;
 mod rules;
 
-use self::bits::Bits;
-use self::codec::{Codec, MoveMasks};
-use self::cpu::Cpu;
 use self::rules::{KindRules, Reflection};
+pub use self::{bits::*, codec::*, cpu::*};
 use super::{Expander, Space, SpaceOptions};
 use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
 
@@ -62,7 +59,7 @@ impl<'p, B: Bits> Bitboards<'p, B> {
             kinds,
             masks: MoveMasks::new(puzzle, |piece| piece),
             symmetry,
-            batch: (16384 / most_successors).next_power_of_two().clamp(8, codec::BATCH),
+            batch: (16384 / most_successors).next_power_of_two().clamp(8, BATCH),
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
-use super::bits::{Bits, Lanes};
-use super::mask;
+use super::{Bits, Lanes, mask};
 use crate::model::{Direction, Flip, Frame, Metric, Mirror, Piece, Point, Puzzle};
 
 pub struct KindRules<B> {

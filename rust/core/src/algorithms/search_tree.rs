@@ -12,16 +12,24 @@ struct TreeNode {
 pub struct SearchTree {
     marks: Vec<TreeNode>,
     generation: u32,
+    /// For a breadth-first search: cells to visit, each with the number of turns that it must wait.
+    pub queue: Vec<(Cell, u8)>,
 }
 
 impl SearchTree {
     pub fn new(frame: Frame) -> Self {
-        Self { marks: vec![TreeNode::default(); frame.padded_area()], generation: 0 }
+        Self { marks: vec![TreeNode::default(); frame.padded_area()], generation: 0, queue: vec![] }
     }
 
-    pub fn begin(&mut self, origin: Cell) {
+    /// Forgets the last search, and queues the roots of a new one.
+    #[inline]
+    pub fn begin(&mut self, roots: &[Cell]) {
         self.generation += 1;
-        self.mark(origin, origin, 0);
+        self.queue.clear();
+        for &root in roots {
+            self.mark(root, root, 0);
+            self.queue.push((root, 0));
+        }
     }
 
     pub fn mark(&mut self, cell: Cell, parent: Cell, cost: u32) {
@@ -33,14 +41,14 @@ impl SearchTree {
         (mark.generation == self.generation).then_some(mark.cost)
     }
 
-    pub fn parent(&self, cell: Cell) -> Cell {
-        self.marks[cell].parent as Cell
+    /// The cells from this one to its root.
+    pub fn path_from(&self, end: Cell) -> Vec<Cell> {
+        let back = |&cell: &Cell| Some(self.marks[cell].parent as Cell).filter(|&it| it != cell);
+        std::iter::successors(Some(end), back).collect()
     }
 
-    /// The cells from the origin to this one.
     pub fn path_to(&self, end: Cell) -> Vec<Cell> {
-        let back = |&cell: &Cell| Some(self.parent(cell)).filter(|&parent| parent != cell);
-        let mut path: Vec<Cell> = std::iter::successors(Some(end), back).collect();
+        let mut path = self.path_from(end);
         path.reverse();
         path
     }
