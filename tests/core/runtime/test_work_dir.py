@@ -138,11 +138,11 @@ def test_a_failed_write_stops_the_search_and_it_resumes(tmp_path):
         outcome = slide.load("klotski")._engine().search(
             optimal="moves", work_dir={str(tmp_path)!r}, eager=True
         )
-        print(outcome.status, outcome.stop, outcome.reason)
+        print(outcome.status, outcome.stop, outcome.reason, outcome.advice)
     """
     printed = subprocess.check_output([sys.executable, "-c", code], text=True)
     assert printed.startswith("stopped disk_fault file too large")
-    assert "the same command goes on" in printed
+    assert "'resume'" in printed
     assert slide.search(KLOTSKI, optimal="moves", work_dir=tmp_path).length.moves == 81
 
 

@@ -30,6 +30,12 @@ struct Candidate {
     falls_short: bool,
 }
 
+impl Candidate {
+    fn is_longer_than(&self, other: &Self) -> bool {
+        self.optimal.is_none() && self.steps.len() > other.steps.len()
+    }
+}
+
 impl<'a> Driver<'a> {
     pub fn new(task: Task<'a>, wanted: Option<Metric>, shortens: bool) -> Self {
         let (started, best_memory) = (BTreeMap::new(), task.budget.claim());
@@ -59,8 +65,9 @@ impl<'a> Driver<'a> {
                     self.tried.retain(|&other| other != name);
                 }
                 Ok(Finding::Solution { steps, optimal }) if self.shortens => {
-                    self.best =
-                        Some(Candidate { engine: name, steps, optimal, falls_short: false });
+                    let found = Candidate { engine: name, steps, optimal, falls_short: false };
+                    self.best.take_if(|best| optimal.is_some() || best.is_longer_than(&found));
+                    self.best.get_or_insert(found);
                 }
                 Ok(decision) => return Ok(decision),
             }

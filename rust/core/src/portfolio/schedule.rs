@@ -238,6 +238,12 @@ mod tests {
     use crate::model::testing::{CLASSIC, drawn, walked};
 
     #[test]
+    fn no_engine_takes_a_rule_that_would_leave_out_the_inventory() {
+        let mut rules = registry().into_values().flat_map(|row| row.rules);
+        assert!(rules.all(|rule| INVENTORY.rules.contains(rule)));
+    }
+
+    #[test]
     fn an_engine_gets_no_turn_under_a_rule_that_it_has_not_declared() {
         let gets_turn = |puzzle, rules: &[Rule]| {
             let row = Row { rules: Vec::leak(rules.to_vec()), ..INVENTORY };
