@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import slide
 from slide import Board, BoardProducer, InvalidPuzzle, Piece, ProducerPiece, Puzzle, Shape
 
 UNIT = Shape.rectangle(1, 1)
@@ -153,3 +154,13 @@ def test_a_bad_producer_is_refused_with_the_cause(bad, cause):
 def test_the_goal_must_fit_the_board(goal, cause):
     with pytest.raises(InvalidPuzzle, match=cause):
         Puzzle(Board(1, 3, [(0, 0, 1, 1)], walls=[(0, 2)]), goal)
+
+
+def test_dask_passes_the_models_objects_through_whole():
+    import dask
+
+    puzzle = slide.load("dads")
+    result = slide.search(puzzle)
+    things = [puzzle, puzzle.start, puzzle.start.pieces[0].shape, result, slide.explore(puzzle)]
+    things.append(slide.design(puzzle, length=3, seed=1))
+    assert dask.compute([*things, dask.delayed(len)([])], scheduler="sync") == ([*things, 0],)

@@ -74,6 +74,16 @@ def test_every_command_names_its_flag(run, line):
     assert "memory_limit" not in out + err
 
 
+def test_a_search_that_is_cancelled_already_does_no_work():
+    (cancel := threading.Event()).set()
+    result = slide.search(slide.load("klotski"), cancel=cancel)
+    assert (result.status, result.reason, result.states) == (
+        "stopped",
+        "the search was cancelled",
+        0,
+    )
+
+
 @pytest.mark.parametrize("function", [slide.solve, slide.explore, slide.design])
 def test_an_event_cancels_running_work(function):
     cancel = threading.Event()

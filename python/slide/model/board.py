@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property, partial
 from typing import Any, final
 
@@ -25,6 +24,7 @@ from slide.model.pieces import (
 from slide.model.plain import picture
 from slide.model.producer import BoardProducer, Producer, produce
 from slide.model.walk import after
+from slide.support.frozen import Frozen
 from slide.support.text import counted, quoted
 
 
@@ -38,8 +38,7 @@ class MisplacedPieces(InvalidPuzzle):
 
 
 @final
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class Board(Drawn, BoardProducer):
+class Board(Frozen, Drawn, BoardProducer):
     """Pieces and walls on a grid. Boards are equal when the same kinds stand at the same places.
 
     With `axis_locked`, wide pieces slide only sideways and tall ones only up and down.
@@ -48,8 +47,6 @@ class Board(Drawn, BoardProducer):
     height: int
     width: int
     pieces: tuple[Piece, ...]
-    # The rules. Copies, pickles and equality take in every field from here on.
-    _: KW_ONLY
     walls: frozenset[Cell]
     axis_locked: bool
 
@@ -125,18 +122,13 @@ class Board(Drawn, BoardProducer):
 
     @cached_property
     def _rules(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _RULE_NAMES}
+        """Each keyword-only argument is a rule. Copies, pickles and equality take in all."""
+        return {name: getattr(self, name) for name in Board.__init__.__kwdefaults__ or ()}
 
     @cached_property
     def _identity(self) -> tuple[object, ...]:
         placed = frozenset((p.row, p.col, self._kind_of(p)) for p in self.pieces)
         return self.height, self.width, *self._rules.values(), placed
-
-    def __eq__(self, other: object) -> bool:
-        return self._identity == other._identity if isinstance(other, Board) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Board, **self._rules), (self.height, self.width, self.pieces)
@@ -146,9 +138,6 @@ class Board(Drawn, BoardProducer):
 
     def __repr__(self) -> str:
         return f"<Board {self.height}x{self.width} with {counted(len(self.pieces), 'piece')}>"
-
-
-_RULE_NAMES = [field.name for field in fields(Board) if field.kw_only]
 
 
 def _lay_out(height: int, width: int, items: Any, walls: frozenset[Cell]) -> tuple[Piece, ...]:

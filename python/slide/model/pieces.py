@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, final
 
 from slide.errors import InvalidPuzzle
+from slide.support.frozen import Frozen
 from slide.support.text import quoted
 
 MAX_SIDE = 256
@@ -47,8 +47,7 @@ def cell_set(cells: Iterable[Cell], what: str) -> frozenset[Cell]:
 
 
 @final
-@dataclass(frozen=True, init=False, repr=False)
-class Shape:
+class Shape(Frozen):
     """The cells of a piece. Make one with `Shape.rectangle` or `Shape.of`."""
 
     height: int
@@ -102,6 +101,9 @@ class Shape:
             for col in range(mask.bit_length())
             if mask >> col & 1
         )
+
+    def __eq__(self, other: object) -> bool:
+        return self._rows == other._rows if isinstance(other, Shape) else NotImplemented
 
     def __hash__(self) -> int:
         return self._hash

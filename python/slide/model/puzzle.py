@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Any, final
 
 from slide import _core
@@ -12,11 +11,11 @@ from slide.model.board import Board
 from slide.model.engine import engine_puzzle
 from slide.model.notebook import Drawn
 from slide.model.producer import Producer
+from slide.support.frozen import Frozen
 
 
 @final
-@dataclass(frozen=True, init=False, repr=False)
-class Puzzle(Drawn):
+class Puzzle(Frozen, Drawn):
     """A start and a goal. A `partial` goal shows only the pieces that matter.
 
     The goal takes its walls and axis lock from the start. `notes` are remarks for the user on
@@ -26,9 +25,9 @@ class Puzzle(Drawn):
     start: Board
     goal: Board
     partial: bool
-    name: str | None = field(compare=False)
-    notes: tuple[str, ...] = field(compare=False)
-    _notes: tuple[Text, ...] = field(init=False, compare=False)
+    name: str | None
+    notes: tuple[str, ...]
+    _notes: tuple[Text, ...]
 
     def __init__(
         self,
@@ -55,6 +54,10 @@ class Puzzle(Drawn):
         if engine is None:
             engine = self.__dict__["_built"] = engine_puzzle(self.start, self.goal, self.partial)
         return engine
+
+    @property
+    def _identity(self) -> object:
+        return self.start, self.goal, self.partial
 
     def __reduce__(self) -> tuple[Any, ...]:
         build = functools.partial(Puzzle, partial=self.partial, name=self.name, notes=self.notes)

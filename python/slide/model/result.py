@@ -1,7 +1,6 @@
 """What a search reports, while it runs and when it ends."""
 
 import struct
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, final
 
@@ -9,6 +8,7 @@ from slide.messages import Audience, Message, Text, worded
 from slide.model.moves import Length, Metric, SolutionMove, unpack
 from slide.model.notebook import Drawn
 from slide.model.puzzle import Puzzle
+from slide.support.frozen import Frozen
 
 Status = Literal["solved", "unsolvable", "stopped"]
 
@@ -24,8 +24,7 @@ class Progress(NamedTuple):
 
 
 @final
-@dataclass(frozen=True, init=False, repr=False)
-class Result(Drawn):
+class Result(Frozen, Drawn):
     """How a search ended. `optimal` names the metric in which the solution is proved shortest.
 
     If a search for a shortest solution stopped, none is shorter than `lower_bound`.
@@ -43,7 +42,7 @@ class Result(Drawn):
     # The data behind `reason`, where that reads differently to each audience.
     _message: Message | None = None
     # Only for pictures. It is not pickled, so that results cross between processes cheaply.
-    _puzzle: Puzzle | None = field(default=None, compare=False)
+    _puzzle: Puzzle | None = None
 
     def __init__(
         self,
@@ -79,7 +78,7 @@ class Result(Drawn):
         return None if self._slides is None else unpack(self._slides)
 
     def to_dict(self) -> dict[str, Any]:
-        """The object that `slide solve --json` prints."""
+        """The object that `slide solve --json` prints, with any advice worded for Python."""
         slides = self._slides
         return self._as_dict(
             None if slides is None else list(map(list, struct.iter_unpack("4B", slides))), "python"
@@ -100,6 +99,10 @@ class Result(Drawn):
             "seconds": self.seconds,
             **({} if self.lower_bound is None else {"lower_bound": self.lower_bound}),
         }
+
+    @property
+    def _identity(self) -> object:
+        return self._slides, repr(self._as_dict(None, "python"))
 
     def __getstate__(self) -> dict[str, Any]:
         left_out = ("solution", "_puzzle")

@@ -7,7 +7,6 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Any, final, overload
 
@@ -21,6 +20,7 @@ from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle
 from slide.solving.distance_table import boards, build_table
 from slide.solving.options import ExploreOptions
+from slide.support.frozen import Frozen
 from slide.support.keywords import takes
 from slide.support.text import counted, quoted
 
@@ -96,19 +96,35 @@ def design(
 
 
 @final
-@dataclass(frozen=True, repr=False)
-class Designs(Sequence[Puzzle]):
+class Designs(Frozen, Sequence[Puzzle]):
     """A sequence of puzzles, out of the `total` that take `length`. Mirror images count apart.
 
     It is empty only if it is proved that there is no such puzzle, and then `reason` says why.
     """
 
-    _puzzles: tuple[Puzzle, ...]
     length: int | None
     metric: Metric
     total: int
     seed: int
     reason: str | None
+    _puzzles: tuple[Puzzle, ...]
+
+    def __init__(
+        self,
+        puzzles: tuple[Puzzle, ...],
+        length: int | None,
+        metric: Metric,
+        total: int,
+        seed: int,
+        reason: str | None,
+    ) -> None:
+        self.__dict__.update(
+            _puzzles=puzzles, length=length, metric=metric, total=total, seed=seed, reason=reason
+        )
+
+    @property
+    def _identity(self) -> object:
+        return self._puzzles, self.length, self.metric, self.total, self.seed, self.reason
 
     @overload
     def __getitem__(self, index: int) -> Puzzle: ...

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import operator
 import time
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, final
 
@@ -20,6 +19,7 @@ from slide.model.puzzle import Puzzle, as_puzzle
 from slide.solving.distance_table import CHUNK, boards, build_table
 from slide.solving.options import ExploreOptions
 from slide.support.extras import needs
+from slide.support.frozen import Frozen
 from slide.support.keywords import takes
 from slide.support.text import counted
 
@@ -49,8 +49,7 @@ def explore(
 
 
 @final
-@dataclass(frozen=True, init=False, eq=False, repr=False)
-class Exploration:
+class Exploration(Frozen):
     """The positions that a puzzle's start reaches, numbered from 0, nearest to the goal first.
 
     Mirror images count apart. `histogram[d]` positions are at distance `d`. If the goal cannot be

@@ -6,6 +6,7 @@
 import math
 import operator
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any, Protocol, TypedDict
@@ -126,7 +127,7 @@ class BatchOptions(_Optimal, Limits, total=False):
             "How many threads to use. The solution does not depend on it.",
             _threads,
             metavar="N",
-            parse=lambda text: int(text) if text.isdecimal() else text,
+            parse=lambda text: int(text) if re.fullmatch(r"\s*[-+]?\d+\s*", text) else text,
         ),
     ]
 

@@ -1,7 +1,6 @@
 """Laying out small boards at random."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -73,7 +72,9 @@ def walled_in(rng: Random, board: Board, mirror: Mirror) -> tuple[Board, list[Pi
         walls = {cell, mirror(cell)}
         kept = [piece for piece in board.pieces if walls.isdisjoint(piece.cells)]
         walls.update(c for piece in board.pieces if piece not in kept for c in piece.cells)
-        board = replace(board, pieces=tuple(kept), walls=board.walls | walls)
+        board = Board(
+            board.height, board.width, kept, **board._rules | {"walls": board.walls | walls}
+        )
     return board, positions
 
 

@@ -19,7 +19,7 @@ impl TableOrStop {
         match result {
             Ok(table) => Self::Table(DistanceTable(table)),
             Err(Unfinished { stop, progress: Progress { engine, states, elapsed, .. } }) => {
-                let verdict = Verdict::Stopped(Stopped { stop: Some(stop), ..Stopped::default() });
+                let verdict = Verdict::Stopped(Stopped { stop, ..Stopped::default() });
                 let outcome = slide_core::Outcome { verdict, engine, states, elapsed };
                 Self::Stop(Outcome::new(py, outcome))
             }

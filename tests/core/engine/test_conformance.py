@@ -1,6 +1,5 @@
 """Every registered engine, by itself, against the reference solver. A new one needs no new test."""
 
-import threading
 from collections import Counter
 from functools import cache
 from itertools import product
@@ -110,7 +109,8 @@ def test_a_memory_limit_stops_it_or_changes_nothing(engine):
 
 
 @each_engine
-def test_a_cancelled_search_gives_it_no_turn(engine):
-    (cancel := threading.Event()).set()
-    puzzle = scrambled(Random(1), (12, 12), steps=200)
-    assert puzzle._engine().search(method=engine, cancel=cancel).stop == "cancelled"
+def test_it_heeds_the_budget_within_its_turn(engine):
+    outcome = run(scrambled(Random(1), (12, 12), steps=200), engine, time_limit=0)
+    # These two end at once on such a board. So does one that the schedule leaves out.
+    has_work = outcome.engine not in ("inventory", "order")
+    assert outcome.stop == ("time_limit" if has_work else "undecided")

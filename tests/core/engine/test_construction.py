@@ -11,7 +11,7 @@ from methods import MS, jumbled, run, scrambled
 from slide import Board, Puzzle, reference
 from slide.generator import scrambled_puzzle
 from slide.generator.sides import SizeDistribution
-from strategies import described
+from strategies import PATIENCE, described
 
 CASES = [("sweep", False), ("placement", False), ("placement", True)]
 
@@ -69,7 +69,7 @@ def test_a_block_crosses_the_largest_board_with_two_holes():
     units = [(*cell, 1, 1) for cell in cells if cell not in block | holes]
     start = Board(side, side, [(0, 0, 2, 2), *units])
     puzzle = Puzzle(start, Board(side, side, [(side - 2, side - 2, 2, 2)]), partial=True)
-    result = slide.search(puzzle)
+    result = slide.search(puzzle, time_limit=PATIENCE)
     assert slide.check(puzzle, result.solution).valid
     # Each of its 506 steps needs both holes brought round.
     assert result.length.steps < 506 * 12
@@ -84,4 +84,4 @@ def test_walls_are_locked_from_the_start():
         return Board(20, 21, blocks + units, walls=walls)
 
     puzzle = Puzzle(board(0), board(19))
-    assert rules.replay(puzzle, slide.solve(puzzle)).steps >= 5 * 19
+    assert rules.replay(puzzle, slide.solve(puzzle, time_limit=PATIENCE)).steps >= 5 * 19

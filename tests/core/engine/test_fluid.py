@@ -11,7 +11,7 @@ import slide
 from methods import random_board, run
 from slide import Board, Piece, Puzzle, reference
 from slide.model.moves import unpack
-from strategies import UNIT, drawn, rearranged
+from strategies import PATIENCE, UNIT, drawn, rearranged
 
 
 def by_fluid(puzzle):
@@ -85,5 +85,7 @@ def test_a_half_full_board_is_turned_in_the_fewest_steps():
     side = 120
     top = list(product(range(side // 2), range(side)))
     left = [(col, row) for row, col in top]
-    result = slide.search(Puzzle(units((side, side), top), units((side, side), left)))
+    result = slide.search(
+        Puzzle(units((side, side), top), units((side, side), left)), time_limit=PATIENCE
+    )
     assert (result.length.steps, result.optimal) == ((side // 2) ** 2 * side, "steps")

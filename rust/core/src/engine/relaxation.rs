@@ -85,7 +85,11 @@ fn is_solvable(easier: &Puzzle, rest: Rest, work: &mut Work) -> Result<Option<bo
             switches: Switches::default(),
         };
         let finding = BreadthFirst::start(task)(&mut Work::new(work.budget, share));
-        answer = finding.map(|it| Some(matches!(it, Finding::Solution { .. })));
+        answer = finding.map(|it| match it {
+            Finding::Solution { .. } => Some(true),
+            Finding::Unsolvable(_) => Some(false),
+            Finding::Nothing => None,
+        });
     }
     if answer == Err(Halt::Spent) { Ok(None) } else { answer }
 }

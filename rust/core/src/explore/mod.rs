@@ -42,7 +42,8 @@ impl OwnedSpace {
 /// A stop ended the work.
 #[derive(Debug)]
 pub struct Unfinished {
-    pub stop: Stop,
+    /// `None` if the puzzle uses a rule that distance tables do not honour.
+    pub stop: Option<Stop>,
     pub progress: Progress,
 }
 
@@ -136,10 +137,15 @@ impl DistanceTable {
         budget: &Budget,
         action: impl FnOnce(&OwnedSpace, &mut Work) -> Result<Layers, Halt>,
     ) -> Result<Self, Unfinished> {
-        let owned = OwnedSpace::of(puzzle);
+        let unfinished = |stop| Unfinished { stop, progress: budget.progress() };
         budget.begin(BreadthFirst::NAME);
-        let layers = Work::unbounded(budget, |work| action(&owned, work))
-            .map_err(|stop| Unfinished { stop, progress: budget.progress() })?;
+        // The table is built with breadth-first search's moves and goal test.
+        if !puzzle.uses_only(BreadthFirst::RULES) {
+            return Err(unfinished(None));
+        }
+        let owned = OwnedSpace::of(puzzle);
+        let layers = Work::unbounded(budget, |work| action(&owned, work));
+        let layers = layers.map_err(|stop| unfinished(Some(stop)))?;
         Ok(Self { owned, metric, layers })
     }
 

@@ -238,9 +238,13 @@ mod tests {
     use crate::model::testing::{CLASSIC, drawn, walked};
 
     #[test]
-    fn no_engine_takes_a_rule_that_would_leave_out_the_inventory() {
-        let mut rules = registry().into_values().flat_map(|row| row.rules);
-        assert!(rules.all(|rule| INVENTORY.rules.contains(rule)));
+    fn no_engine_declares_more_rules_than_those_that_it_relies_on() {
+        let rows = registry();
+        let calls = ["frozen", "regions", "breadth-first"].map(|callee| ("relaxation", callee));
+        let calls = calls.into_iter().chain([("sweep", "regions"), ("regions", "fluid")]);
+        for (caller, callee) in calls.chain(rows.keys().map(|&name| (name, "inventory"))) {
+            assert!(rows[caller].rules.iter().all(|rule| rows[callee].rules.contains(rule)));
+        }
     }
 
     #[test]

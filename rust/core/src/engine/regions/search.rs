@@ -62,7 +62,7 @@ pub fn find_path(space: &mut RegionSpace, proof: bool, work: &mut Work) -> Resul
         let (ids, has_met) = match end? {
             RoundEnd::Exhausted(side) => {
                 let (from_goal, seen) = (side == 1, round.count_on(side) as u64);
-                let merged = Some("those that differ only by slides of like 1x1 pieces");
+                let merged = Some("rearrangements of like 1x1 pieces");
                 return Ok(SearchEnd::Exhausted(Exhausted { from_goal, seen, merged }));
             }
             RoundEnd::Met(ids) => (ids, true),
