@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import product
 from random import Random
+from typing import Any
 
 from slide.model.board import Board
 from slide.model.pieces import Cell, Piece, Shape
@@ -72,9 +73,8 @@ def walled_in(rng: Random, board: Board, mirror: Mirror) -> tuple[Board, list[Pi
         walls = {cell, mirror(cell)}
         kept = [piece for piece in board.pieces if walls.isdisjoint(piece.cells)]
         walls.update(c for piece in board.pieces if piece not in kept for c in piece.cells)
-        board = Board(
-            board.height, board.width, kept, **board._rules | {"walls": board.walls | walls}
-        )
+        rules: dict[str, Any] = {**board._rules, "walls": board.walls | walls}
+        board = Board(board.height, board.width, kept, **rules)
     return board, positions
 
 
