@@ -4,17 +4,12 @@ A puzzle NAME is the file NAME: a drawing with its goal, or a board file whose g
 It opens with `Field: value` comments, which `entry` reads without parsing the board.
 """
 
-from __future__ import annotations
-
-import os
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
 from slide.errors import InvalidPuzzle
 from slide.model.moves import METRICS, Metric
-
-if TYPE_CHECKING:
-    from pathlib import Path
 
 __all__ = ["Entry", "entries", "entry", "find", "names", "nearest", "path"]
 
@@ -35,6 +30,9 @@ class Entry(NamedTuple):
     solvable: bool
     shortest: dict[Metric, int]
     text: str
+
+    def _facts(self) -> dict[str, object]:
+        return {name: value for name, value in self._asdict().items() if name != "text"}
 
 
 def names() -> list[str]:
@@ -58,13 +56,11 @@ def find(name: str) -> str | None:
     key = _key(name)
     found = next((known for known in _boards() if _key(known) == key), None)
     found = found or next((known for alias, known in _aliases() if _key(alias) == key), None)
-    return found and os.path.join(_folder(), found)
+    return found and str(_folder() / found)
 
 
 def path(name: str) -> Path:
     """The file of a bundled board."""
-    from pathlib import Path  # Slow to import, and a plain solve does without it.
-
     found = find(name)
     if found is None:
         hint = f"; did you mean {similar}?" if (similar := nearest(name)) else ""
@@ -87,16 +83,13 @@ def _key(name: str) -> str:
     return name.translate(_IGNORED).casefold()
 
 
-def _folder() -> str:
-    package = os.path.dirname(os.path.abspath(__file__))
-    in_wheel = os.path.join(package, "boards")
-    if os.path.isdir(in_wheel):
-        return in_wheel
-    return os.path.join(os.path.dirname(os.path.dirname(package)), "boards")
+def _folder() -> Path:
+    in_wheel = Path(__file__).with_name("boards")
+    return in_wheel if in_wheel.is_dir() else in_wheel.parents[2] / "boards"
 
 
 def _boards() -> list[str]:
-    return sorted(name for name in os.listdir(_folder()) if "." not in name)
+    return sorted(file.name for file in _folder().iterdir() if "." not in file.name)
 
 
 def _aliases() -> list[tuple[str, str]]:
@@ -104,8 +97,7 @@ def _aliases() -> list[tuple[str, str]]:
 
 
 def _read(name: str) -> Entry:
-    with open(os.path.join(_folder(), name), encoding="utf-8") as file:
-        text = file.read()
+    text = (_folder() / name).read_text(encoding="utf-8")
     fields = dict(re.findall(r"^[;#] (\w+): (.*)", text, re.MULTILINE))
     height, width = map(int, fields["Size"].split("x"))
     shortest = fields.get("Shortest", "")

@@ -72,22 +72,18 @@ def _loaded(layout: Layout) -> dict[str, Any]:
     return {**layout._asdict(), "puzzle": wire.to_page(puzzle), "notes": notes}
 
 
-def _facts(entry: library.Entry) -> dict[str, Any]:
-    return {name: value for name, value in entry._asdict().items() if name != "text"}
-
-
 def _library(_: Body) -> list[dict[str, Any]]:
     def preview(entry: library.Entry) -> dict[str, Any] | None:
         if entry.height * entry.width > _LARGEST_PREVIEW:
             return None
         return wire.to_page(layouts.read(layouts.bundled(entry)))
 
-    return [{**_facts(entry), "puzzle": preview(entry)} for entry in library.entries()]
+    return [{**entry._facts(), "puzzle": preview(entry)} for entry in library.entries()]
 
 
 def _bundled(body: Body) -> dict[str, Any]:
     entry = layouts.entry_called(field(body, "name", str))
-    return {**_loaded(layouts.bundled(entry)), "entry": _facts(entry)}
+    return {**_loaded(layouts.bundled(entry)), "entry": entry._facts()}
 
 
 def _write(body: Body) -> dict[str, Any]:

@@ -44,8 +44,7 @@ def command(as_json: bool) -> Status:
 
 
 def _as_object(entry: library.Entry) -> dict[str, object]:
-    fields = {name: value for name, value in entry._asdict().items() if name != "text"}
-    return fields | {"shortest": {metric: entry.shortest.get(metric) for metric in METRICS}}
+    return entry._facts() | {"shortest": {metric: entry.shortest.get(metric) for metric in METRICS}}
 
 
 def _fields(entry: library.Entry) -> list[str]:

@@ -1,5 +1,6 @@
 """A search's result for a program, as `slides` reads it back."""
 
+import json
 from collections.abc import Iterator
 
 from slide import _core
@@ -16,8 +17,6 @@ def as_lines(slides: bytes) -> Iterator[bytes]:
 
 def as_json(result: Result) -> Iterator[bytes]:
     """The text of `result.to_dict()`, in chunks, with no Python object made for a slide."""
-    import json
-
     slides = result._slides
     outline = result._as_dict(None if slides is None else [], "command")
     text = json.dumps(outline).encode() + b"\n"

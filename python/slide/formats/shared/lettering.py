@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from string import ascii_lowercase, ascii_uppercase
+from unicodedata import category
 
 from slide.errors import InvalidPuzzle
 from slide.formats.unwrap.rows import characters
@@ -25,8 +26,6 @@ def is_plain(name: str) -> bool:
     """Is this one character, with no other meaning in any format?"""
     if name.isascii():
         return len(name) == 1 and (name.isalnum() or name in "*@$%&+?!<>^|")
-    from unicodedata import category
-
     return category(name[0])[0] in "LNS" and characters("A" + name + "A") == ["A", name, "A"]
 
 

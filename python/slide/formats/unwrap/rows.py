@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
+from unicodedata import category, normalize
 
 from slide.formats.source import Source
 from slide.formats.unwrap.records import as_integer
@@ -55,8 +56,6 @@ def characters(text: str) -> list[str]:
     """The characters as a reader sees them: an accent or a joined emoji is part of one."""
     if text.isascii():
         return list(text)
-    from unicodedata import category, normalize
-
     text = normalize("NFC", text)
     if text.replace(".", "").replace("#", "").replace(" ", "").isalnum():
         return list(text)
@@ -184,8 +183,6 @@ def check_cells(source: Source, row: Row) -> None:
         raise source.error(row.line, cause, (start, start + len(row.words)))
     from_keyboard = "".join(row.cells).replace(_JOINER, "")
     if not from_keyboard.isprintable():
-        from unicodedata import category
-
         for char in from_keyboard:
             if category(char) in ("Cc", "Cf"):
                 start = line.find(char, len(line) - len(line.lstrip()))
