@@ -4,7 +4,7 @@ Slides cross the boundary packed, four bytes each: row, col, to_row, to_col.
 """
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias, final
+from typing import Final, Literal, TypeAlias, final
 
 from slide.model.endings import Advice, Cause
 
@@ -30,44 +30,28 @@ _Length: TypeAlias = tuple[int, int, int]
 
 @final
 class Outcome:
-    @property
-    def status(self) -> Literal["solved", "unsolvable", "stopped", "refused"]:
-        """It is the work folder that can be refused."""
-    @property
-    def slides(self) -> bytes | None: ...
-    @property
-    def length(self) -> _Length | None: ...
-    @property
-    def optimal(self) -> _Metric | None: ...
-    @property
-    def reason(self) -> str | None:
-        """The proof, why the folder is refused, or how its disk failed."""
-    @property
-    def stop(self) -> Cause | None: ...
-    @property
-    def limit(self) -> float | None: ...
-    @property
-    def tried(self) -> list[str]: ...
-    @property
-    def lower_bound(self) -> int | None: ...
-    @property
-    def advice(self) -> list[Advice]: ...
-    @property
-    def engine(self) -> str: ...
-    @property
-    def states(self) -> int: ...
-    @property
-    def seconds(self) -> float: ...
+    # It is the work folder that can be refused.
+    status: Final[Literal["solved", "unsolvable", "stopped", "refused"]]
+    slides: Final[bytes | None]
+    length: Final[_Length | None]
+    optimal: Final[_Metric | None]
+    # The proof, why the folder is refused, or how its disk failed.
+    reason: Final[str | None]
+    stop: Final[Cause | None]
+    limit: Final[float | None]
+    tried: Final[list[str]]
+    lower_bound: Final[int | None]
+    advice: Final[list[Advice]]
+    engine: Final[str]
+    states: Final[int]
+    seconds: Final[float]
 
 @final
 class Replay:
-    @property
-    def fault(self) -> tuple[int, str] | None:
-        """The index of the first illegal slide, and why it is illegal."""
-    @property
-    def reaches_goal(self) -> bool: ...
-    @property
-    def length(self) -> _Length: ...
+    # The index of the first illegal slide, and why it is illegal.
+    fault: Final[tuple[int, str] | None]
+    reaches_goal: Final[bool]
+    length: Final[_Length]
 
 @final
 class Puzzle:
@@ -113,6 +97,10 @@ class DistanceTable:
     At a limit, `explore` and `design` give a stopped `Outcome` instead.
     """
 
+    states: Final[int]
+    # For each distance, how many positions are at most so far from the goal.
+    layer_ends: Final[list[int]]
+
     @staticmethod
     def explore(puzzle: Puzzle, metric: _Metric, **options: object) -> DistanceTable | Outcome: ...
     @staticmethod
@@ -129,11 +117,6 @@ class DistanceTable:
     @staticmethod
     def from_bytes(puzzle: Puzzle, metric: _Metric, bytes: bytes) -> DistanceTable: ...
     def to_bytes(self) -> bytes: ...
-    @property
-    def states(self) -> int: ...
-    @property
-    def layer_ends(self) -> list[int]:
-        """For each distance, how many positions are at most so far from the goal."""
     def find(self, pieces: Sequence[_Placed]) -> int | None:
         """A position's number. Here a kind is the index of such a piece in the start."""
     def distance(self, number: int) -> int | None: ...

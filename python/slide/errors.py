@@ -42,11 +42,7 @@ class FormatError(InvalidPuzzle):
     excerpt: str | None
 
     def __init__(
-        self,
-        file: str,
-        line: int | None,
-        cause: Text,
-        excerpt: str | None = None,
+        self, file: str, line: int | None, cause: Text, excerpt: str | None = None
     ) -> None:
         # Pickle rebuilds an exception from its `args`.
         super().__init__(file, line, str(cause), excerpt)

@@ -1,11 +1,9 @@
 """`solve_many`, and the part of it that the command shares."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from slide.batch.chunks import Plan
 from slide.batch.jobs import Job
@@ -16,10 +14,7 @@ from slide.batch.stream import Stream, Workers
 from slide.formats import LoadOptions
 from slide.solving.options import BatchOptions
 from slide.support.files import StrPath
-from slide.support.keywords import checked, takes
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from slide.support.keywords import Unpack, checked, takes
 
 
 class _Options(BatchOptions, LoadOptions):

@@ -1,30 +1,22 @@
 """Shows a long search on standard error: a live line on a terminal, else a line now and then."""
 
-from __future__ import annotations
-
 import sys
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager
+from typing import Any
 
 from slide.cli import streams, terminal
 from slide.model.result import Progress
 from slide.support.text import counted
 
-if TYPE_CHECKING:
-    from rich.live import Live
-
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LOG_LINES = 10.0
 
 
-class ProgressDisplay:
+class ProgressDisplay(AbstractContextManager["ProgressDisplay"]):
     """A progress callback, and a context manager that clears up after it."""
 
-    def __init__(self) -> None:
-        self._due = _QUIET_SECONDS
-        self._live: Live | None = None
-
-    def __enter__(self) -> ProgressDisplay:
-        return self
+    _due = _QUIET_SECONDS
+    _live: Any = None
 
     def __exit__(self, *_: object) -> None:
         if self._live is not None:

@@ -1,9 +1,6 @@
 """Finding the files that a user's words refer to, and making a puzzle of what they hold."""
 
-from __future__ import annotations
-
 import os
-from typing import TYPE_CHECKING
 
 from slide import library
 from slide.errors import FormatError, InvalidPuzzle
@@ -19,10 +16,7 @@ from slide.messages import Text
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.support.files import StrPath
-from slide.support.keywords import checked, takes
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from slide.support.keywords import Unpack, checked, takes
 
 
 def read_board(path: StrPath) -> Board:

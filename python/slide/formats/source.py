@@ -9,6 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
 from slide.errors import FormatError
@@ -108,12 +109,9 @@ def _read(name: str, limit: int) -> bytearray:
 def _read_standard_input(name: str, limit: int) -> bytearray:
     if sys.stdin is None:
         raise FormatError(name, None, "it is closed")
-    if not hasattr(sys.stdin, "buffer"):
-        data = bytearray(sys.stdin.read(limit + 1), "utf-8", "replace")
-        if len(data) > limit:
-            raise _too_large(name, limit)
-        return data
-    return _read_stream(name, sys.stdin.buffer, limit)
+    if hasattr(sys.stdin, "buffer"):
+        return _read_stream(name, sys.stdin.buffer, limit)
+    return _read_stream(name, BytesIO(sys.stdin.read(limit + 1).encode(errors="replace")), limit)
 
 
 def _read_stream(name: str, stream: BinaryIO, limit: int) -> bytearray:

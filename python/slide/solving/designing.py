@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, final, overload
+from typing import Any, final, overload
 
 from slide import _core
 from slide.errors import InvalidPuzzle
@@ -21,11 +21,8 @@ from slide.model.puzzle import Puzzle
 from slide.solving.distance_table import boards, build_table
 from slide.solving.options import ExploreOptions
 from slide.support.frozen import Frozen
-from slide.support.keywords import takes
+from slide.support.keywords import Unpack, takes
 from slide.support.text import counted, quoted
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 @takes(ExploreOptions)

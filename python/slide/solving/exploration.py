@@ -20,13 +20,12 @@ from slide.solving.distance_table import CHUNK, boards, build_table
 from slide.solving.options import ExploreOptions
 from slide.support.extras import needs
 from slide.support.frozen import Frozen
-from slide.support.keywords import takes
+from slide.support.keywords import Unpack, takes
 from slide.support.text import counted
 
 if TYPE_CHECKING:
     import networkx
     from numpy.typing import NDArray
-    from typing_extensions import Unpack
 
 
 @takes(ExploreOptions)

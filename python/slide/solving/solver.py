@@ -1,9 +1,5 @@
 """Solving: the public face of the core."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from slide import _core
 from slide.errors import SearchStopped, WorkDirError
 from slide.model.endings import Stop, Unsolvable
@@ -12,10 +8,7 @@ from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
 from slide.model.result import Result
 from slide.solving.options import SearchOptions, for_core
-from slide.support.keywords import takes
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from slide.support.keywords import Unpack, takes
 
 
 @takes(SearchOptions)

@@ -6,7 +6,12 @@ A set of options is a `TypedDict`, and each of its fields is `Annotated` with an
 import functools
 import inspect
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, ParamSpec, TypeVar, get_args, get_type_hints
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, get_args, get_type_hints
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack as Unpack
+else:
+    Unpack = list  # Python 3.10 has none, and `takes` replaces the annotation that uses it.
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -41,12 +46,11 @@ def checked(options: type, given: Mapping[str, Any]) -> Any:
     }
 
 
-def takes(*sets: type) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
+def takes(keywords: type) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
     """Spells a function's `**options` out in its signature and docstring, and refuses others."""
 
     def decorate(function: Callable[_P, _R]) -> Callable[_P, _R]:
-        options = {name: it for each in sets for name, it in declared(each).items()}
-        hints = {name: hint for each in sets for name, hint in get_type_hints(each).items()}
+        options, hints = declared(keywords), get_type_hints(keywords)
         signature = inspect.signature(function)
         *own, rest = signature.parameters.values()
         added = [
@@ -56,11 +60,11 @@ def takes(*sets: type) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
         known = {parameter.name for parameter in own + added}
 
         @functools.wraps(function)
-        def strict(*arguments: _P.args, **keywords: _P.kwargs) -> _R:
-            if unknown := keywords.keys() - known:
+        def strict(*arguments: _P.args, **given: _P.kwargs) -> _R:
+            if unknown := given.keys() - known:
                 cause = f"got an unexpected keyword argument {min(unknown)!r}"
                 raise TypeError(f"{function.__name__}() {cause}")
-            return function(*arguments, **keywords)
+            return function(*arguments, **given)
 
         strict.__dict__["__signature__"] = signature.replace(parameters=own + added)
         strict.__annotations__ = {**function.__annotations__, **hints}
