@@ -24,6 +24,8 @@ STRATEGIES = ["plain", "bounded", "bidirectional"]
 FAR = slide.parse("HFG\nBED\nC.A\n\nABC\nDEF\nGH.", distinct="ABCDEFGH")
 SWAPPED = slide.parse("BAC\nDE.\n\nABC\nDE.", distinct="ABCDE")
 SAVED = Path(__file__).parents[2] / "saved"
+# Under a limit on the size of files, Python would cache half of a module, and break its import.
+PYTHON = sys.executable, "-B", "-c"
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
@@ -95,7 +97,7 @@ def killed(arguments, folder, *, new_files, file_size):
     """
     old, seen = set(folder.glob("*")), set()
     deadline = time.monotonic() + PATIENCE
-    with subprocess.Popen([sys.executable, "-c", code, *arguments], **PIPES) as child:
+    with subprocess.Popen([*PYTHON, code, *arguments], **PIPES) as child:
         try:
             while child.poll() is None and len(seen - old) < new_files:
                 assert time.monotonic() < deadline
@@ -140,7 +142,7 @@ def test_a_failed_write_stops_the_search_and_it_resumes(tmp_path):
         )
         print(outcome.status, outcome.stop, outcome.reason, outcome.advice)
     """
-    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    printed = subprocess.check_output([*PYTHON, code], text=True)
     assert printed.startswith("stopped disk_fault file too large")
     assert "'resume'" in printed
     assert slide.search(KLOTSKI, optimal="moves", work_dir=tmp_path).length.moves == 81
