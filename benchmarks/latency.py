@@ -39,7 +39,7 @@ def interrupt(after: float = 5) -> float:
 
 if __name__ == "__main__":
     rows = [
-        ("`slide.check`, a million slides of 254 cells", duration(replay()), "about 1 s"),
-        ("Ctrl-C, five seconds into a search", duration(interrupt()), "250 ms"),
+        ("`slide.check`, a million slides of 254 cells", duration(replay())),
+        ("Ctrl-C, five seconds into a search", duration(interrupt())),
     ]
-    print(markdown(("wait", "time", "target"), rows))
+    print(markdown(("wait", "time"), rows))

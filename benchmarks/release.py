@@ -21,7 +21,9 @@ from table import duration, markdown
 
 import slide
 
+# A case counts if the release decides it within this time. After that it has room for noise.
 TIME_LIMIT = 10
+PATIENCE = 3
 # A quick search is repeated for this long, and its best time counts.
 LEAST_SECONDS = 0.05
 MOST_RATIO = 1.05
@@ -43,7 +45,7 @@ def serve() -> None:
         times: list[float] = []
         while sum(times) < LEAST_SECONDS:
             began = time.process_time()
-            result = slide.search(puzzle, time_limit=TIME_LIMIT, **options)
+            result = slide.search(puzzle, **options)
             times.append(time.process_time() - began)
         answer = f"{result.engine} {hashlib.sha256(result._slides or b'').hexdigest()}"
         print(json.dumps(Run(min(times), result.status, answer)), flush=True)
@@ -90,11 +92,12 @@ def main() -> int:
         for part, name, puzzle, options in cases(arguments.corpus, Path(folder)):
             if not re.search(arguments.only, f"{part} {name}"):
                 continue
-            request = puzzle, options | {"threads": arguments.threads}
-            runs: dict[object, list[Run]] = {old: [ask(old, request)], new: []}
+            options |= {"threads": arguments.threads, "time_limit": TIME_LIMIT}
+            runs: dict[object, list[Run]] = {old: [ask(old, (puzzle, options))], new: []}
             if runs[old][0].status == "stopped":
                 print(f"{name}: left out, as the release stops", flush=True)
                 continue
+            request = puzzle, options | {"time_limit": PATIENCE * TIME_LIMIT}
             # Each goes first as often as the other.
             for server in ([new, new, old, old] * arguments.rounds)[: 2 * arguments.rounds - 1]:
                 runs[server].append(ask(server, request))
