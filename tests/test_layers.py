@@ -14,7 +14,8 @@ ENGINE = Path(__file__).parent.parent / "rust" / "core" / "src"
 
 # From the bottom up. A part imports only itself and the parts on earlier lines.
 LAYERS = [
-    ["support", "_core"],
+    ["_core"],
+    ["support"],
     ["messages"],
     ["errors"],
     ["model"],

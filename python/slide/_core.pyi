@@ -17,6 +17,7 @@ __all__ = [
     "engines",
     "format_slides",
     "legal_slides",
+    "resident_bytes",
 ]
 
 _Metric: TypeAlias = Literal["steps", "straight", "moves"]
@@ -90,6 +91,9 @@ def format_slides(slides: bytes) -> bytes:
 
 def legal_slides(puzzle: Puzzle) -> bytes:
     """Every straight slide that the puzzle's start allows."""
+
+def resident_bytes() -> int:
+    """The bytes of this process that are in RAM."""
 
 @final
 class DistanceTable:

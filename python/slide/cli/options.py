@@ -18,6 +18,8 @@ from slide.messages import option
 from slide.model.board import Board
 from slide.model.moves import METRICS
 from slide.model.puzzle import Puzzle
+from slide.support import budget
+from slide.support.budget import Budget
 from slide.support.keywords import Option, declared
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -76,6 +78,23 @@ def flags(
     return decorate
 
 
+def limited(
+    options: type, parameter: str, **helps: str | None
+) -> Callable[[Callable[..., object]], Callable[..., object]]:
+    """As `flags`, and the time limit and the memory limit hold for the whole command."""
+
+    def decorate(function: Callable[..., object]) -> Callable[..., object]:
+        @wraps(function)
+        def within_limits(**given: Any) -> object:
+            limits = given[parameter]
+            with Budget(limits["time_limit"], limits["memory_limit"]).enforced():
+                return function(**given)
+
+        return flags(options, parameter, **helps)(within_limits)
+
+    return decorate
+
+
 def _flag(name: str, it: Option) -> Callable[[_Function], _Function]:
     def value(_context: click.Context, _flag: click.Parameter, text: str | None) -> object:
         try:
@@ -113,14 +132,16 @@ def output(help: str) -> Callable[[_Function], _Function]:
 
 
 def load_puzzle(source: str, goal: str | None, reading: LoadOptions) -> Puzzle:
-    loaded = puzzle_of(read_arguments(source, goal, reading), reading["partial"])
+    with budget.doing("reading the puzzle"):
+        loaded = puzzle_of(read_arguments(source, goal, reading), reading["partial"])
     streams.note(*loaded._notes)
     return loaded
 
 
 def load_puzzle_or_board(source: str, goal: str | None, reading: LoadOptions) -> Puzzle | Board:
     """For a command that can do without a goal."""
-    loaded, notes = load_either(source, goal, **reading)
+    with budget.doing("reading the puzzle"):
+        loaded, notes = load_either(source, goal, **reading)
     streams.note(*notes)
     return loaded
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from slide.cli import streams
 from slide.cli.running import Failure, Status
 from slide.formats.picking import file_and_key
+from slide.support import budget
 from slide.support.files import write_atomically
 
 # The user named the wrong place. Anything else, such as a full disk, is the system's fault.
@@ -17,7 +18,8 @@ _WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, er
 @contextlib.contextmanager
 def writing(path: str) -> Iterator[None]:
     try:
-        yield
+        with budget.doing(f"writing {path}"):
+            yield
     except FileExistsError as error:
         message = f"{error.filename} exists already; --force replaces it"
         raise Failure(Status.BAD_INPUT, message) from None

@@ -10,6 +10,8 @@ from click.shell_completion import shell_complete
 
 from slide.cli import streams
 from slide.errors import InvalidPuzzle, WorkDirError
+from slide.model.endings import Stop
+from slide.support.budget import LimitReached
 from slide.support.extras import MissingExtra
 from slide.support.text import printable
 
@@ -81,8 +83,10 @@ def _status_of(command: click.Command, name: str) -> int:
     except (MissingExtra, WorkDirError) as error:
         streams.err(f"Error: {printable(str(error))}")
         return Status.BAD_INPUT
-    except MemoryError:
-        streams.err("Error: the system ran out of memory")
+    except (LimitReached, MemoryError) as error:
+        stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
+        streams.err(printable(f"Stopped: {stop.words('command')}."))
+        return Status.STOPPED
     except OSError as error:
         where = "" if error.filename is None else f"{error.filename}: "
         streams.err(printable(f"Error: {where}{error.strerror or error}"))

@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from slide.messages import Audience, Message, option
 from slide.model.moves import Metric, in_units
+from slide.support.budget import LimitReached
 from slide.support.sizes import size_in_words
 
 Advice: TypeAlias = Literal["partial_goal", "work_dir", "resume", "any_solution"]
@@ -48,7 +49,10 @@ class Unsolvable(Message):
 
 @dataclass(frozen=True)
 class Stop(Message):
-    """`limit` is in seconds or bytes. No solution is shorter than `lower_bound` in `metric`."""
+    """`limit` is in seconds or bytes. No solution is shorter than `lower_bound` in `metric`.
+
+    Outside a search, `doing` is the work that was stopped, and `needed` the bytes that it wanted.
+    """
 
     cause: Cause
     limit: float | None = None
@@ -57,12 +61,23 @@ class Stop(Message):
     lower_bound: int | None = None
     metric: Metric | None = None
     advice: tuple[Advice, ...] = ()
+    doing: str | None = None
+    needed: int | None = None
+
+    @classmethod
+    def at(cls, reached: LimitReached) -> "Stop":
+        return cls(reached.cause, reached.limit, doing=reached.doing, needed=reached.needed)
 
     def words(self, audience: Audience) -> str:
         limit = self.limit or 0
         seconds = f"{limit:.9f}".rstrip("0").rstrip(".")
         size = size_in_words(int(limit))
         clauses = [_CAUSES[self.cause].format(seconds=seconds, size=size, fault=self.fault)]
+        if self.needed is not None:
+            needs = f"{self.doing or 'it'} would take {size_in_words(self.needed)}"
+            clauses = [f"{needs}, and the memory limit is {size}"]
+        elif self.doing:
+            clauses[0] += f" while {self.doing}"
         if self.tried and audience != "page":
             clauses[0] += f" (tried: {', '.join(self.tried)})"
         if self.metric and self.lower_bound and self.lower_bound > 1:

@@ -10,6 +10,7 @@ from slide.model.moves import Metric
 from slide.model.pieces import Piece
 from slide.solving.options import ExploreOptions, check_metric, for_core
 from slide.solving.solver import result_of
+from slide.support import budget
 
 # The engine is asked about so many positions at a time, which keeps Ctrl-C quick.
 CHUNK = 4096
@@ -19,7 +20,8 @@ def build_table(
     build: Callable[..., DistanceTable | Outcome], metric: Metric, options: ExploreOptions
 ) -> DistanceTable:
     """Check the options, build the table, and raise `SearchStopped` if that ends at a limit."""
-    table = build(check_metric("metric", metric), **for_core(options))
+    with budget.lent(for_core(options)) as left:
+        table = build(check_metric("metric", metric), **left)
     if isinstance(table, Outcome):
         raise SearchStopped(result_of(table))
     return table

@@ -9,11 +9,12 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any, Protocol, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from slide.errors import WorkDirError
 from slide.model.moves import METRICS, Metric
 from slide.model.result import Progress
+from slide.support.budget import Event
 from slide.support.files import StrPath
 from slide.support.keywords import Option, checked
 from slide.support.sizes import parse_size
@@ -21,10 +22,6 @@ from slide.support.sizes import parse_size
 _MAX_THREADS = 1024
 # Some thirty years. A longer limit is none, and would overflow a clock.
 _FOREVER = 1e9
-
-
-class Event(Protocol):
-    def is_set(self) -> bool: ...
 
 
 def check_metric(name: str, value: Any) -> Metric:

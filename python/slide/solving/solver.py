@@ -8,6 +8,7 @@ from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
 from slide.model.result import Result
 from slide.solving.options import SearchOptions, for_core
+from slide.support import budget
 from slide.support.keywords import Unpack, takes
 
 
@@ -25,7 +26,10 @@ def search(
     work folder cannot be used.
     """
     puzzle = as_puzzle(initial, final, partial)
-    return result_of(puzzle._engine().search(**for_core(options)), puzzle, options.get("optimal"))
+    engine = puzzle._engine()
+    with budget.lent(for_core(options)) as left:
+        outcome = engine.search(**left)
+    return result_of(outcome, puzzle, options.get("optimal"))
 
 
 @takes(SearchOptions)

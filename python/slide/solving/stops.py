@@ -1,9 +1,30 @@
-"""A stop, as it is told to a user who cannot take all of the core's advice."""
+"""Stops that are not the core's, and the core's as told to a user who cannot take its advice."""
 
+import contextlib
+import time
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
+from slide.errors import SearchStopped
 from slide.model.endings import Advice, Stop
-from slide.model.result import Result
+from slide.model.result import Result, stopped
+from slide.solving.options import ExploreOptions
+from slide.support import budget
+from slide.support.budget import Budget, LimitReached
+from slide.support.keywords import checked
+
+
+@contextlib.contextmanager
+def within(options: Mapping[str, Any]) -> Iterator[None]:
+    """Keeps a call of several parts within its limits, or its command's. Raises SearchStopped."""
+    limits, began = checked(ExploreOptions, options), time.monotonic()
+    own = Budget(limits["time_limit"], limits["memory_limit"], limits["cancel"])
+    try:
+        with contextlib.nullcontext() if budget.is_kept() else own.kept():
+            yield
+    except LimitReached as reached:
+        raise SearchStopped(stopped(Stop.at(reached), seconds=time.monotonic() - began)) from None
 
 
 def without_advice(result: Result, *useless: Advice) -> Result:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from slide.support import budget
+
 
 class MissingExtra(ImportError):
     """A feature needs a library that is not installed. The message says how to install it."""
@@ -16,7 +18,8 @@ def needs(extra: str, feature: str) -> Iterator[None]:
         import distributed
     """
     try:
-        yield
+        with budget.uncounted():
+            yield
     except ModuleNotFoundError as error:
         library = (error.name or extra).partition(".")[0]
         raise MissingExtra(

@@ -110,6 +110,12 @@ fn default_limits() -> (usize, usize) {
     (budget.memory_limit(), budget.threads())
 }
 
+/// The bytes of this process that are in RAM.
+#[pyfunction]
+fn resident_bytes() -> usize {
+    slide_core::resident_bytes()
+}
+
 /// The names of the registered engines.
 #[pyfunction]
 fn engines() -> Vec<&'static str> {
@@ -136,5 +142,7 @@ mod _core {
     #[pymodule_export]
     use super::explore::DistanceTable;
     #[pymodule_export]
-    use super::{Outcome, Puzzle, Replay, default_limits, engines, format_slides, legal_slides};
+    use super::{Outcome, Puzzle, Replay};
+    #[pymodule_export]
+    use super::{default_limits, engines, format_slides, legal_slides, resident_bytes};
 }

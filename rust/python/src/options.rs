@@ -43,6 +43,8 @@ fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
             // A limit too long for a `Duration` is no limit.
             "time_limit" => limits.time = Duration::try_from_secs_f64(value.extract()?).ok(),
             "memory_limit" => limits.memory = value.extract()?,
+            "time_spent" => limits.time_spent = Duration::from_secs_f64(value.extract()?),
+            "memory_held" => limits.memory_held = value.extract()?,
             "threads" => limits.threads = value.extract()?,
             "work_dir" => *work_dir = value.extract()?,
             "disk_limit" => limits.disk = value.extract()?,
@@ -74,7 +76,9 @@ pub fn watched<T: Send>(
     }
     let (raise, raised) = mpsc::channel();
     let watcher = move |now| {
-        if Python::attach(|py| hooks.poll(py, now)).map_err(|it| _ = raise.send(it)) != Ok(false) {
+        // A daemon thread cannot attach once Python is shutting down.
+        let answer = Python::try_attach(|py| hooks.poll(py, now)).unwrap_or(Ok(true));
+        if answer.map_err(|it| _ = raise.send(it)) != Ok(false) {
             cancel.cancel();
         }
     };

@@ -27,7 +27,7 @@ from slide.support.text import printable, shortened
 @options.puzzle
 @options.file("--solution", help="Read the solution from FILE.  [default: standard input]")
 @click.option("--unsolvable", is_flag=True, help="Test the claim that there is no solution.")
-@options.flags(
+@options.limited(
     BatchOptions, "searching", optimal="Fail a solution that is not shortest in this metric."
 )
 def command(

@@ -70,7 +70,7 @@ def _pieces(text: str) -> list[tuple[int, int]]:
     "--keep-lanes", is_flag=True, help="Axis-locked pieces stay in their rows and columns."
 )
 @options.how_to_read
-@options.flags(Limits, "limits")
+@options.limited(Limits, "limits")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines, even on a terminal.")
 @options.output("Write the JSON lines to FILE.")
 def command(

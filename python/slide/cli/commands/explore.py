@@ -30,7 +30,7 @@ _LIBRARIES = {"--numpy": "numpy", "--graphml": "networkx", "--edge-list": "netwo
 @click.command("explore")
 @options.puzzle
 @options.metric
-@options.flags(Limits, "limits")
+@options.limited(Limits, "limits")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 @options.file("--numpy", help="Write positions and distances to an .npz file.")
 @options.file("--graphml", help="Write the graph of positions as GraphML.")

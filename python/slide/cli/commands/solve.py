@@ -16,7 +16,7 @@ from slide.solving.solver import search
 
 @click.command("solve")
 @options.puzzle
-@options.flags(SearchOptions, "searching")
+@options.limited(SearchOptions, "searching")
 @click.option("--boards", is_flag=True, help="Show the board after each move.")
 @click.option("--words", is_flag=True, help="Give every move in words, even into a pipe or a file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")

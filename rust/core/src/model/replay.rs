@@ -40,25 +40,45 @@ pub struct Replay {
 
 /// Plays the slides from the start, cell by cell.
 pub fn replay(puzzle: &Puzzle, slides: impl IntoIterator<Item = Slide>) -> Replay {
-    let mut grid = Grid::new(puzzle, puzzle.start());
-    let mut length = Length::default();
-    let mut last = None;
-    let has_only_units = puzzle.has_only_units();
-    for (index, slide) in slides.into_iter().enumerate() {
-        let quick = has_only_units.then(|| step_of_a_unit(&mut grid, slide)).flatten();
-        match quick.map_or_else(|| play(puzzle, &mut grid, slide), Ok) {
-            Ok((id, direction, distance)) => {
-                length.steps += distance;
-                length.straight += u64::from(last != Some((id, direction)));
-                length.moves += u64::from(last.is_none_or(|(last_id, _)| last_id != id));
-                last = Some((id, direction));
-            }
-            Err(fault) => {
-                return Replay { fault: Some((index, fault)), reaches_goal: false, length };
-            }
-        }
+    let mut replayer = Replayer::new(puzzle);
+    let fault = (0..).zip(slides).find_map(|(index, it)| Some((index, replayer.play(it).err()?)));
+    replayer.ending(fault)
+}
+
+/// A replay that is given its slides one at a time.
+pub struct Replayer<'p> {
+    grid: Grid<'p>,
+    length: Length,
+    last: Option<(usize, Direction)>,
+    has_only_units: bool,
+}
+
+impl<'p> Replayer<'p> {
+    pub fn new(puzzle: &'p Puzzle) -> Self {
+        let (grid, has_only_units) = (Grid::new(puzzle, puzzle.start()), puzzle.has_only_units());
+        Self { grid, length: Length::default(), last: None, has_only_units }
     }
-    Replay { fault: None, reaches_goal: grid.meets_goal(), length }
+
+    /// Makes a slide, and returns at most how many cells that looked at.
+    #[inline]
+    pub fn play(&mut self, slide: Slide) -> Result<usize, Fault> {
+        let Self { grid, length, last, has_only_units } = self;
+        let quick = has_only_units.then(|| step_of_a_unit(grid, slide)).flatten();
+        let (id, direction, distance) = quick.map_or_else(|| play(grid.puzzle, grid, slide), Ok)?;
+        length.steps += distance;
+        length.straight += u64::from(*last != Some((id, direction)));
+        length.moves += u64::from(last.is_none_or(|(last_id, _)| last_id != id));
+        *last = Some((id, direction));
+        let edge =
+            if *has_only_units { 1 } else { grid.kind(id).shape.leading(0, direction).len() };
+        Ok(edge * distance as usize)
+    }
+
+    /// What the replay has found, given the illegal slide that ended it, if any.
+    pub fn ending(&self, fault: Option<(usize, Fault)>) -> Replay {
+        let reaches_goal = fault.is_none() && self.grid.meets_goal();
+        Replay { fault, reaches_goal, length: self.length }
+    }
 }
 
 /// Makes the slide if it is one legal step, without a look at its kind. Each numbered tile is a kind

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use rayon_core::ThreadPool;
 
+use super::memory::{ALWAYS_FREE, default_limit};
+
 /// How often the watcher is called, which bounds the wait for Ctrl-C.
 pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
-/// Asking the system what is free takes longer than a small search, so this much is assumed free.
-const ALWAYS_FREE: usize = 16 << 20;
 const UNCOUNTED: usize = 3 << 20;
 
 #[derive(Clone, Debug, Default)]
@@ -24,6 +24,10 @@ pub struct Limits {
     /// Bytes in the work folder. By default, half of the space that is free or already ours.
     pub disk: Option<u64>,
     pub cancel: Cancel,
+    /// How much of the time limit the caller has used already.
+    pub time_spent: Duration,
+    /// How much of the memory limit the caller holds.
+    pub memory_held: usize,
 }
 
 /// Ends a search from outside, from any thread. Clones share one flag.
@@ -99,7 +103,7 @@ impl Budget {
             return Err(stop);
         }
         let elapsed = self.started.elapsed();
-        if let Some(limit) = self.limits.time.filter(|&limit| elapsed >= limit) {
+        if let Some(limit) = self.limits.time.filter(|_| self.time_left(elapsed).is_zero()) {
             return Err(self.halt(Stop::TimeLimit(limit)));
         }
         if elapsed >= WATCH_INTERVAL
@@ -119,9 +123,12 @@ impl Budget {
 
     /// About how much work one thread can do before the time limit.
     pub fn work_in_time_left(&self) -> u64 {
-        let left =
-            self.limits.time.map_or(Duration::MAX, |it| it.saturating_sub(self.started.elapsed()));
-        u64::try_from(left.as_nanos() / 10).unwrap_or(u64::MAX)
+        u64::try_from(self.time_left(self.started.elapsed()).as_nanos() / 10).unwrap_or(u64::MAX)
+    }
+
+    fn time_left(&self, elapsed: Duration) -> Duration {
+        let used = elapsed + self.limits.time_spent;
+        self.limits.time.map_or(Duration::MAX, |limit| limit.saturating_sub(used))
     }
 
     /// Stops every thread at its next check, and returns the first cause.
@@ -153,13 +160,14 @@ impl Budget {
     }
 
     pub fn memory_limit(&self) -> usize {
-        *self.memory_limit.get_or_init(|| self.limits.memory.unwrap_or_else(half_of_free_memory))
+        *self.memory_limit.get_or_init(|| self.limits.memory.unwrap_or_else(default_limit))
     }
 
     /// The limit, less a margin for what no claim counts: code, stacks and the allocator's slack.
     fn claimable(&self) -> usize {
         let limit = self.memory_limit();
-        limit - (limit / 4).min(UNCOUNTED + limit / 50)
+        let margin = (limit / 4).min(UNCOUNTED + limit / 50);
+        (limit - margin).saturating_sub(self.limits.memory_held)
     }
 
     pub fn memory_left(&self) -> usize {
@@ -240,15 +248,6 @@ impl Drop for Claim<'_> {
 /// Ignores poison, since a panic elsewhere is passed on when its thread is joined.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn half_of_free_memory() -> usize {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    // A container's own figure for free memory counts its file cache as used.
-    let container = system.cgroup_limits().map(|it| it.total_memory.saturating_sub(it.rss));
-    let free = system.available_memory().min(container.unwrap_or(u64::MAX));
-    usize::try_from(free / 2).unwrap_or(usize::MAX / 2).max(ALWAYS_FREE)
 }
 
 #[cfg(test)]

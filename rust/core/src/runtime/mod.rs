@@ -2,7 +2,8 @@
 
 mod budget;
 mod disk;
+mod memory;
 mod threads;
 mod work;
 
-pub use self::{budget::*, disk::*, work::*};
+pub use self::{budget::*, disk::*, memory::resident_bytes, work::*};
