@@ -129,7 +129,7 @@ class BatchOptions(_Optimal, Limits, total=False):
     ]
 
 
-class ExploreOptions(Limits, total=False):
+class _Watched(TypedDict, total=False):
     progress: Annotated[
         Callable[[Progress], object] | None,
         Option(
@@ -138,6 +138,9 @@ class ExploreOptions(Limits, total=False):
             python_only=True,
         ),
     ]
+
+
+class Cancellable(TypedDict, total=False):
     cancel: Annotated[
         Event | None,
         Option(
@@ -146,6 +149,10 @@ class ExploreOptions(Limits, total=False):
             python_only=True,
         ),
     ]
+
+
+class ExploreOptions(Limits, _Watched, Cancellable, total=False):
+    pass
 
 
 class SearchOptions(BatchOptions, ExploreOptions, total=False):
