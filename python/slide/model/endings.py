@@ -9,7 +9,7 @@ from slide.model.moves import Metric, in_units
 from slide.support.budget import LimitReached
 from slide.support.sizes import size_in_words
 
-Advice: TypeAlias = Literal["partial_goal", "work_dir", "resume", "any_solution"]
+Advice: TypeAlias = Literal["partial_goal", "work_dir", "more_memory", "resume", "any_solution"]
 # A cause that is a limit has the name of its option.
 Cause: TypeAlias = Literal[
     "time_limit",
@@ -99,6 +99,8 @@ def _advice(advice: tuple[Advice, ...], audience: Audience) -> Iterator[str]:
             continue  # The page has no options for a search.
         elif each == "work_dir":
             yield f"with {option('work_dir', audience)} exact search goes on from disk"
+        elif each == "more_memory":
+            yield f"a method ran short of memory, so raise {option('memory_limit', audience)} too"
         elif each == "resume":
             yield "the same search goes on from the checkpoint in the work folder"
         else:

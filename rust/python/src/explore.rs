@@ -21,7 +21,7 @@ impl TableOrStop {
             Err(Unfinished { stop, progress: Progress { engine, states, elapsed, .. } }) => {
                 let verdict = Verdict::Stopped(Stopped { stop, ..Stopped::default() });
                 let outcome = slide_core::Outcome { verdict, engine, states, elapsed };
-                Self::Stop(Outcome::new(py, outcome))
+                Self::Stop(Outcome::new(py, outcome).expect("a stop has no slides to hand over"))
             }
         }
     }

@@ -62,7 +62,7 @@ impl Puzzle {
     #[pyo3(signature = (**options))]
     fn search(&self, py: Python<'_>, options: Option<&Keywords>) -> PyResult<Outcome> {
         match watched(py, options, |options, it| slide_core::solve(&self.0, &options, Some(it)))? {
-            Ok(outcome) => Ok(Outcome::new(py, outcome)),
+            Ok(outcome) => Outcome::new(py, outcome),
             Err(Failure::Folder(refusal)) => Ok(Outcome::refused(&refusal)),
             Err(bug) => Err(PyRuntimeError::new_err(bug.to_string())),
         }

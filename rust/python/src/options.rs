@@ -36,7 +36,7 @@ impl Hooks {
 
 fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
     let (mut options, mut hooks) = (Options::default(), Hooks::default());
-    let Options { optimal, limits, work_dir, only, share, switches } = &mut options;
+    let Options { optimal, limits, work_dir, insist, only, share, switches } = &mut options;
     for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
         match name.extract()? {
             "optimal" => *optimal = Some(metric_named(value.extract()?)?),
@@ -50,6 +50,7 @@ fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
             "disk_limit" => limits.disk = value.extract()?,
             "progress" => hooks.progress = Some(value.unbind()),
             "cancel" => hooks.cancel = Some(value.unbind()),
+            "insist" => *insist = value.extract()?,
             "method" => *only = Some(named(value.extract()?, &engine_names(), |name| name)?),
             "share" => *share = value.extract()?,
             "strategy" => {

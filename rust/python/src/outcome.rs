@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{Advice, Metric, Refusal, Stop, Stopped, Verdict};
+use slide_core::{Advice, Metric, Refusal, Slide, Stop, Stopped, Verdict};
 
 use crate::{Lengths, lengths, packed};
 
@@ -29,12 +29,12 @@ impl Outcome {
         Self { status: "refused", reason: Some(refusal.to_string()), ..Self::default() }
     }
 
-    pub fn new(py: Python<'_>, outcome: slide_core::Outcome) -> Self {
+    pub fn new(py: Python<'_>, outcome: slide_core::Outcome) -> PyResult<Self> {
         let slide_core::Outcome { verdict, engine, states, elapsed } = outcome;
         let ending = match verdict {
             Verdict::Solved { slides, length, optimal } => Self {
                 status: "solved",
-                slides: Some(packed(py, slides).unbind()),
+                slides: Some(handed_over(py, slides)?.unbind()),
                 length: Some(lengths(length)),
                 optimal: optimal.map(Metric::name),
                 ..Self::default()
@@ -47,7 +47,7 @@ impl Outcome {
             },
             Verdict::Stopped(stopped) => Self::stopped(stopped),
         };
-        Self { engine, states, seconds: elapsed.as_secs_f64(), ..ending }
+        Ok(Self { engine, states, seconds: elapsed.as_secs_f64(), ..ending })
     }
 
     fn stopped(Stopped { stop, tried, lower_bound, advice }: Stopped) -> Self {
@@ -68,10 +68,29 @@ impl Outcome {
     }
 }
 
+/// A solution may take gigabytes. So it moves a part at a time, heeds Ctrl-C, and is never held twice.
+fn handed_over(py: Python<'_>, mut slides: Vec<Slide>) -> PyResult<Bound<'_, PyBytes>> {
+    const PART: usize = 1 << 18;
+    if slides.len() <= PART {
+        return Ok(packed(py, slides));
+    }
+    let stream = py.import("io")?.call_method0("BytesIO")?;
+    // A vector gives memory back only at its end.
+    slides.reverse();
+    while !slides.is_empty() {
+        let part = slides.drain(slides.len().saturating_sub(PART)..).rev().collect();
+        stream.call_method1("write", (packed(py, part),))?;
+        slides.shrink_to_fit();
+        py.check_signals()?;
+    }
+    Ok(stream.call_method0("getvalue")?.cast_into()?)
+}
+
 fn advice_name(advice: Advice) -> &'static str {
     match advice {
         Advice::PartialGoal => "partial_goal",
         Advice::WorkDir => "work_dir",
+        Advice::MoreMemory => "more_memory",
         Advice::Resume => "resume",
         Advice::AnySolution => "any_solution",
     }

@@ -30,7 +30,8 @@ pub trait Engine {
 /// Takes one turn, with a share of work, and ends it with `Halt::Spent` if that runs out. Whatever
 /// the closure holds is kept for the next turn.
 ///
-/// What it finds may depend on the shares, but never on the clock, the threads or a limit.
+/// What it finds may depend on the shares, but never on the clock, the threads or a limit. After a
+/// want of memory the closure is dropped, and the other engines go on.
 pub type Turn<'a> = Box<dyn FnMut(&mut Work<'a>) -> Result<Finding, Halt> + 'a>;
 
 /// The puzzle that an engine is given, and the resources that it may use.

@@ -73,6 +73,8 @@ pub enum Advice {
     PartialGoal,
     /// Give exact search a work folder.
     WorkDir,
+    /// An engine stepped aside at the memory limit.
+    MoreMemory,
     /// Run the search again, from the checkpoint in its work folder.
     Resume,
     /// Ask for any solution in place of a shortest one.

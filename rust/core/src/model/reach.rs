@@ -84,7 +84,7 @@ pub fn slides_along(frame: Frame, mut place: Cell, way: Vec<Direction>) -> Vec<S
         place = step.to(frame);
         step
     };
-    join_steps(frame, &way.into_iter().map(step).collect::<Vec<_>>())
+    join_steps(frame, &way.into_iter().map(step).collect::<Vec<_>>()).collect()
 }
 
 /// Every straight slide that the start allows.

@@ -1,9 +1,12 @@
 //! Slides, and the three ways to count them.
 
+use bytemuck::{Pod, Zeroable};
+
 use crate::model::{Cell, Direction, Frame};
 
 /// One piece going one cell, packed so that millions are cheap.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Step(u32);
 
 impl Step {
@@ -31,7 +34,9 @@ impl Step {
 }
 
 /// One straight slide, from the piece's place at that time.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// Laid out as a step is, so that a solution can be joined where it lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(4))]
 pub struct Slide {
     pub row: u8,
     pub col: u8,
@@ -45,6 +50,11 @@ impl Slide {
         Self { row, col, to_row, to_col }
     }
 
+    /// How many steps it is, if it is straight.
+    pub(crate) fn distance(self) -> u8 {
+        self.row.abs_diff(self.to_row) + self.col.abs_diff(self.to_col)
+    }
+
     pub fn from_bytes([row, col, to_row, to_col]: [u8; 4]) -> Self {
         Self { row, col, to_row, to_col }
     }
@@ -55,10 +65,11 @@ impl Slide {
 }
 
 /// Joins steps into slides that are as long as can be.
-pub fn join_steps(frame: Frame, steps: &[Step]) -> Vec<Slide> {
-    let straight_on = |a: &Step, b: &Step| *b == Step::new(a.to(frame), a.direction());
-    let slide = |run: &[Step]| Slide::between(frame, run[0].from(), run[run.len() - 1].to(frame));
-    steps.chunk_by(straight_on).map(slide).collect()
+pub fn join_steps(frame: Frame, steps: &[Step]) -> impl Iterator<Item = Slide> {
+    let straight_on = move |a: &Step, b: &Step| *b == Step::new(a.to(frame), a.direction());
+    let slide =
+        move |run: &[Step]| Slide::between(frame, run[0].from(), run[run.len() - 1].to(frame));
+    steps.chunk_by(straight_on).map(slide)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

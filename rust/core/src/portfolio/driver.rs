@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::schedule::Schedule;
+use super::Options;
+use super::finish::replay_steps;
+use super::schedule::{Row, Schedule};
 use super::stand_ins::StandIns;
 use crate::engine::{Task, Turn};
 use crate::heuristic::lower_bound;
-use crate::model::{Finding, Metric, Step, join_steps, replay};
+use crate::model::{Finding, Metric, Step};
 use crate::runtime::{Claim, Halt, Stop, Work};
 use crate::shorten::{is_worth_shortening, shorten};
 
@@ -16,10 +18,13 @@ pub struct Driver<'a> {
     /// The metric in which the solution must be shortest.
     wanted: Option<Metric>,
     shortens: bool,
+    insists: bool,
     /// What each engine keeps between its turns.
     started: BTreeMap<&'static str, Turn<'a>>,
     /// The engines that have had a turn, and might yet decide.
     pub tried: Vec<&'static str>,
+    /// What made an engine step aside, if one has.
+    pub shortage: Option<Stop>,
     best: Option<Candidate>,
     best_memory: Claim<'a>,
 }
@@ -39,22 +44,18 @@ impl Candidate {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(
-        task: Task<'a>,
-        stand_ins: &'a StandIns,
-        wanted: Option<Metric>,
-        shortens: bool,
-    ) -> Self {
-        let (started, best_memory) = (BTreeMap::new(), task.budget.claim());
+    pub fn new(task: Task<'a>, stand_ins: &'a StandIns, options: &Options) -> Self {
         Self {
             task,
             stand_ins,
-            wanted,
-            shortens,
-            started,
+            wanted: options.optimal,
+            shortens: options.only.is_none(),
+            insists: options.insist,
+            started: BTreeMap::new(),
             tried: Vec::new(),
+            shortage: None,
             best: None,
-            best_memory,
+            best_memory: task.budget.claim(),
         }
     }
 
@@ -63,21 +64,23 @@ impl<'a> Driver<'a> {
     }
 
     /// Gives the engines their turns until one decides, or none has anything more to try.
-    pub fn run(&mut self, mut schedule: Schedule) -> Result<Finding, Stop> {
-        let (task, budget) = (self.task, self.task.budget);
+    pub fn run(&mut self, schedule: Schedule) -> Result<Finding, Stop> {
+        let finding = self.take_turns(schedule);
+        self.started.clear();
+        let may_fall_back = self.wanted.is_none() && matches!(finding, Err(Stop::TimeLimit(_)));
+        let Some(best) = self.best.take_if(|_| may_fall_back) else { return finding };
+        self.task.budget.begin(best.engine);
+        Ok(Finding::Solution { steps: best.steps, optimal: best.optimal })
+    }
+
+    fn take_turns(&mut self, mut schedule: Schedule) -> Result<Finding, Stop> {
         while let Some((engine, share)) = schedule.next_turn() {
             let name = engine.name;
-            budget.begin(name);
-            budget.check_cancel()?;
-            if !self.tried.contains(&name) {
-                self.tried.push(name);
-            }
-            let turn =
-                self.started.entry(name).or_insert_with(|| match engine.takes(task.puzzle) {
-                    true => (engine.start)(task),
-                    false => self.stand_ins.start(engine, task),
-                });
-            match turn(&mut Work::new(budget, share)) {
+            match self.give_turn(engine, share) {
+                Err(Halt::Stopped(stop)) if self.can_go_on_after(stop) => {
+                    self.shortage = Some(stop);
+                    schedule.step_aside(name);
+                }
                 Err(Halt::Stopped(stop)) => return Err(stop),
                 Err(Halt::Spent) => {}
                 Ok(Finding::Nothing) => {
@@ -86,48 +89,93 @@ impl<'a> Driver<'a> {
                 }
                 Ok(Finding::Solution { steps, optimal }) if self.shortens => {
                     let found = Candidate { engine: name, steps, optimal, falls_short: false };
-                    self.best.take_if(|best| optimal.is_some() || best.is_longer_than(&found));
-                    self.best.get_or_insert(found);
+                    let best = self.best.take();
+                    let best = best.filter(|it| optimal.is_none() && !it.is_longer_than(&found));
+                    self.keep(best.unwrap_or(found));
                 }
                 Ok(decision) => return Ok(decision),
             }
             // Exact search gets a turn before any solution is returned, since only it breaks ties.
             if !schedule.awaits_exact_search()
-                && let Some(candidate) = self.best.take_if(|best| !best.falls_short)
+                && let Some(mut candidate) = self.best.take_if(|best| !best.falls_short)
             {
                 self.started.clear();
-                let Candidate { engine, steps, optimal, .. } = self.shortened(candidate)?;
-                if self.wanted.is_none() || optimal == self.wanted {
+                // Shortening counts the steps in its own claim.
+                self.best_memory.hold(0);
+                let stop = self.shorten(&mut candidate).err();
+                if let Some(stop) = stop.filter(|&stop| !self.can_go_on_after(stop)) {
+                    self.best = Some(candidate);
+                    return Err(stop);
+                }
+                if self.wanted.is_none() || candidate.optimal == self.wanted {
+                    let Candidate { steps, optimal, .. } = candidate;
                     return Ok(Finding::Solution { steps, optimal });
                 }
-                self.best_memory.set(size_of_val(&*steps))?;
-                self.best = Some(Candidate { engine, steps, optimal, falls_short: true });
+                self.task.budget.resume();
+                self.keep(Candidate { falls_short: true, ..candidate });
                 schedule.leave_to_exact_search();
             }
         }
-        Ok(Finding::Nothing)
+        self.shortage.map_or(Ok(Finding::Nothing), Err)
+    }
+
+    fn can_go_on_after(&self, stop: Stop) -> bool {
+        stop.is_want_of_memory() && !self.insists
+    }
+
+    fn keep(&mut self, best: Candidate) {
+        self.best_memory.hold(size_of_val(&*best.steps));
+        self.best = Some(best);
+    }
+
+    /// An engine that runs short of memory loses what it has kept. If it was crowded out, so do the
+    /// others, and it tries again.
+    fn give_turn(&mut self, engine: Row, share: u64) -> Result<Finding, Halt> {
+        let (task, budget, name) = (self.task, self.task.budget, engine.name);
+        budget.begin(name);
+        budget.check_cancel()?;
+        if !self.tried.contains(&name) {
+            self.tried.push(name);
+        }
+        loop {
+            let turn =
+                self.started.entry(name).or_insert_with(|| match engine.takes(task.puzzle) {
+                    true => (engine.start)(task),
+                    false => self.stand_ins.start(engine, task),
+                });
+            let ending = turn(&mut Work::new(budget, share));
+            if !matches!(ending, Err(Halt::Stopped(stop)) if self.can_go_on_after(stop)) {
+                return ending;
+            }
+            self.started.remove(name);
+            budget.resume();
+            let kept = budget.progress().memory - self.best_memory.bytes();
+            if self.started.is_empty() || kept < budget.memory_left() / 3 {
+                return ending;
+            }
+            self.started.clear();
+        }
     }
 
     /// Shortens a solution that is not known to be shortest, and sees whether it now is.
-    fn shortened(&self, candidate: Candidate) -> Result<Candidate, Stop> {
+    fn shorten(&self, candidate: &mut Candidate) -> Result<(), Stop> {
         let Task { puzzle, budget, .. } = self.task;
         let is_wanted = |metric: &Metric| self.wanted.is_none_or(|wanted| wanted == *metric);
         budget.begin(candidate.engine);
-        if candidate.optimal.as_ref().is_some_and(is_wanted) {
-            return Ok(candidate);
+        candidate.optimal = candidate.optimal.filter(is_wanted);
+        if candidate.optimal.is_some() || !is_worth_shortening(puzzle, &candidate.steps) {
+            return Ok(());
         }
-        if !is_worth_shortening(puzzle, &candidate.steps) {
-            return Ok(Candidate { optimal: None, ..candidate });
-        }
-        let steps = shorten(puzzle, candidate.steps, budget)?;
-        let length = replay(puzzle, join_steps(puzzle.frame(), &steps)).length;
+        shorten(puzzle, &mut candidate.steps, budget)?;
+        let length = replay_steps(puzzle, &candidate.steps, budget)?.length;
         let metrics = [Metric::Moves, Metric::Steps, Metric::Straight].into_iter();
         for metric in metrics.filter(is_wanted) {
             let bound = Work::unbounded(budget, |work| lower_bound(puzzle, metric, work))?;
             if bound == length.get(metric) {
-                return Ok(Candidate { steps, optimal: Some(metric), ..candidate });
+                candidate.optimal = Some(metric);
+                break;
             }
         }
-        Ok(Candidate { steps, optimal: None, ..candidate })
+        Ok(())
     }
 }

@@ -4,10 +4,11 @@
 //! the goal wants one more there, it is brought to its *doorstep*, the nearest place indoors, and
 //! goes the rest of the way alone. This may lose every solution, so it proves nothing.
 
+use super::finish::replay_steps;
 use super::schedule::Row;
 use crate::engine::{Task, Turn};
 use crate::invariant::inventory;
-use crate::model::{Finding, Grid, Metric, Piece, Puzzle, Reach, Step, join_steps, replay};
+use crate::model::{Finding, Grid, Metric, Piece, Puzzle, Reach, Step};
 
 pub struct Indoors {
     puzzle: Puzzle,
@@ -66,8 +67,7 @@ impl Indoors {
             };
             steps.extend(&self.way_out);
             // A bent piece may need cells indoors to get out, and others may stand there.
-            let gets_out =
-                replay(task.puzzle, join_steps(task.puzzle.frame(), &steps)).reaches_goal;
+            let gets_out = replay_steps(task.puzzle, &steps, task.budget)?.reaches_goal;
             Ok(if gets_out { Finding::Solution { steps, optimal: None } } else { Finding::Nothing })
         }))
     }

@@ -1,6 +1,7 @@
 //! The portfolio: gives the engines their turns, and replays whatever they find.
 
 mod driver;
+mod finish;
 mod indoors;
 mod outcome;
 mod schedule;
@@ -9,11 +10,12 @@ mod stand_ins;
 use std::path::PathBuf;
 
 use self::driver::Driver;
+use self::finish::finish;
 use self::schedule::{Schedule, has_the_schedule_for_tiles, suits_exact_search};
 use self::stand_ins::StandIns;
 pub use self::{outcome::*, schedule::engine_names};
 use crate::engine::{Switches, Task};
-use crate::model::{Advice, Finding, Metric, Puzzle, Tray, join_steps, replay};
+use crate::model::{Advice, Finding, Metric, Puzzle, Tray};
 use crate::runtime::{Budget, Folder, Limits, Stop, UNBOUNDED, Watcher};
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,8 @@ pub struct Options {
     pub limits: Limits,
     /// Where exact search may keep its layers and its checkpoints.
     pub work_dir: Option<PathBuf>,
+    /// Stop at the first want of memory, rather than go on in a way that may change the solution.
+    pub insist: bool,
     /// For tests: give one turn to the engine of this name, and return what it finds as it is.
     pub only: Option<&'static str>,
     /// For tests: the share of that turn. By default it has no bound.
@@ -55,25 +59,26 @@ pub fn solve(
     };
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, switches };
     let stand_ins = StandIns::new(puzzle);
-    let mut driver = Driver::new(task, &stand_ins, wanted, options.only.is_none());
+    let mut driver = Driver::new(task, &stand_ins, options);
     let finding = driver.run(schedule);
     let engine = budget.progress().engine;
     let bug = |cause: &str| Failure::Bug { engine, cause: cause.into() };
     let stopped = |stop| {
         let lower_bound = wanted.map(|_| lower_bound.get()).filter(|&bound| bound > 0);
-        let (tried, advice) = (driver.tried.clone(), advice(stop, task, wanted));
+        let (tried, advice) = (driver.tried.clone(), advice(stop, task, wanted, &driver));
         Verdict::Stopped(Stopped { stop, tried, lower_bound, advice })
     };
     let verdict = match (finding, folder) {
-        (Ok(Finding::Solution { steps, optimal }), _) => {
-            let slides = join_steps(puzzle.frame(), &steps);
-            let replay = replay(given, slides.iter().copied());
-            if !replay.reaches_goal {
+        (Ok(Finding::Solution { steps, optimal }), _) => match finish(given, steps, &budget) {
+            Ok((slides, replay)) if replay.reaches_goal => {
+                Verdict::Solved { slides, length: replay.length, optimal }
+            }
+            Ok((_, replay)) => {
                 let fault = replay.fault.map(|(_, fault)| fault.to_string());
                 return Err(bug(fault.as_deref().unwrap_or("it misses the goal")));
             }
-            Verdict::Solved { slides, length: replay.length, optimal }
-        }
+            Err(stop) => stopped(Some(stop)),
+        },
         (Ok(Finding::Unsolvable(_)), _) if driver.has_solution() => {
             return Err(bug("another method has found a solution"));
         }
@@ -112,12 +117,19 @@ fn with_spares_alike(puzzle: &Puzzle) -> Option<Puzzle> {
 }
 
 /// What might help after a stop, beside raising the limit that was met.
-fn advice(stop: Option<Stop>, task: Task, wanted: Option<Metric>) -> Vec<Advice> {
+fn advice(stop: Option<Stop>, task: Task, wanted: Option<Metric>, driver: &Driver) -> Vec<Advice> {
     let uses_disk = !has_the_schedule_for_tiles(task.puzzle);
     let wants_disk = matches!(stop, Some(Stop::MemoryLimit(_)))
         && task.folder.is_none()
         && (wanted.is_some() || suits_exact_search(task.puzzle));
     let advice = [
+        (
+            Advice::MoreMemory,
+            matches!(
+                (stop, driver.shortage),
+                (Some(Stop::TimeLimit(_)), Some(Stop::MemoryLimit(_)))
+            ),
+        ),
         (Advice::WorkDir, uses_disk && wants_disk),
         (Advice::Resume, uses_disk && task.folder.is_some_and(Folder::has_checkpoint)),
         (Advice::AnySolution, wanted.is_some()),

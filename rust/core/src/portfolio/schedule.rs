@@ -1,5 +1,5 @@
-//! Whose turn it is, and with what share of work. It depends on the puzzle alone, never on a limit
-//! or a clock, so the same puzzle always gets the same solution.
+//! Whose turn it is, and with what share of work. It depends on the puzzle, never on a clock, so
+//! the same puzzle gets the same solution unless an engine runs short of memory.
 //!
 //! The opening's turns come once. Then the round for the board's size is repeated, with growing
 //! shares. These tables are also the registry: an engine exists by having a row.
@@ -74,6 +74,9 @@ const MS: u64 = 100_000;
 const GROWTH: u64 = 3;
 /// Guided search takes the most memory, so its turns stop growing before they crowd out the others.
 const MOST_GUIDED: u64 = 8000 * MS;
+/// Construction needs little memory and never gives up, so after a want of memory the rounds are
+/// numbered: they go on to this many times the shares given until then, and at least to the second.
+const PATIENCE: (u64, u64) = (4, 1000 * MS);
 /// Up to this many cells, exact search may well see every position.
 const SMALL: u64 = 48;
 /// Up to this many cells, search finds shorter solutions than construction, and often as soon.
@@ -225,9 +228,17 @@ pub struct Schedule<'p> {
     /// The next round.
     round: Vec<Slot>,
     awaits_exact_search: bool,
+    /// The sum of the bounded shares so far, and the sum past which no round begins.
+    given: u64,
+    most_given: u64,
 }
 
 impl<'p> Schedule<'p> {
+    fn of(puzzle: &'p Puzzle, turns: Vec<Slot>, round: Vec<Slot>) -> Self {
+        let turns = turns.into();
+        Self { puzzle, turns, round, awaits_exact_search: false, given: 0, most_given: UNBOUNDED }
+    }
+
     /// With `ends_exactly`, one round looks for a quick answer, and exact search does the rest.
     pub fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
         let (cells, holes) = puzzle.inner_floor_and_holes();
@@ -238,8 +249,7 @@ impl<'p> Schedule<'p> {
             rows.map(|&row| (row, (row.first_share)(&profile))).collect()
         };
         if has_the_schedule_for_tiles(puzzle) {
-            let turns = slots(NUMBERED_TILES).into();
-            return Self { puzzle, turns, round: Vec::new(), awaits_exact_search: false };
+            return Self::of(puzzle, slots(NUMBERED_TILES), Vec::new());
         }
         let mut turns = slots(OPENING);
         let mut round = slots(match cells {
@@ -252,14 +262,13 @@ impl<'p> Schedule<'p> {
             turns.extend(round);
             round = vec![(EXACT, UNBOUNDED)];
         }
-        Self { puzzle, turns: turns.into(), round, awaits_exact_search: EXACT.takes(puzzle) }
+        Self { awaits_exact_search: EXACT.takes(puzzle), ..Self::of(puzzle, turns, round) }
     }
 
     /// One turn for one engine, after the inventory that all of them rely on.
     pub fn only(puzzle: &'p Puzzle, name: &str, share: u64) -> Self {
         let rows = [INVENTORY].into_iter().chain(registry().remove(name));
-        let turns = rows.map(|row| (row, share)).collect();
-        Self { puzzle, turns, round: Vec::new(), awaits_exact_search: false }
+        Self::of(puzzle, rows.map(|row| (row, share)).collect(), Vec::new())
     }
 
     /// Whether exact search has yet to get its first turn.
@@ -277,9 +286,15 @@ impl<'p> Schedule<'p> {
         self.turns.retain(|(row, _)| row.name != name);
     }
 
+    /// Takes out an engine that has run short of memory.
+    pub fn step_aside(&mut self, name: &str) {
+        self.retire(name);
+        self.most_given = self.given.saturating_mul(PATIENCE.0).max(PATIENCE.1);
+    }
+
     pub fn next_turn(&mut self) -> Option<Slot> {
         loop {
-            if self.turns.is_empty() {
+            if self.turns.is_empty() && self.given <= self.most_given {
                 self.turns.extend(&self.round);
                 for (row, share) in &mut self.round {
                     *share = share.saturating_mul(GROWTH).min(row.largest_share).max(*share);
@@ -288,6 +303,7 @@ impl<'p> Schedule<'p> {
             let (row, share) = self.turns.pop_front()?;
             if row.takes(self.puzzle) || StandIns::exist_for(self.puzzle) {
                 self.awaits_exact_search &= row.name != EXACT.name;
+                self.given = self.given.saturating_add(if share == UNBOUNDED { 0 } else { share });
                 return Some((row, share));
             }
             self.retire(row.name);

@@ -67,6 +67,19 @@ pub enum Stop {
     Cancelled,
 }
 
+impl Stop {
+    pub fn is_want_of_memory(self) -> bool {
+        matches!(self, Self::MemoryLimit(_) | Self::OutOfMemory)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Ending {
+    /// When the time is up, counted from the budget's start.
+    due: Duration,
+    stop: Option<Stop>,
+}
+
 pub struct Budget {
     limits: Limits,
     started: Instant,
@@ -75,7 +88,7 @@ pub struct Budget {
     threads: OnceLock<usize>,
     pub(super) pool: Mutex<Option<Arc<ThreadPool>>>,
     memory_used: AtomicUsize,
-    stop: OnceLock<Stop>,
+    ending: Mutex<Ending>,
     progress: Mutex<Progress>,
     /// The watcher, and when it is next due.
     watcher: Mutex<Option<(Watcher, Duration)>>,
@@ -83,7 +96,9 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(limits: Limits, watcher: Option<Watcher>) -> Self {
+        let due = limits.time.map_or(Duration::MAX, |it| it.saturating_sub(limits.time_spent));
         Self {
+            ending: Mutex::new(Ending { due, stop: None }),
             limits,
             started: Instant::now(),
             caller: thread::current().id(),
@@ -91,7 +106,6 @@ impl Budget {
             threads: OnceLock::new(),
             pool: Mutex::default(),
             memory_used: AtomicUsize::new(0),
-            stop: OnceLock::new(),
             progress: Mutex::default(),
             watcher: Mutex::new(watcher.map(|watcher| (watcher, WATCH_INTERVAL))),
         }
@@ -99,11 +113,12 @@ impl Budget {
 
     /// To be called at least every few milliseconds of work.
     pub fn check(&self) -> Result<(), Stop> {
-        if let Some(&stop) = self.stop.get() {
+        let Ending { due, stop } = *lock(&self.ending);
+        if let Some(stop) = stop {
             return Err(stop);
         }
         let elapsed = self.started.elapsed();
-        if let Some(limit) = self.limits.time.filter(|_| self.time_left(elapsed).is_zero()) {
+        if let Some(limit) = self.limits.time.filter(|_| elapsed >= due) {
             return Err(self.halt(Stop::TimeLimit(limit)));
         }
         if elapsed >= WATCH_INTERVAL
@@ -123,17 +138,34 @@ impl Budget {
 
     /// About how much work one thread can do before the time limit.
     pub fn work_in_time_left(&self) -> u64 {
-        u64::try_from(self.time_left(self.started.elapsed()).as_nanos() / 10).unwrap_or(u64::MAX)
-    }
-
-    fn time_left(&self, elapsed: Duration) -> Duration {
-        let used = elapsed + self.limits.time_spent;
-        self.limits.time.map_or(Duration::MAX, |limit| limit.saturating_sub(used))
+        let left = lock(&self.ending).due.saturating_sub(self.started.elapsed());
+        u64::try_from(left.as_nanos() / 10).unwrap_or(u64::MAX)
     }
 
     /// Stops every thread at its next check, and returns the first cause.
     pub fn halt(&self, stop: Stop) -> Stop {
-        *self.stop.get_or_init(|| stop)
+        *lock(&self.ending).stop.get_or_insert(stop)
+    }
+
+    /// Takes a stop back, once the work that it ended is dropped. The next check finds it again if
+    /// its cause still holds.
+    pub fn resume(&self) {
+        lock(&self.ending).stop = None;
+    }
+
+    /// Does a job for which the time is up sooner, to leave some for what must follow.
+    pub fn keeping_back<T>(&self, time: Duration, job: impl FnOnce() -> T) -> T {
+        let due = lock(&self.ending).due;
+        lock(&self.ending).due = due.saturating_sub(time);
+        let result = job();
+        lock(&self.ending).due = due;
+        result
+    }
+
+    /// Resumes, and allows at least so much more time.
+    pub fn grant(&self, time: Duration) {
+        let mut ending = lock(&self.ending);
+        *ending = Ending { due: ending.due.max(self.started.elapsed() + time), stop: None };
     }
 
     pub fn begin(&self, engine: &'static str) {
@@ -203,6 +235,13 @@ impl Claim<'_> {
         let is_granted = budget.memory_used.fetch_update(Relaxed, Relaxed, grow).is_ok();
         self.bytes.fetch_add(if is_granted { bytes } else { 0 }, Relaxed);
         is_granted
+    }
+
+    /// Counts memory that is taken already, whether or not it fits.
+    pub fn hold(&mut self, bytes: usize) {
+        self.give_back(usize::MAX);
+        *self.bytes.get_mut() = bytes;
+        self.budget.memory_used.fetch_add(bytes, Relaxed);
     }
 
     pub fn bytes(&self) -> usize {

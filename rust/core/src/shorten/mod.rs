@@ -13,6 +13,8 @@ mod tests;
 mod timeline;
 mod trim;
 
+use std::time::Duration;
+
 use self::{excursions::*, refetch::*, regroup::*, reroute::*, shortcut::*, timeline::*, trim::*};
 use crate::model::{Grid, Puzzle, Rule, Rule::*, Step, Tray};
 use crate::runtime::{Budget, Halt, Stop, Work};
@@ -26,6 +28,8 @@ const PATIENCE: usize = 5;
 /// About the work of rerouting, for each step. With less than half of it left, it is not begun.
 const REROUTE_WORK: u64 = 80;
 const MOST_TILE_STEPS: usize = 2_000_000;
+/// Ample time to join, replay and write one step. Shortening leaves that much of the time limit.
+const NANOS_TO_FINISH: u64 = 100;
 
 /// What a pass gives back.
 type Steps = Result<Vec<Step>, Halt>;
@@ -39,15 +43,18 @@ pub fn is_worth_shortening(puzzle: &Puzzle, steps: &[Step]) -> bool {
     !Tray::of(puzzle).is_some_and(is_beyond_help)
 }
 
-/// A solution of no more steps.
-pub fn shorten(puzzle: &Puzzle, steps: Vec<Step>, budget: &Budget) -> Result<Vec<Step>, Stop> {
+/// Leaves a solution of no more steps. At a stop, that is the shortest so far.
+pub fn shorten(puzzle: &Puzzle, steps: &mut Vec<Step>, budget: &Budget) -> Result<(), Stop> {
     if steps.is_empty() || !puzzle.uses_only(RULES) {
-        return Ok(steps);
+        return Ok(());
     }
-    // To skip the work for want of memory would let the limit change the solution.
+    // The passes keep records for each cell, each step, and each cell that a step enters.
     let claim = budget.claim();
-    claim.add(memory_needed(puzzle, &steps))?;
-    Work::unbounded(budget, |work| improve(puzzle, &steps, work))
+    claim.add(200 * puzzle.frame().padded_area() + 36 * steps.len())?;
+    let entered = Work::unbounded(budget, |work| cells_entered(puzzle, steps, work))?;
+    claim.add(entered.saturating_mul(24))?;
+    let to_finish = Duration::from_nanos(NANOS_TO_FINISH * (steps.len() + entered / 10) as u64);
+    budget.keeping_back(to_finish, || Work::unbounded(budget, |work| improve(puzzle, steps, work)))
 }
 
 /// Short solutions get several rounds, long ones about one, and the longest only the cheap passes.
@@ -56,21 +63,27 @@ fn work_allowed(steps: usize) -> u64 {
     (1000 * steps).min(10_000_000 + 60 * steps).min(40_000_000)
 }
 
-/// The passes keep records for each cell, each step, and each cell that a step enters.
-fn memory_needed(puzzle: &Puzzle, steps: &[Step]) -> usize {
+fn cells_entered(puzzle: &Puzzle, steps: &[Step], work: &mut Work) -> Result<usize, Halt> {
     let mut grid = Grid::new(puzzle, puzzle.start());
-    let mut bytes = 200 * puzzle.frame().padded_area();
     for &step in steps {
         let id = grid.play(step);
-        bytes += 36 + 24 * grid.kind(id).shape.entered(step).len();
+        work.spend(grid.kind(id).shape.entered(step).len())?;
     }
-    bytes
+    Ok(work.spent() as usize)
 }
 
-fn improve(puzzle: &Puzzle, original: &[Step], work: &mut Work) -> Steps {
-    let (start, limit) = (&Grid::new(puzzle, puzzle.start()), work_allowed(original.len()));
-    let mut steps = cut_excursions(start, original, work)?;
+fn improve(puzzle: &Puzzle, best: &mut Vec<Step>, work: &mut Work) -> Result<(), Halt> {
+    let (start, limit) = (&Grid::new(puzzle, puzzle.start()), work_allowed(best.len()));
+    let original = best.len();
+    // Rerouted ways of equal length may take more moves.
+    let keep = |steps: &Vec<Step>, best: &mut Vec<Step>| {
+        if steps.len() < original {
+            best.clone_from(steps);
+        }
+    };
+    let mut steps = cut_excursions(start, best, work)?;
     trim(puzzle, &mut steps);
+    keep(&steps, best);
     let (mut round, mut last_gain) = (0, 0);
     while round < last_gain + PATIENCE && work.spent() < limit {
         let before = steps.len();
@@ -88,14 +101,14 @@ fn improve(puzzle: &Puzzle, original: &[Step], work: &mut Work) -> Steps {
         }
         steps = cut_excursions(start, &steps, work)?;
         trim(puzzle, &mut steps);
+        keep(&steps, best);
         round += 1;
         if steps.len() < before {
             last_gain = round;
         }
     }
-    // Rerouted ways of equal length may take more moves.
-    let best = if steps.len() < original.len() { &steps } else { original };
-    regroup(start, best, work)
+    *best = regroup(start, best, work)?;
+    Ok(())
 }
 
 /// Makes the steps lead from their end to their start, and returns that end.

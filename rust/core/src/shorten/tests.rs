@@ -19,9 +19,9 @@ fn shortened(start: &str, goal: &str, steps: &str) -> [u64; 3] {
         let from = puzzle.frame().at(usize::from(row - b'0'), usize::from(col - b'0'));
         Step::new(from, Direction::ALL["UDLR".find(char::from(way)).unwrap()])
     };
-    let steps: Vec<Step> = steps.split(' ').map(step).collect();
+    let mut steps: Vec<Step> = steps.split(' ').map(step).collect();
     length(&puzzle, &steps);
-    let steps = shorten(&puzzle, steps, &Budget::new(Limits::default(), None)).unwrap();
+    shorten(&puzzle, &mut steps, &Budget::new(Limits::default(), None)).unwrap();
     let Length { steps, straight, moves } = length(&puzzle, &steps);
     [steps, straight, moves]
 }
@@ -52,12 +52,21 @@ fn joins_slides() {
 }
 
 #[test]
-fn stops_when_memory_is_short_rather_than_give_another_solution() {
+fn a_stop_leaves_a_solution() {
     let (puzzle, steps) = walked(1, 8, 100);
-    let tight = Budget::new(Limits { memory: Some(100), ..Limits::default() }, None);
-    assert_eq!(shorten(&puzzle, steps.clone(), &tight), Err(Stop::MemoryLimit(100)));
-    let ample = Budget::new(Limits::default(), None);
-    assert!(shorten(&puzzle, steps.clone(), &ample).unwrap().len() < steps.len());
+    let short_of_time = Limits { time: Some(Duration::ZERO), ..Limits::default() };
+    for limits in [short_of_time, Limits { memory: Some(100), ..Limits::default() }] {
+        let mut kept = steps.clone();
+        assert!(shorten(&puzzle, &mut kept, &Budget::new(limits, None)).is_err());
+        assert_eq!(kept, steps);
+    }
+    // Wherever the clock cuts in.
+    for micros in (0..60).map(|it| it * it) {
+        let limits = Limits { time: Some(Duration::from_micros(micros)), ..Limits::default() };
+        let mut kept = steps.clone();
+        _ = shorten(&puzzle, &mut kept, &Budget::new(limits, None));
+        assert!(length(&puzzle, &kept).steps <= steps.len() as u64);
+    }
 }
 
 proptest! {
@@ -66,7 +75,8 @@ proptest! {
     fn any_walk_stays_a_solution_and_gets_no_longer(seed: u64, attempts in 1..120usize, every_rule: bool) {
         let (puzzle, steps) = if every_rule { walked_with_every_rule } else { walked }(seed, 7, attempts);
         let budget = Budget::new(Limits::default(), None);
-        let shorter = shorten(&puzzle, steps.clone(), &budget).unwrap();
+        let mut shorter = steps.clone();
+        shorten(&puzzle, &mut shorter, &budget).unwrap();
         prop_assert!(length(&puzzle, &shorter).steps <= steps.len() as u64);
     }
 }
