@@ -6,7 +6,16 @@ A set of options is a `TypedDict`, and each of its fields is `Annotated` with an
 import functools
 import inspect
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, get_args, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    NamedTuple,
+    ParamSpec,
+    TypeVar,
+    cast,
+    get_args,
+    get_type_hints,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack as Unpack
@@ -61,18 +70,22 @@ def takes(keywords: type) -> Callable[[Callable[_P, _R]], Callable[_P, _R]]:
         ]
         known = {parameter.name for parameter in own + added}
 
-        @functools.wraps(function)
-        def strict(*arguments: _P.args, **given: _P.kwargs) -> _R:
+        def call(*arguments: Any, **given: Any) -> Any:
             if unknown := given.keys() - known:
                 cause = f"got an unexpected keyword argument {min(unknown)!r}"
                 raise TypeError(f"{function.__name__}() {cause}")
             return function(*arguments, **given)
 
+        async def call_and_wait(*arguments: Any, **given: Any) -> Any:
+            return await call(*arguments, **given)
+
+        is_async = inspect.iscoroutinefunction(function)
+        strict = functools.wraps(function)(call_and_wait if is_async else call)
         strict.__dict__["__signature__"] = signature.replace(parameters=own + added)
         strict.__annotations__ = {**function.__annotations__, **hints}
         del strict.__annotations__[rest.name]
         lines = (f"    {name}: {it.help}" for name, it in options.items())
         strict.__doc__ = "\n".join([inspect.getdoc(function) or "", "", "Options:", *lines])
-        return strict
+        return cast("Callable[_P, _R]", strict)
 
     return decorate
