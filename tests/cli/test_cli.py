@@ -150,7 +150,7 @@ def test_bad_input_is_status_2(run, line, words):
     [
         (BaseException("a panic"), 4),
         (RuntimeError(), 4),
-        (MemoryError(), 4),
+        (MemoryError(), 3),
         (OSError(errno.EIO, "Input/output error"), 4),
         (KeyboardInterrupt(), 130),
     ],

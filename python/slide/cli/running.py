@@ -1,5 +1,6 @@
 """Runs a command, and turns every way in which it can end into an exit status."""
 
+import contextlib
 import os
 import sys
 from enum import IntEnum
@@ -8,7 +9,8 @@ from typing import Any, NoReturn
 import click
 from click.shell_completion import shell_complete
 
-from slide.cli import streams
+from slide.cli import signals, streams
+from slide.cli.signals import Terminated
 from slide.errors import InvalidPuzzle, WorkDirError
 from slide.model.endings import Stop
 from slide.support.budget import LimitReached
@@ -41,8 +43,15 @@ class Failure(Exception):
 
 def run_command(command: click.Command, name: str) -> NoReturn:
     streams.prepare()
-    status = _status_of(command, name)
-    streams.finish()
+    try:
+        with signals.as_interruptions():
+            status = _status_of(command, name)
+            streams.finish()
+    except KeyboardInterrupt as interruption:
+        status = interruption.status if isinstance(interruption, Terminated) else Status.INTERRUPTED
+        with contextlib.suppress(KeyboardInterrupt):
+            streams.finish("Interrupted.")
+        signals.pass_on(status)
     sys.exit(int(status))
 
 
@@ -55,9 +64,23 @@ def _invoke(command: click.Command, name: str) -> int:
             known = "bash_source, zsh_source or fish_source"
             raise Failure(Status.BAD_INPUT, f"{_COMPLETION} must be {known}, not {request}")
         return Status.SUCCESS
-    words = [NO_OPTION + word if word.startswith("-#") else word for word in sys.argv[1:]]
+    words = _expanded(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:]
+    words = [NO_OPTION + word if word.startswith("-#") else word for word in words]
     with command.make_context(name, words, **settings) as context:
         return int(command.invoke(context) or Status.SUCCESS)
+
+
+def _expanded(words: list[str]) -> list[str]:
+    """With `~`, `*` and `?` expanded, which a Windows shell leaves to the program."""
+    import glob
+
+    expanded = []
+    for word in map(os.path.expanduser, words):
+        # Brackets are common in names and in a puzzle's own text, and are no pattern on Windows.
+        pattern = word.replace("[", "[[]")
+        matches = glob.glob(pattern, recursive=True) if {"*", "?"} & {*word} else []
+        expanded += sorted(matches) or [word]
+    return expanded
 
 
 def _status_of(command: click.Command, name: str) -> int:
@@ -70,8 +93,7 @@ def _status_of(command: click.Command, name: str) -> int:
             error.show()
         return Status.BAD_INPUT
     except KeyboardInterrupt:
-        streams.err("Interrupted.")
-        return Status.INTERRUPTED
+        raise
     except BrokenPipeError:
         return Status.SUCCESS
     except Failure as failure:
@@ -85,7 +107,7 @@ def _status_of(command: click.Command, name: str) -> int:
         return Status.BAD_INPUT
     except (LimitReached, MemoryError) as error:
         stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
-        streams.err(printable(f"Stopped: {stop.words('command')}."))
+        streams.finish(printable(f"Stopped: {stop.words('command')}."))
         return Status.STOPPED
     except OSError as error:
         where = "" if error.filename is None else f"{error.filename}: "

@@ -9,7 +9,11 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from slide.messages import Text, worded
+from slide.support import budget
+from slide.support.alarm import Alarm
 from slide.support.text import printable
+
+_PATIENCE = 0.05
 
 
 def prepare() -> None:
@@ -21,13 +25,21 @@ def prepare() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def finish() -> None:
-    """Drop what could not be written, or Python would try again at exit and change the status."""
-    for stream in (sys.stdout, sys.stderr):
+def finish(last_words: str | None = None) -> None:
+    """Drop what could not be written, or Python would try again at exit and change the status.
+
+    A command with last words is cut short, and does not wait for a reader that has fallen behind.
+    """
+    for stream, line in (sys.stdout, None), (sys.stderr, last_words):
         try:
-            stream.flush()
+            with Alarm(_give_up, _PATIENCE) if last_words else contextlib.nullcontext():
+                _print(line or (), stream)
         except OSError:
             _discard(stream)
+
+
+def _give_up() -> None:
+    raise TimeoutError
 
 
 def is_standard_output(path: str) -> bool:
@@ -48,6 +60,7 @@ def out_bytes(chunks: Iterable[bytes]) -> bool:
     """Stream bytes to standard output. Returns False if the reader has gone away."""
     with _guard_stdout():
         for chunk in chunks:
+            budget.check_between_parts()
             # Under `python -u` the stream is raw, and may take only part of a chunk.
             unsent = memoryview(chunk)
             while unsent:

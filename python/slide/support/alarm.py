@@ -16,9 +16,9 @@ _SECONDS_TO_UNWIND = 1.0
 class Alarm:
     """A context manager, for the main thread only."""
 
-    def __init__(self, function: Callable[[], None]) -> None:
+    def __init__(self, function: Callable[[], None], delay: float = 0.0) -> None:
         self._function = function
-        self._quiet_until = 0.0
+        self._quiet_until = time.monotonic() + delay
         self._is_on = False
 
     def __enter__(self) -> None:
@@ -37,6 +37,9 @@ class Alarm:
             yield
         finally:
             self._switch(was_on)
+
+    def snooze(self, seconds: float) -> None:
+        self._quiet_until = time.monotonic() + seconds
 
     def _switch(self, on: bool) -> None:
         self._is_on = on

@@ -16,10 +16,11 @@ from typing import Any, Literal, Protocol
 from slide import _core
 from slide.support.alarm import Alarm
 
-# So much is not counted: the search of an ordinary puzzle gets the whole of even a small limit,
-# and an answer that comes at the last moment can still be told.
+# So much is not counted, so that an ordinary puzzle's search gets the whole of even a small limit.
 _FREE_SECONDS = 0.2
 _FREE_BYTES = 8 << 20
+# An answer that comes at the last moment gets so long to be written.
+_SECONDS_TO_ANSWER = 0.4
 
 
 class Event(Protocol):
@@ -117,7 +118,7 @@ class Budget:
                 left["cancel"] = self._cancel
             yield left
             if spent <= self._time_limit:
-                self._spared_until = time.monotonic() + _FREE_SECONDS
+                self._spared_until = time.monotonic() + _SECONDS_TO_ANSWER
 
 
 _current: ContextVar[Budget | None] = ContextVar("budget", default=None)
@@ -131,6 +132,26 @@ def check() -> None:
     """Raises LimitReached if the budget, if there is one, is used up."""
     if budget := _current.get():
         budget.check()
+
+
+def check_between_parts() -> None:
+    """As `check`, and the alarm holds off for a moment, so that output ends with a whole part."""
+    if budget := _current.get():
+        budget.check()
+        if budget._alarm:
+            budget._alarm.snooze(_FREE_SECONDS)
+
+
+def allow_an_answer() -> None:
+    """After a stop, gives a moment more to tell what is known."""
+    if budget := _current.get():
+        budget._spared_until = time.monotonic() + _SECONDS_TO_ANSWER
+
+
+def lift() -> None:
+    """Ends the limits, once all that is left is a few words, which must not be lost."""
+    if budget := _current.get():
+        budget._time_limit, budget._baseline = math.inf, None
 
 
 def require(size: int) -> None:

@@ -1,6 +1,8 @@
 """`slide solve`."""
 
 import sys
+import time
+from collections.abc import Iterable, Iterator
 
 import click
 
@@ -9,9 +11,15 @@ from slide.cli.answer import Answer
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
+from slide.formats.notations.results import as_json as result_as_json
+from slide.model.endings import Stop
+from slide.model.result import Result, stopped
 from slide.render.style import Theme
 from slide.solving.options import SearchOptions
 from slide.solving.solver import search
+from slide.support import budget
+from slide.support.budget import LimitReached
+from slide.support.files import picture_format
 
 
 @click.command("solve")
@@ -64,12 +72,19 @@ def command(
         raise click.UsageError("Give --words or --json, not both.")
     if searching["disk_limit"] is not None and searching["work_dir"] is None:
         raise click.UsageError("--disk-limit needs --work-dir.")
-    puzzle = options.load_puzzle(source, goal, reading)
-    file = paths.output_file(output, source, goal)
-    picture = pictures.requested(file, theme, puzzle.start)
-    with ProgressDisplay() as display:
-        searching["progress"] = display
-        result = search(puzzle, **searching)
+    began, file = time.monotonic(), paths.output_file(output, source, goal)
+    try:
+        puzzle = options.load_puzzle(source, goal, reading)
+        picture = pictures.requested(file, theme, puzzle.start)
+        with ProgressDisplay() as display:
+            searching["progress"] = display
+            result = search(puzzle, **searching)
+    except LimitReached as reached:
+        if as_json:
+            _write_stop(stopped(Stop.at(reached), seconds=time.monotonic() - began), file)
+        raise
+    if result.status != "solved":
+        budget.lift()
 
     answer = Answer(puzzle, result, boards, words, as_json)
     # `--output -` asks for what a file would get.
@@ -87,13 +102,30 @@ def command(
             if picture:
                 pictures.write(picture, result, theme)
             else:
-                paths.write(file, answer.file_content())
-        except Failure:
+                paths.write(file, _then_unlimited(answer.file_content()))
+        except (Failure, LimitReached) as error:
             # The search may have taken hours.
-            answer.print(in_words)
+            if picture or isinstance(error, Failure):
+                budget.allow_an_answer()
+                answer.print(in_words)
             raise
         if picture:
             answer.print_beside_picture()
         else:
             answer.print_summary()
     return answer.status
+
+
+def _then_unlimited(chunks: Iterable[str | bytes]) -> Iterator[str | bytes]:
+    """A file that was written in time is not given up while the disk catches up."""
+    yield from chunks
+    budget.lift()
+
+
+def _write_stop(result: Result, file: str | None) -> None:
+    """A program that asked for JSON gets it, even if no search began."""
+    budget.lift()
+    if file is None or picture_format(file):
+        streams.out_bytes(result_as_json(result, []))
+    else:
+        paths.write(file, result_as_json(result, []))
