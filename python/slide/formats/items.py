@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.format import Line, Reading
-from slide.formats.lines import Index, label
+from slide.formats.indexes import Index
+from slide.formats.lines import label
 from slide.formats.options import LoadOptions
 from slide.formats.reading import read
 from slide.formats.source import (

@@ -1,11 +1,8 @@
-"""What a line of a file of many holds: a puzzle, or an index's row that names its files."""
+"""What a line of a file of many holds, unless it is an index's row."""
 
 from __future__ import annotations
 
-import csv
-import os
-import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from slide.errors import InvalidPuzzle
 from slide.formats import registry
@@ -14,48 +11,7 @@ from slide.formats.format import Line
 from slide.formats.puzzles import json
 from slide.formats.reading import read
 from slide.formats.source import TEXT, text_source
-from slide.support.text import counted, shortened
-
-SKIPPED = re.compile(r"\s*(?:$|;|//|#+(?:\s|$)|```\w{0,20}\s*$)")
-
-
-class Index(NamedTuple):
-    """The layout of a table of file pairs, and the folder that its paths start from."""
-
-    folder: str
-    columns: tuple[str, ...]
-    delimiter: str
-
-    @staticmethod
-    def of(heading: str, folder: str) -> Index | None:
-        for delimiter in "\t,;" if len(heading) < 10_000 and "{" not in heading else "":
-            columns = tuple(
-                column.lower() if column.lower() in ("board", "puzzle", "goal", "name") else column
-                for column in _cells(heading.replace("\0", ""), delimiter)
-            )
-            if "goal" in columns and ("board" in columns or "puzzle" in columns):
-                return Index(folder, columns, delimiter)
-        return None
-
-    def label(self, text: str) -> Line:
-        row, board = self._row(_cells(text, self.delimiter))
-        return Line(row.pop("name", "") or board or None, row)
-
-    def files(self, text: str) -> tuple[str, str | None]:
-        """The board's file and the goal's."""
-        values, count = _cells(text, self.delimiter), len(self.columns)
-        row, board = self._row(values)
-        if any(values[count:]):
-            raise InvalidPuzzle(f"the row has {counted(len(values), 'cell')}, not {count}")
-        if not board:
-            raise InvalidPuzzle("the row names no board file")
-        goal = os.path.join(self.folder, row["goal"]) if row["goal"] else None
-        return os.path.join(self.folder, board), goal
-
-    def _row(self, values: list[str]) -> tuple[dict[str, str], str]:
-        # Editors strip the tabs of empty cells at the end of a row.
-        row = dict(zip(self.columns, values + [""] * len(self.columns), strict=False))
-        return row, row["board" if "board" in row else "puzzle"]
+from slide.support.text import shortened
 
 
 def label(item: str | dict[str, Any]) -> Line:
@@ -72,10 +28,3 @@ def label(item: str | dict[str, Any]) -> Line:
         )
     name, data, own = line or Line(None, {})
     return Line(name, data, own or (lambda options: read(text_source(TEXT, text), None, options)))
-
-
-def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))]
-    except csv.Error as error:
-        raise InvalidPuzzle(f"the row cannot be read: {error}") from None

@@ -9,11 +9,11 @@ from slide.formats import registry
 from slide.formats.arguments import uneven
 from slide.formats.format import Reading
 from slide.formats.items import Item
-from slide.formats.lines import SKIPPED, Index
 from slide.formats.options import LoadOptions
 from slide.formats.parts import opens_array, parts_of
 from slide.formats.puzzles import korf
 from slide.formats.puzzles.tiles import FEWEST_IN_A_LINE
+from slide.formats.rows import SKIPPED, Items, by_line
 from slide.formats.shared.ordering import is_numbered
 from slide.formats.source import MAX_PUZZLE_BYTES, Source
 from slide.formats.unwrap.captions import captions_of
@@ -22,11 +22,10 @@ from slide.formats.unwrap.lines import ONE_LINE
 from slide.formats.unwrap.records import Records
 from slide.model.pieces import MAX_SIDE
 
-# None stands for "nothing yet": the source is a pipe, and its writer is taking its time.
-Items = Iterator[Item | None]
-
 # More lines than a drawing and its goal have.
 _LOOK_AHEAD = 3 * MAX_SIDE
+# More than a board and its goal take, on a line each.
+_LOOK_AHEAD_BYTES = 1 << 20
 _LINES_JUDGED = 20
 # A writer that stops for so many seconds may be waiting for the answer to a bad line.
 _SILENCE = 1.0
@@ -36,29 +35,47 @@ _TOO_LARGE = (
 )
 
 
+class _Held:
+    """The first lines of a file. All but the latest are joined, and take a tenth of the room."""
+
+    def __init__(self) -> None:
+        self.latest: list[Item] = []
+        self.count = self.size = 0
+        self._blocks: list[Item] = []
+
+    def add(self, line: Item) -> None:
+        if len(self.latest) == 2 * _LOOK_AHEAD:
+            text = "\n".join(it.text for it in self.latest[:_LOOK_AHEAD])
+            self._blocks.append(self.latest[0]._replace(text=text))
+            del self.latest[:_LOOK_AHEAD]
+        self.latest.append(line)
+        self.count += 1
+        self.size += len(line.text) + 1
+
+    def __iter__(self) -> Iterator[Item]:
+        for block in self._blocks:
+            for number, text in enumerate(block.text.split("\n"), block.line):
+                yield Item(block.file, number, text)
+        yield from self.latest
+
+    def text(self) -> str:
+        return _text([*self._blocks, *self.latest])
+
+
 def items_in(lines: Items, folder: str, options: LoadOptions) -> Items:
     """Lines are held back only until it is clear that each is a puzzle of its own."""
-    held: list[Item] = []
-    if (yield from _hold(lines, held, options)) and (parts := _parts(held, folder, options)):
-        yield from parts
-    else:
-        order = korf.order_of(line.text for line in held[:_LINES_JUDGED])
+    held = _Held()
+    is_whole = yield from _hold(lines, held, folder, options)
+    if not (items := _parts(held, folder, options) if is_whole else None):
+        order = korf.order_of(line.text for line in islice(held, _LINES_JUDGED))
         # A title must not take the place of the first puzzle, as they are known by number.
-        body = dropwhile(lambda line: korf.is_heading(line.text), held) if order else held
+        body = dropwhile(lambda line: bool(order) and korf.is_heading(line.text), held)
         items = by_line(chain(body, lines), folder)
-        yield from (it and it._replace(tile_order=order) for it in items) if order else items
-
-
-def by_line(lines: Iterable[Item | None], folder: str) -> Items:
-    table = None
-    is_first = True
-    for line in lines:
-        if line is None or line.fault:
-            yield line
-        elif not SKIPPED.match(line.text):
-            if not (is_first and (table := Index.of(line.text, folder))):
-                yield line._replace(table=table) if table else line
-            is_first = False
+        if order:
+            items = (it and it._replace(tile_order=order) for it in items)
+        del body
+    del held  # Or it would stay in memory until the last item.
+    yield from items
 
 
 def stands_alone(item: Item, options: LoadOptions) -> bool:
@@ -95,53 +112,56 @@ def are_named_pair(source: Source, boards: list[Item]) -> bool:
     return len(boards) == 2 and captions_of(source, *([it.line] for it in boards)).make_a_pair
 
 
-def _hold(lines: Items, held: list[Item], options: LoadOptions) -> Generator[None, None, bool]:
+def _hold(
+    lines: Items, held: _Held, folder: str, options: LoadOptions
+) -> Generator[None, None, bool]:
     """Moves lines into `held`, and tells whether they are all the lines that there are."""
-    size, count_at_pause, pause_began = 0, 0, 0.0
+    count_at_pause, pause_began, size_to_judge = 0, 0.0, _LOOK_AHEAD_BYTES
     for line in lines:
         if line is not None:
-            held.append(line)
-            size += len(line.text) + 1
-            if line.fault or size > MAX_PUZZLE_BYTES:
-                head = Source(line.file, _text(held[:_LOOK_AHEAD]))
+            held.add(line)
+            if line.fault or held.size > MAX_PUZZLE_BYTES:
+                head = Source(line.file, _text(islice(held, _LOOK_AHEAD)))
                 if opens_array(head.text) or any(parts_of(head, options)):
                     raise FormatError(line.file, None, _TOO_LARGE)
                 return False
-            if len(held) % _LOOK_AHEAD == 0 and _is_list(held, options):
-                return False
+            if held.count % _LOOK_AHEAD == 0 or (held.size > size_to_judge and held.count > 1):
+                size_to_judge = held.size + _LOOK_AHEAD_BYTES
+                if _is_list(held, folder, options):
+                    return False
             continue
-        if len(held) > count_at_pause:
-            count_at_pause, pause_began = len(held), time.monotonic()
-            if _is_list(held, options):
+        if held.count > count_at_pause:
+            count_at_pause, pause_began = held.count, time.monotonic()
+            if _is_list(held, folder, options):
                 return False
-        elif held and time.monotonic() - pause_began > _SILENCE:
+        elif held.count and time.monotonic() - pause_began > _SILENCE:
             return False
         yield None
     return True
 
 
-def _is_list(held: list[Item], options: LoadOptions) -> bool:
+def _is_list(held: _Held, folder: str, options: LoadOptions) -> bool:
     """Is it an index, or are the latest two lines whole puzzles?"""
-    first = next(by_line(held[:_LOOK_AHEAD], ""), None)
-    filled = (line for line in reversed(held[-_LOOK_AHEAD:]) if not SKIPPED.match(line.text))
+    first = next(by_line(islice(held, _LOOK_AHEAD), folder), None)
+    filled = (line for line in held.latest[::-1] if not SKIPPED.match(line.text))
     latest = [first] if first and first.table else list(islice(filled, 2))
     return bool(latest) and all(stands_alone(line, options) for line in latest)
 
 
-def _parts(held: list[Item], folder: str, options: LoadOptions) -> Iterable[Item]:
+def _parts(held: _Held, folder: str, options: LoadOptions) -> Items | None:
     """The puzzles of a whole file, unless they are one to a line."""
-    lines = list(filter(None, by_line(held, folder)))
-    if not lines or lines[0].table:
-        return ()
-    file, text = lines[0].file, _text(held)
+    top = list(filter(None, islice(by_line(held, folder), _LINES_JUDGED + 1)))
+    if not top or top[-1].table:
+        return None
+    file, text = top[0].file, held.text()
     source = Source(file, tidied(text))
     parts = parts_of(source, options)
     if first := next(parts, None):
         parts = chain([first], parts)
         return (Item(file, it.line, it.text, is_part=True, name=it.name) for it in parts)
 
-    whole = Item(file, 1, text, is_part=True)
-    return [whole] if _is_one_puzzle(whole, source, lines, options) else ()
+    whole, lines = Item(file, 1, text, is_part=True), list(filter(None, by_line(held, folder)))
+    return iter([whole]) if _is_one_puzzle(whole, source, lines, options) else None
 
 
 def _is_one_puzzle(whole: Item, source: Source, lines: list[Item], options: LoadOptions) -> bool:
@@ -182,5 +202,5 @@ def _is_known(item: Item, options: LoadOptions) -> bool:
     return True
 
 
-def _text(lines: list[Item]) -> str:
+def _text(lines: Iterable[Item]) -> str:
     return "".join(f"{line.text}\n" for line in lines)

@@ -9,11 +9,12 @@ from itertools import chain, islice, takewhile
 from slide.errors import FormatError
 from slide.formats.format import Reading
 from slide.formats.items import Item, lines_in, lines_in_file
-from slide.formats.many import are_named_pair, by_line, is_wide, stands_alone, starts_with
+from slide.formats.many import are_named_pair, is_wide, stands_alone, starts_with
 from slide.formats.options import LoadOptions
 from slide.formats.parts import parts_of
 from slide.formats.puzzles.tiles import DOUBTFUL_PAIR, PAIR
 from slide.formats.reading import read
+from slide.formats.rows import by_line
 from slide.formats.source import STANDARD_INPUT, Source, TooLarge, name_of, read_source
 from slide.messages import Audience, Message
 from slide.support.files import StrPath

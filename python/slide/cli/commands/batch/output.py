@@ -27,6 +27,7 @@ _MAX_BYTES_SPELLED_OUT = 4 << 14
 _MAX_BYTES_READ = 1 << 20
 _OPENING = b'{"digest": "'
 _STATUS = re.compile(rb'"status": "(solved|unsolvable|stopped|error)"')
+_EMPTY_ROW = re.compile(rb'no board file", .*"input": \{(?:"(?:[^"\\]|\\.)*": ""(?:, )?)*\}\}$')
 
 
 class LineFormat(NamedTuple):
@@ -86,6 +87,11 @@ def _lines_in(stream: BinaryIO) -> Iterator[tuple[bytes, bool]]:
         yield start, bool(last)
 
 
+def _answers_an_empty_row(line: bytes) -> bool:
+    """Version 0.1.0 wrote an error for an index's row of empty cells, which is now no job."""
+    return b'"name": null, "status": "error"' in line[:80] and bool(_EMPTY_ROW.search(line))
+
+
 def _json(value: Any) -> bytes:
     try:
         return json.dumps(value, allow_nan=False).encode()
@@ -129,12 +135,8 @@ class OutputFile:
                 status = _STATUS.search(line)
                 if not (status and line.startswith(_OPENING)):
                     raise self._cannot_resume(number, "is not from `slide batch`")
-                job = next(filter(None, jobs), None)
-                if job is None:
-                    raise self._cannot_resume(number, "answers more puzzles than the input has")
-                if not line.startswith(line_format.prefix(job)):
-                    fault = f"answers another puzzle or options than {job.item.where}"
-                    raise self._cannot_resume(number, fault)
+                if not _answers_an_empty_row(line):
+                    self._take_job(number, line, jobs, line_format)
                 complete_bytes = old.tell()
                 yield status[1].decode()
 
@@ -150,6 +152,14 @@ class OutputFile:
     def close(self) -> None:
         with paths.writing(self._path), self._stream:
             self._sync()
+
+    def _take_job(self, number: int, line: bytes, jobs: Jobs, line_format: LineFormat) -> None:
+        job = next(filter(None, jobs), None)
+        if job is None:
+            raise self._cannot_resume(number, "answers more puzzles than the input has")
+        if not line.startswith(line_format.prefix(job)):
+            fault = f"answers another puzzle or options than {job.item.where}"
+            raise self._cannot_resume(number, fault)
 
     def _append(self, chunks: Iterable[bytes]) -> None:
         torn = 0
