@@ -121,6 +121,26 @@ impl<'p> Grid<'p> {
         true
     }
 
+    /// As `glide`, for any shape. It takes time for the piece's area, and for each cell on the way.
+    pub fn sweep(&mut self, id: usize, direction: Direction, distance: usize) -> bool {
+        let (shape, from) = (&self.kind(id).shape, self.pieces[id].place);
+        let offset = self.puzzle.frame().offset(direction);
+        // Where a path meets the piece again, the path of the edge beyond takes over.
+        let is_clear = shape.leading(from, direction).all(|first| {
+            (0..distance as isize)
+                .map(|steps| first.wrapping_add_signed(offset * steps))
+                .take_while(|&cell| self.owners[cell] != id as u32)
+                .all(|cell| self.may_enter(id, cell))
+        });
+        if is_clear {
+            let to = from.wrapping_add_signed(offset * distance as isize);
+            shape.cells(from).for_each(|cell| self.owners[cell] = HOLE);
+            shape.cells(to).for_each(|cell| self.owners[cell] = id as u32);
+            self.pieces[id].place = to;
+        }
+        is_clear
+    }
+
     /// Makes a legal step, and returns the piece that made it.
     #[inline]
     pub fn play(&mut self, step: Step) -> usize {
@@ -139,6 +159,16 @@ mod tests {
     #[test]
     fn a_glide_is_as_many_steps() {
         let start = "aa.......b/aa.......b/....#....b/........../.ccc....../........../......d...";
+        compare_with_steps(start, |grid, id, way, distance| grid.glide(id, way, distance));
+    }
+
+    #[test]
+    fn a_sweep_is_as_many_steps() {
+        let start = "a.a.a....b/aaaaa...../.......#.b/........../.c..c...../.c......../......d...";
+        compare_with_steps(start, |grid, id, way, distance| grid.sweep(id, way, distance));
+    }
+
+    fn compare_with_steps(start: &str, slide: fn(&mut Grid, usize, Direction, usize) -> bool) {
         let puzzle = drawn(start, "");
         let (mut grid, mut random) =
             (Grid::new(&puzzle, puzzle.start()), fastrand::Rng::with_seed(1));
@@ -151,7 +181,7 @@ mod tests {
                 stepped.can_step(id, direction).then(|| stepped.step(id, direction)).is_some()
             });
             let expected = if legal { stepped } else { grid.clone() };
-            assert_eq!(grid.glide(id, direction, distance), legal);
+            assert_eq!(slide(&mut grid, id, direction, distance), legal);
             assert_eq!((&grid.owners, &grid.pieces), (&expected.owners, &expected.pieces));
             glides += usize::from(legal);
         }

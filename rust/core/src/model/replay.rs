@@ -118,8 +118,12 @@ fn play(puzzle: &Puzzle, grid: &mut Grid, slide: Slide) -> Result<(usize, Direct
         return Err(Fault::Locked(name()));
     }
     let distance = slide.row.abs_diff(slide.to_row) + slide.col.abs_diff(slide.to_col);
-    // A long slide is tested in one go. Stepping covers other shapes, and finds the fault.
-    let is_done = distance > 2 && grid.glide(id, direction, distance.into());
+    // A long slide is tested in one go. Stepping finds the fault, and is quicker for a thin edge.
+    let (shape, steps) = (&grid.kind(id).shape, usize::from(distance));
+    let is_done = distance > 2
+        && (grid.glide(id, direction, steps)
+            || (shape.leading(place, direction).len() * steps > shape.area()
+                && grid.sweep(id, direction, steps)));
     for _ in 0..if is_done { 0 } else { distance } {
         let mut ahead = grid.kind(id).shape.leading(grid.pieces()[id].place, direction);
         if let Some(cell) = ahead.find(|&cell| !grid.may_enter(id, cell)) {
