@@ -3,7 +3,7 @@
 Slides cross the boundary packed, four bytes each: row, col, to_row, to_col.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, Literal, TypeAlias, final
 
 from slide.model.endings import Advice, Cause
@@ -17,6 +17,8 @@ __all__ = [
     "engines",
     "format_slides",
     "legal_slides",
+    "pack_lines",
+    "pack_lists",
     "resident_bytes",
 ]
 
@@ -76,7 +78,8 @@ class Puzzle:
         KeyboardInterrupt, and whatever `progress` raises, end the search and propagate.
         docs/contributing.md lists the further switches that tests use.
         """
-    def replay(self, slides: bytes) -> Replay: ...
+    def replay(self, parts: Iterable[bytes], pause: Callable[[], object]) -> Replay:
+        """Play the parts up to the first illegal slide. `pause` is called now and then."""
     def scramble(self, attempts: int, seed: int) -> list[_Cell]:
         """The places of the start's pieces, in order, after a random walk of legal steps."""
 
@@ -91,6 +94,12 @@ def format_slides(slides: bytes) -> bytes:
 
 def legal_slides(puzzle: Puzzle) -> bytes:
     """Every straight slide that the puzzle's start allows."""
+
+def pack_lines(text: str) -> tuple[bytes, int]:
+    """The slides of the plain lines that the text opens with, and how many characters they take."""
+
+def pack_lists(text: str) -> tuple[bytes, int]:
+    """The same for JSON's lists of four numbers, each with a comma after it."""
 
 def resident_bytes() -> int:
     """The bytes of this process that are in RAM."""

@@ -13,6 +13,7 @@ from slide.cli.commands.batch import output
 from slide.model.tiles import in_order, tile_board
 from slide.render.terminal.screen import Screen
 from slide.render.terminal.words import in_words
+from slide.support import budget
 
 BOARD = tile_board(2, 40, in_order(2, 40, "blank-first"))
 PUZZLE = slide.Puzzle(BOARD, BOARD, name="Circles")
@@ -109,3 +110,46 @@ def test_a_batch_resumes_from_lines_that_it_reads_in_parts(run, monkeypatch):
 def test_check_names_the_first_fault_when_a_slide_is_off_every_board(run, text, verdict):
     status, out, _ = run("check start near", stdin=text)
     assert (status, verdict in out) == (1, True)
+
+
+SHUTTLE = [[0, 0, 0, 1], [0, 1, 0, 0]] * 20_000
+LAYOUTS = {
+    "lines": lambda: "".join("{} {} {} {}\n".format(*it) for it in SHUTTLE),
+    "one comment": lambda: "# " + "x" * 400_000,
+    "blank lines": lambda: "\n" * 400_000 + "[]",
+    "one line": lambda: json.dumps({"status": "solved", "solution": SHUTTLE}),
+    "indented": lambda: json.dumps({"solution": SHUTTLE}).replace(" ", "\n    "),
+    "a long string first": lambda: json.dumps({"log": "x" * 400_000, "solution": SHUTTLE}),
+    "a long list last": lambda: json.dumps({"solution": [], "log": ["x" * 99] * 4000}),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_check_holds_little_of_a_solution(run, monkeypatch, layout):
+    for size in "formats.source._CHUNK", "formats.unwrap.json_text._STRETCH":
+        monkeypatch.setattr(f"slide.{size}", 2048)
+    monkeypatch.setattr("slide.cli.commands.check._MAX_BYTES_KEPT", 2048)
+    Path("still").write_text('{"start": ["A."], "goal": ["A."]}')
+    Path("moves").write_text(LAYOUTS[layout]())
+    run("check still")
+    ends = []
+    assert peak_of(lambda: ends.append(run("check still --solution moves"))) < 150_000
+    assert (ends[0].status, ends[0].out[:6]) == (0, "Valid:")
+
+
+@pytest.mark.parametrize("at", [0, 4680, 4682, 30_000])
+def test_check_names_a_late_slide_by_its_place_in_the_whole_file(run, at):
+    Path("still").write_text('{"start": ["A.."], "goal": ["A.."]}')
+    for bad in [0, 2, 0, 1], [0, 2, 0, 999]:
+        moves = [*SHUTTLE[:at], bad, *SHUTTLE[:6000]]
+        status, out, _ = run("check still", json.dumps(moves))
+        assert (status, f"slide {at + 1} (0 2 0 {bad[3]}) is illegal" in out) == (1, True)
+    assert run("check still", json.dumps(moves)[:-1]).status == 2
+
+
+def test_a_limit_during_the_replay_is_no_verdict(run, monkeypatch):
+    Path("still").write_text('{"start": ["A."], "goal": ["A."]}')
+    assert run("check still --time-limit 0", "0 0 0 1\n0 1 0 0\n").status == 0
+    monkeypatch.setattr(budget, "_FREE_SECONDS", 0)
+    status, out, _ = run("check still --time-limit 0", LAYOUTS["lines"]())
+    assert (status, out.startswith("Undecided: the time limit of 0 s ran out")) == (3, True)

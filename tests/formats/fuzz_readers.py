@@ -15,7 +15,7 @@ from collection_samples import SAMPLES
 with atheris.instrument_imports(include=["slide"]):
     import slide
     from slide.formats import writing  # noqa: F401
-    from slide.formats.notations.slides import read_solution
+    from slide.formats.notations.slides import Solution
     from slide.formats.shared.holding import every_board
 
 # The formats in which each reader is tried. None detects the format.
@@ -95,7 +95,7 @@ def read_puzzle(data, formats):
 def read_slides(data, scratch):
     scratch.write_bytes(data)
     with contextlib.suppress(slide.FormatError):
-        read_solution(scratch)
+        list(Solution(scratch).parts())
 
 
 def write_and_read(puzzle):

@@ -1,22 +1,32 @@
 import io
 import json
+from typing import NamedTuple
 
 import pytest
 
-from slide import FormatError
+from slide import FormatError, _core
+from slide.formats import source
 from slide.formats.notations import streaming
-from slide.formats.notations.slides import Solution, read_solution
+from slide.formats.notations.slides import Solution
+from slide.formats.unwrap import json_text
 
 SLIDES = [[n % 256, n % 7, n % 101, 255 - n % 256] for n in range(300)]
 LINES = "".join("{} {} {} {}\n".format(*slide) for slide in SLIDES)
 RESULT = {"status": "solved", "solution": SLIDES, "notes": ["[1, 2, 3, 4], ["]}
 
 
+class Read(NamedTuple):
+    slides: bytes
+    stray: tuple | None = None
+
+
 @pytest.fixture
 def read(monkeypatch):
     def read(text, encoding="utf-8"):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding))))
-        return read_solution("-")
+        given = Solution("-")
+        slides = b"".join(packed for packed, _ in given.parts())
+        return None if given.says_unsolvable else Read(slides, given.stray)
 
     return read
 
@@ -32,19 +42,19 @@ def read(monkeypatch):
     ],
 )
 def test_lines_and_json(read, text):
-    assert read(text) == Solution(bytes([0, 1, 0, 255, 2, 3, 4, 3]))
+    assert read(text) == Read(bytes([0, 1, 0, 255, 2, 3, 4, 3]))
 
 
 def test_no_slides_differs_from_no_solution(read):
-    assert read("") == Solution(b"")
+    assert read("") == Read(b"")
     assert read('{"status": "unsolvable", "solution": null}') is None
 
 
 @pytest.fixture(params=[41, 64, 1000])
 def _small_parts(request, monkeypatch):
     """So that a short text is read as one of hundreds of megabytes is."""
-    monkeypatch.setattr(streaming, "_PART", request.param)
-    monkeypatch.setattr(streaming, "_MAX_BYTES_READ_WHOLE", 500)
+    monkeypatch.setattr(source, "_CHUNK", request.param)
+    monkeypatch.setattr(json_text, "_STRETCH", request.param)
 
 
 @pytest.mark.usefixtures("_small_parts")
@@ -58,13 +68,13 @@ def test_a_long_solution_is_the_same_wherever_it_is_cut(read, encoding):
         json.dumps({"input": {"solution": [[9, 9, 9, 9]] * 20}, **RESULT}),
     ]
     for text in texts:
-        assert read(text, encoding) == Solution(b"".join(map(bytes, SLIDES))), text[:50]
+        assert read(text, encoding) == Read(b"".join(map(bytes, SLIDES))), text[:50]
 
 
 @pytest.mark.usefixtures("_small_parts")
 @pytest.mark.parametrize("stray", [(0, -1, 0, 1), (0, 0, 0, 256)])
 def test_a_number_beyond_a_byte_is_kept_for_the_checker(read, stray):
-    expected = Solution(b"".join(map(bytes, SLIDES)), stray)
+    expected = Read(b"".join(map(bytes, SLIDES)), stray)
     assert read(LINES + "{} {} {} {}\n".format(*stray) + LINES + "999 0 0 0") == expected
     assert read(json.dumps([*SLIDES, stray, *SLIDES])) == expected
 
@@ -112,3 +122,50 @@ def test_errors(read, text, line, cause):
     with pytest.raises(FormatError, match=cause) as caught:
         read(text)
     assert caught.value.line == line
+
+
+@pytest.mark.usefixtures("_small_parts")
+def test_an_endless_line_is_judged_as_a_whole_one(read):
+    line, pad = "0 1 0 255", " ," * 6000
+    for text in (
+        line + pad,
+        f"{line} #{'x' * 12_000}\n",
+        f"{line}{pad}#N/A{pad}x",
+        pad + "\n" + line,
+    ):
+        assert read(text) == Read(bytes([0, 1, 0, 255]))
+    for text in f"{line}{pad}7", "7" * 12_000, " " * 12_000 + line:
+        with pytest.raises(FormatError, match="longer than 10,000") as caught:
+            read(f"\n{text}\n{line}")
+        assert caught.value.line == 2
+
+
+@pytest.mark.usefixtures("_small_parts")
+def test_a_list_that_is_skimmed_never_passes_for_a_slide(read):
+    gap = " " * 3000
+    assert read(f"[[0,{gap}1,{gap}0,{gap}255]]") == Read(bytes([0, 1, 0, 255]))
+    with pytest.raises(FormatError, match=r"slide 1 is \[0, 1, 0, 2, 3\]"):
+        read(f'{{"solution": [[0,{gap}1,{gap}0,{gap}2,{gap}3]]}}')
+    with pytest.raises(FormatError, match='"solution" twice'):
+        read(f'{{"solution": {json.dumps(SLIDES)}, "solution": []}}')
+
+
+@pytest.mark.usefixtures("_small_parts")
+def test_strings_stay_as_written_and_what_is_between_them_is_tidied(read):
+    result = RESULT | {"notes": ['\\"\u2028\x85\\', "\u2029"] * 50}
+    text = json.dumps(result, ensure_ascii=False, separators=(",\xa0", ":\u2028"), sort_keys=True)
+    for saved in text, f"\ufeff{text}", f"```json\n{text}\n```\n":
+        assert read(saved) == Read(b"".join(map(bytes, SLIDES)))
+
+
+@pytest.mark.usefixtures("_small_parts")
+def test_a_late_letter_of_windows_1252_is_read(read):
+    assert read(LINES + "0\xa01 0 255 # \xe9", "cp1252").slides[-4:] == bytes([0, 1, 0, 255])
+
+
+@pytest.mark.parametrize(
+    "odd", ["01", "256", "1000", "1.0", "1e1", "-1", "", "1 1", "1#N/A", "\u0661"]
+)
+def test_the_core_packs_only_what_is_plain(odd):
+    assert _core.pack_lines(f"\n0,1;\t20 255 # x\n0 0 0 {odd}\n") == (bytes([0, 1, 20, 255]), 17)
+    assert _core.pack_lists(f"[ 0,1 ,\n20,255] ,[0,0,0,{odd}],") == (bytes([0, 1, 20, 255]), 17)

@@ -1,7 +1,9 @@
+import itertools
 import json
 import shlex
 import subprocess
 import sys
+import threading
 
 import pytest
 from hypothesis import find, given, settings
@@ -118,3 +120,21 @@ def test_a_missing_hypothesis_says_how_to_install_it():
 def test_a_mistyped_option_is_refused_even_where_nothing_is_searched(moves):
     with pytest.raises(TypeError, match="optimel"):
         slide.grade(slide.parse("a.\n\n.a"), moves, optimel="moves")
+
+
+def test_grade_keeps_its_limits_while_it_replays():
+    puzzle = slide.parse("a.\n\na.")
+    endless = itertools.cycle([(0, 0, 0, 1), (0, 1, 0, 0)])
+    with pytest.raises(slide.SearchStopped, match=r"time limit.*replaying the solution"):
+        slide.grade(puzzle, endless, time_limit=0)
+
+
+def test_a_few_slides_of_much_work_can_be_cancelled():
+    comb = slide.Shape.of((row, col) for row in range(200) for col in range(0, 100, 2))
+    board = slide.Board(200, 256, [slide.Piece(0, 0, comb)])
+    puzzle, moves = slide.Puzzle(board, board), [(0, 0, 0, 100), (0, 100, 0, 0)] * 50
+    cancel = threading.Event()
+    assert slide.grade(puzzle, moves, cancel=cancel)
+    cancel.set()
+    with pytest.raises(slide.SearchStopped, match="cancelled"):
+        slide.grade(puzzle, moves, cancel=cancel)

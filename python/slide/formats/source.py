@@ -8,15 +8,17 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
 from slide.errors import FormatError
 from slide.formats.advice import Advice
 from slide.formats.unwrap.decoding import encoding_of, tidied
+from slide.formats.unwrap.scanning import line_of
 from slide.messages import Text
 from slide.model.tiles import TileOrder
+from slide.support import budget
 from slide.support.files import StrPath
 from slide.support.text import excerpt
 
@@ -24,8 +26,8 @@ STANDARD_INPUT = "-"
 # What messages call a text that is no file.
 TEXT = "<text>"
 _MIB = 2**20
+_CHUNK = 2**16
 MAX_PUZZLE_BYTES = 16 * _MIB
-MAX_SOLUTION_BYTES = 1024 * _MIB
 
 NOT_TEXT = "this is not a text file; save it as plain text or CSV"
 
@@ -64,7 +66,7 @@ class Source(NamedTuple):
         return self
 
     def line(self, number: int) -> str:
-        return self.text.split("\n", number)[number - 1]
+        return line_of(self.text, number)
 
     def line_at(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
@@ -77,13 +79,16 @@ class Source(NamedTuple):
         return FormatError(self.name, line, cause, shown)
 
 
-def read_source(
-    path: StrPath, encoding: str | None = None, limit: int = MAX_PUZZLE_BYTES
-) -> Source:
+def moved_down(error: FormatError, lines: int) -> FormatError:
+    """An error in a text that follows so many lines of its file."""
+    return FormatError(error.file, error.line and error.line + lines, error._cause(), error.excerpt)
+
+
+def read_source(path: StrPath, encoding: str | None = None) -> Source:
     """Read a file, or standard input if `path` is the string "-"."""
-    name = name_of(path)
-    with reading_file(name):
-        data = _read_standard_input(name, limit) if path == STANDARD_INPUT else _read(name, limit)
+    name, data = name_of(path), bytearray()
+    for chunk in read_chunks(path, MAX_PUZZLE_BYTES):
+        data += chunk
     return _decode(name, data, encoding)._replace(path=os.fsdecode(path))
 
 
@@ -122,34 +127,40 @@ def text_source(name: str, text: str | bytes, encoding: str | None = None) -> So
     return _plain(name, text) if isinstance(text, str) else _decode(name, text, encoding)
 
 
-def _read(name: str, limit: int) -> bytearray:
+def read_chunks(path: StrPath, limit: int) -> Generator[bytes, None, None]:
+    """The bytes of a file or of standard input, which may be `limit` at most."""
+    name, size = name_of(path), 0
+    with reading_file(name), _opened(path, limit) as stream:
+        waiting = budget.uncounted if stream.isatty() else contextlib.nullcontext
+        while True:
+            with waiting():
+                chunk = stream.read(_CHUNK) or b""
+            if (size := size + len(chunk)) > limit:
+                raise _too_large(name, limit)
+            if b"\0" * 8 in chunk:  # No encoding has that many in a row.
+                raise FormatError(name, None, NOT_TEXT)
+            yield chunk
+            # A person would have to end the input twice.
+            if not chunk or (len(chunk) < _CHUNK and stream.isatty()):
+                return
+
+
+@contextlib.contextmanager
+def _opened(path: StrPath, limit: int) -> Iterator[BinaryIO]:
+    name = name_of(path)
     if "\0" in name:
         raise FileNotFoundError(name)
-    with open(name, "rb") as stream:
-        if os.fstat(stream.fileno()).st_size > limit:
-            raise _too_large(name, limit)
-        return _read_stream(name, stream, limit)
-
-
-def _read_standard_input(name: str, limit: int) -> bytearray:
-    if sys.stdin is None:
+    if path != STANDARD_INPUT:
+        with open(name, "rb") as stream:
+            if os.fstat(stream.fileno()).st_size > limit:
+                raise _too_large(name, limit)
+            yield stream
+    elif sys.stdin is None:
         raise FormatError(name, None, "it is closed")
-    if hasattr(sys.stdin, "buffer"):
-        return _read_stream(name, sys.stdin.buffer, limit)
-    return _read_stream(name, BytesIO(sys.stdin.read(limit + 1).encode(errors="replace")), limit)
-
-
-def _read_stream(name: str, stream: BinaryIO, limit: int) -> bytearray:
-    data = bytearray()
-    while chunk := stream.read(_MIB):
-        data += chunk
-        if len(data) > limit:
-            raise _too_large(name, limit)
-        if b"\0" * 8 in chunk:  # No encoding has that many in a row.
-            raise FormatError(name, None, NOT_TEXT)
-        if len(chunk) < _MIB and stream.isatty():  # Or the user would have to end input twice.
-            break
-    return data
+    elif hasattr(sys.stdin, "buffer"):
+        yield sys.stdin.buffer
+    else:
+        yield BytesIO(sys.stdin.read(limit + 1).encode(errors="replace"))
 
 
 def _too_large(name: str, limit: int) -> FormatError:
@@ -181,9 +192,13 @@ def _decode(name: str, data: bytes | bytearray, given: str | None) -> Source:
     return _plain(name, legacy.decode("cp1252", "replace"))._replace(legacy=legacy)
 
 
-def _plain(name: str, text: str) -> Source:
+def require_text(name: str, text: str) -> None:
     if has_surrogates(text):
         raise FormatError(name, None, "the text holds half of a surrogate pair")
     if "\0" in text:
         raise FormatError(name, None, NOT_TEXT)
+
+
+def _plain(name: str, text: str) -> Source:
+    require_text(name, text)
     return Source(name, tidied(text))

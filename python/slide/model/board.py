@@ -25,6 +25,7 @@ from slide.model.pieces import (
 from slide.model.plain import picture
 from slide.model.producer import BoardProducer, Producer, produce
 from slide.model.walk import after
+from slide.support import budget
 from slide.support.frozen import Frozen
 from slide.support.text import counted, quoted
 
@@ -131,7 +132,7 @@ class Board(Frozen, Drawn, BoardProducer):
         """The board after one slide, or after a list of them. Raises `IllegalMove`."""
         is_one = not isinstance(move, list | tuple) or (move and hasattr(move[0], "__index__"))
         slides, malformed = pack([move] if is_one else move)
-        fault = engine_puzzle(self).replay(slides).fault
+        fault = engine_puzzle(self).replay([slides], budget.check).fault
         if fault is not None or malformed is not None:
             index, reason = fault or (len(slides) // 4, malformed)
             raise IllegalMove(reason if is_one else f"slide {index + 1}: {reason}")

@@ -2,8 +2,8 @@
 
 import operator
 import struct
-from collections.abc import Iterable
-from itertools import chain, repeat
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, repeat
 from typing import Any, Literal, NamedTuple
 
 from slide.model.pieces import MAX_SIDE
@@ -12,6 +12,7 @@ from slide.support.text import counted, quoted
 Metric = Literal["steps", "straight", "moves"]
 METRICS: tuple[Metric, ...] = ("steps", "straight", "moves")
 UNIT: dict[Metric, str] = {"steps": "step", "straight": "straight slide", "moves": "move"}
+_SLIDES_IN_A_PART = 2**13
 
 
 class SolutionMove(NamedTuple):
@@ -61,9 +62,7 @@ def pack(moves: Iterable[Any] | bytes) -> tuple[bytes, str | None]:
     if isinstance(moves, bytes | bytearray):
         whole = len(moves) - len(moves) % 4
         return bytes(moves[:whole]), None if whole == len(moves) else "the move is cut short"
-    if not isinstance(moves, Iterable) or isinstance(moves, str):
-        raise TypeError(f"expected a list of moves, not {quoted(moves)}")
-    moves = list(moves)
+    moves = list(_iterator(moves))
     if set(map(type, moves)) <= {SolutionMove, tuple, list} and set(map(len, moves)) <= {4}:
         try:
             return bytes(chain.from_iterable(moves)), None
@@ -82,6 +81,21 @@ def pack(moves: Iterable[Any] | bytes) -> tuple[bytes, str | None]:
             return bytes(packed), f"the slide to ({to_row}, {to_col}) leaves the board"
         packed.extend((row, col, to_row, to_col))
     return bytes(packed), None
+
+
+def pack_in_parts(moves: Iterable[Any] | bytes) -> Iterator[tuple[bytes, str | None]]:
+    """As `pack`, for some thousands of moves at a time."""
+    if isinstance(moves, bytes | bytearray):
+        size = 4 * _SLIDES_IN_A_PART
+        return (pack(moves[at : at + size]) for at in range(0, len(moves), size))
+    rest = _iterator(moves)
+    return map(pack, iter(lambda: list(islice(rest, _SLIDES_IN_A_PART)), []))
+
+
+def _iterator(moves: Iterable[Any]) -> Iterator[Any]:
+    if not isinstance(moves, Iterable) or isinstance(moves, str):
+        raise TypeError(f"expected a list of moves, not {quoted(moves)}")
+    return iter(moves)
 
 
 def _fields(move: Any) -> Any:

@@ -1,11 +1,12 @@
 """Checking a solution, by replaying it cell by cell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from slide.model.moves import Length, pack
+from slide.model.moves import Length, pack_in_parts
 from slide.model.packed import PackedSlides
 from slide.model.puzzle import Puzzle
+from slide.support import budget
 
 
 class Verdict(NamedTuple):
@@ -28,13 +29,31 @@ def check(puzzle: Puzzle, moves: Iterable[Any] | bytes) -> Verdict:
     """Replay moves: `SolutionMove`s, or anything with their four fields, or 4-tuples."""
     if not isinstance(puzzle, Puzzle):
         raise TypeError(f"expected a Puzzle, not {type(puzzle).__name__}")
-    slides, malformed = pack(bytes(moves) if isinstance(moves, PackedSlides) else moves)
-    replay = puzzle._engine().replay(slides)
+    if isinstance(moves, PackedSlides):
+        moves = bytes(moves)
+    return replayed(puzzle, pack_in_parts(moves))
+
+
+def replayed(puzzle: Puzzle, parts: Iterable[tuple[bytes, str | None]]) -> Verdict:
+    """Replays what `pack` gives for each part. It takes none after that of the first bad move."""
+    count, malformed = 0, None
+
+    def slides() -> Iterator[bytes]:
+        nonlocal count, malformed
+        for packed, malformed in parts:
+            if count:
+                budget.check()
+            count += len(packed) // 4
+            yield packed
+            if malformed is not None:
+                return
+
+    replay = puzzle._engine().replay(slides(), budget.check)
     length = Length(*replay.length)
     if (fault := replay.fault) is not None:
         return Verdict(False, *fault, length)
     if malformed is not None:
-        return Verdict(False, len(slides) // 4, malformed, length)
+        return Verdict(False, count, malformed, length)
     if not replay.reaches_goal:
         return Verdict(False, None, "the moves are legal, but do not reach the goal", length)
     return Verdict(True, None, None, length)

@@ -1,8 +1,10 @@
 //! The Python binding. It converts values and watches for signals, and holds no rule of the puzzle.
 
 mod explore;
+mod numerals;
 mod options;
 mod outcome;
+mod replay;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -11,17 +13,11 @@ use slide_core::{Failure, KindSpec, Length, Limits, Point, PuzzleSpec, Slide};
 
 use self::options::{Keywords, budgeted, watched};
 use self::outcome::Outcome;
+use self::replay::Replay;
 
 type KindTuple = (Vec<Point>, bool, bool, Option<String>, Vec<Point>);
 type Placed = (usize, i32, i32);
 type Lengths = (u64, u64, u64);
-
-#[pyclass(frozen, get_all, module = "slide._core")]
-struct Replay {
-    fault: Option<(usize, String)>,
-    reaches_goal: bool,
-    length: Lengths,
-}
 
 #[pyclass(frozen, module = "slide._core")]
 struct Puzzle(slide_core::Puzzle);
@@ -68,14 +64,8 @@ impl Puzzle {
         }
     }
 
-    fn replay(&self, py: Python<'_>, slides: &[u8]) -> PyResult<Replay> {
-        let slides = unpack(slides)?.iter().copied().map(Slide::from_bytes);
-        let replay = py.detach(|| slide_core::replay(&self.0, slides));
-        Ok(Replay {
-            fault: replay.fault.map(|(index, fault)| (index, fault.to_string())),
-            reaches_goal: replay.reaches_goal,
-            length: lengths(replay.length),
-        })
+    fn replay(&self, parts: &Bound<'_, PyAny>, pause: &Bound<'_, PyAny>) -> PyResult<Replay> {
+        replay::replay(&self.0, parts, pause)
     }
 
     fn scramble(&self, py: Python<'_>, attempts: u64, seed: u64) -> PyResult<Vec<Point>> {
@@ -141,6 +131,8 @@ fn lengths(length: Length) -> Lengths {
 mod _core {
     #[pymodule_export]
     use super::explore::DistanceTable;
+    #[pymodule_export]
+    use super::numerals::{pack_lines, pack_lists};
     #[pymodule_export]
     use super::{Outcome, Puzzle, Replay};
     #[pymodule_export]

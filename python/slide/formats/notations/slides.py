@@ -1,178 +1,141 @@
-"""Solutions: one `row col to_row to_col` line a slide, or the JSON that `solve` prints.
-
-Slides are packed as they are read, so that a long solution's text is never held whole.
-"""
+"""Solutions: one `row col to_row to_col` line a slide, or the JSON that `solve` prints."""
 
 import contextlib
 import json
-import re
-from collections.abc import Iterator, Sequence
-from io import BytesIO
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
+from slide import _core
 from slide.errors import FormatError
 from slide.formats.notations.streaming import text_in_parts
-from slide.formats.source import Source, name_of
-from slide.formats.unwrap.json_text import decode_json
-from slide.formats.unwrap.records import fours
+from slide.formats.source import Source, moved_down, name_of
+from slide.formats.unwrap.decoding import tidied_json, with_plain_spaces
+from slide.formats.unwrap.json_text import UNREAD, JsonStream
+from slide.formats.unwrap.records import MAX_LINE, fours, within_length
 from slide.model.moves import pack
-from slide.model.pieces import MAX_SIDE
 from slide.support.files import StrPath
 from slide.support.text import shortened
 
-_BYTE_OF = {b"%d" % number: number for number in range(MAX_SIDE)}
+_Slides: TypeAlias = bytes | Sequence[Sequence[int]]
+_KEYS = ("status", "solution")
+# So many other keys are remembered, in case they come twice.
+_KEYS_KEPT = 16
+# Stands for the list of slides, and equals no second one.
+_REPLAYED = object()
 
 
-class Solution(NamedTuple):
-    """Packed slides. They end at `stray`, the first with a number that is off every board."""
+class Solution:
+    """The solution in a file ("-" is standard input). It is read once, and never held whole.
 
-    slides: bytes
-    stray: tuple[int, ...] | None = None
+    The attributes are known once all of `parts` has been taken.
+    """
 
+    def __init__(self, path: StrPath) -> None:
+        self._path, self._name = path, name_of(path)
+        self.count = 0
+        self.says_unsolvable = False
+        # The first slide with a number that is off every board.
+        self.stray: tuple[int, ...] | None = None
+        # How many lines of the file have been read and dropped.
+        self._lines = 0
+        # What is wrong with the first item of the JSON's list that is no slide.
+        self._fault: str | None = None
 
-class _Reader:
-    """The slides so far, and how many line ends have been read and dropped with them."""
+    def parts(self) -> Iterator[tuple[bytes, str | None]]:
+        """What `pack` gives for each part, up to the stray slide."""
+        with contextlib.closing(text_in_parts(self._path)) as text:
+            for slides in self._read(text):
+                packed, fault = pack(slides)
+                self.count += len(slides) // 4 if isinstance(slides, bytes) else len(slides)
+                if self.stray is None and slides:
+                    if fault and not isinstance(slides, bytes):
+                        self.stray = tuple(slides[len(packed) // 4])
+                    yield packed, fault
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._slides = BytesIO()
-        self._stray: tuple[int, ...] | None = None
-        self._count = self._lines = 0
-
-    def read_lines(self, parts: Iterator[str]) -> Solution:
-        for block in _recut("\n", chain(parts, "\n"), offset=1):
-            if (packed := _pack_plain(block.encode())) is not None:
-                self._add_packed(packed)
-            else:
-                with self._source(block) as source:
-                    lines = fours(source, block.split("\n"), 1, "row col to_row to_col")
-                    self._add([move for _, move in lines])
-            self._lines += block.count("\n")
-        return Solution(self._slides.getvalue(), self._stray)
-
-    def read_json(self, parts: Iterator[str]) -> Solution | None:
-        first = next(parts)
-        opening = _opening_of_slides(first)
-        blocks = _recut("[", chain([first[len(opening) :]], parts))
-        rest = next((it for it in blocks if not (opening and self._take_lists(it))), "")
-        with self._source("".join([opening, rest, *blocks])) as source:
-            moves = _moves_in(source, decode_json(source), self._count)
-        if moves is None:
-            return None
-        self._add(moves)
-        return Solution(self._slides.getvalue(), self._stray)
-
-    def _take_lists(self, block: str) -> bool:
-        """Take a block of JSON if it is only slides, each followed by a comma."""
-        packed = None
-        if block.startswith("[") and block.endswith("], ") and "\n" not in block:
-            packed = _pack_plain(f"{block[1:]}[".encode().replace(b"], [", b"\n"), b", ")
-        if packed is not None:
-            self._add_packed(packed)
-        elif block.strip(" \t\n"):
-            try:
-                *moves, last = json.loads(f"[{block}null]")
-            except (ValueError, RecursionError):
-                return False
-            if last is not None or not _are_slides(moves):
-                return False
-            self._add(moves)
-        self._lines += block.count("\n")
-        return True
-
-    def _add(self, moves: Sequence[Sequence[int]]) -> None:
-        packed, fault = pack(moves)
-        self._add_packed(packed)
-        self._count += len(moves) - len(packed) // 4
-        if fault and self._stray is None:
-            self._stray = tuple(moves[len(packed) // 4])
-
-    def _add_packed(self, packed: bytes) -> None:
-        self._count += len(packed) // 4
-        if self._stray is None:
-            self._slides.write(packed)
-
-    @contextlib.contextmanager
-    def _source(self, text: str) -> Iterator[Source]:
-        """The text that follows what was dropped. Its errors get the file's line numbers."""
-        try:
-            yield Source(self._name, text)
-        except FormatError as error:
-            line = error.line and error.line + self._lines
-            raise FormatError(error.file, line, error._cause(), error.excerpt) from None
-
-
-def read_solution(source: StrPath) -> Solution | None:
-    """The slides in a file ("-" is standard input), or None for JSON that says unsolvable."""
-    reader = _Reader(name_of(source))
-    with contextlib.closing(text_in_parts(source)) as parts:
-        head = []
+    def _read(self, parts: Iterator[str]) -> Iterator[_Slides]:
+        margin = part = plain = ""
         for part in parts:
-            head.append(part)
-            if part.strip():
+            if (plain := with_plain_spaces(part)).strip():
                 break
-        first = "".join(head)
-        read = reader.read_json if re.match(r"\s*[{\[]", first) else reader.read_lines
-        return read(chain([first], parts))
+            self._lines += plain.count("\n")
+            margin, part = (margin + plain).rpartition("\n")[2][: MAX_LINE + 1], ""
+        parts = chain([margin + part], parts)
+        if not plain.lstrip().startswith(("[", "{")):
+            yield from self._read_lines(map(with_plain_spaces, parts))
+            return
+        try:
+            yield from self._read_json(JsonStream(self._name, tidied_json(parts), skims=True))
+        except FormatError as error:
+            raise moved_down(error, self._lines) if error.line else error from None
 
+    def _read_lines(self, parts: Iterator[str]) -> Iterator[_Slides]:
+        for block in _whole_lines(parts):
+            packed, taken = _core.pack_lines(block)
+            yield packed
+            if taken < len(block):
+                rest, expected = Source(self._name, block[taken:]), "row col to_row to_col"
+                try:
+                    moves = [move for _, move in fours(rest, rest.text.split("\n"), 1, expected)]
+                except FormatError as error:
+                    raise moved_down(error, self._lines + block.count("\n", 0, taken)) from None
+                yield moves
+            self._lines += block.count("\n")
 
-def _recut(mark: str, parts: Iterator[str], offset: int = 0) -> Iterator[str]:
-    """The same text, cut only at `offset` from a mark."""
-    held: list[str] = []
-    for part in parts:
-        if (at := part.rfind(mark)) >= 0:
-            yield "".join([*held, part[: at + offset]])
-            held, part = [], part[at + offset :]
-        held.append(part)
-    yield "".join(held)
+    def _read_json(self, stream: JsonStream) -> Iterator[_Slides]:
+        """A fault of syntax comes before any other, and `status` may follow the slides."""
+        members: dict[str, Any] = {}
+        is_bare = stream.peek() == "["
+        for batch in [{"solution": UNREAD}] if is_bare else stream.batches():
+            for key, value in batch.items():
+                is_list = stream.peek() == "[" if value is UNREAD else isinstance(value, list)
+                if key == "solution" and is_list and key not in members:
+                    members[key] = _REPLAYED
+                    lists = stream.batches(_core.pack_lists) if value is UNREAD else [value]
+                    yield from self._checked(stream, filter(None, lists))
+                elif key in _KEYS or len(members) < _KEYS_KEPT:
+                    stream.add(members, key, stream.value() if value is UNREAD else value)
+                elif value is UNREAD:
+                    stream.value()
+        stream.end()
+        if cause := self._refusal(*map(members.get, _KEYS)):
+            raise FormatError(self._name, None, cause)
+        self.says_unsolvable = members.get("status") == "unsolvable"
 
+    def _checked(self, stream: JsonStream, batches: Iterable[Any]) -> Iterator[_Slides]:
+        """The batches of the list, up to the first with an item that is no slide."""
+        for batch in batches:
+            moves = [stream.value()] if batch[0] is UNREAD else batch
+            if self._fault:
+                continue
+            if isinstance(moves, bytes) or _are_slides(moves):
+                yield moves
+                continue
+            numbered = enumerate(moves, self.count + 1)
+            number, move = next(it for it in numbered if not _are_slides([it[1]]))
+            shown = shortened(json.dumps(move))
+            self._fault = f"slide {number} is {shown}, not [row, col, to_row, to_col]"
 
-def _pack_plain(data: bytes, separator: bytes = b" ") -> bytes | None:
-    """Pack lines that are exactly as `solve` writes them, with no loop in Python."""
-    lines = data.count(b"\n")
-    skeleton = (separator * 3 + b"\n") * lines
-    if data.translate(None, b"0123456789") != skeleton or not data.endswith(b"\n"):
-        return None
-    try:
-        packed = bytes(map(_BYTE_OF.__getitem__, data.replace(separator, b" ").split()))
-    except KeyError:
-        return None
-    # Three spaces allow a line at most four numbers, so this total means four on each.
-    return packed if len(packed) == 4 * lines else None
-
-
-def _opening_of_slides(text: str) -> str:
-    """JSON up to the bracket that opens its list of slides, or nothing if that is not in sight."""
-    if bare := re.match(r"\s*\[", text):
-        return bare[0]
-    with contextlib.suppress(ValueError, RecursionError):
-        if key := re.search(r'"solution"\s*:\s*\[', text):
-            opening = text[: key.end()]
-            # One brace closes it only if the key is the outermost object's.
-            if json.loads(opening + "]}").get("solution") == []:
-                return opening
-    return ""
-
-
-def _moves_in(source: Source, document: Any, taken: int) -> list[list[int]] | None:
-    """The slides of a document, from whose list so many have been taken already."""
-    moves = document
-    if isinstance(document, dict):
-        status, moves = document.get("status"), document.get("solution")
+    def _refusal(self, status: object, moves: object) -> str | None:
         if status == "unsolvable":
-            if moves:
-                raise source.error(None, "the JSON says unsolvable, yet holds a solution")
-            return None
+            holds_one = self.count or self._fault if moves is _REPLAYED else moves
+            return "the JSON says unsolvable, yet holds a solution" if holds_one else None
         if status == "stopped":
-            raise source.error(None, "the search was stopped, so there is no solution to check")
-    if not isinstance(moves, list):
-        raise source.error(None, 'the JSON has no "solution" list')
-    if not _are_slides(moves):
-        number, move = next((n, m) for n, m in enumerate(moves, taken + 1) if not _are_slides([m]))
-        cause = f"slide {number} is {shortened(json.dumps(move))}, not [row, col, to_row, to_col]"
-        raise source.error(None, cause)
-    return moves
+            return "the search was stopped, so there is no solution to check"
+        return self._fault if moves is _REPLAYED else 'the JSON has no "solution" list'
+
+
+def _whole_lines(parts: Iterator[str]) -> Iterator[str]:
+    """The same text, cut only after line ends. An endless line is cut down to what counts."""
+    held = ""
+    for part in chain(parts, "\n"):
+        lines, end, held = (held + part).rpartition("\n")
+        if end:
+            yield lines + end
+        if len(held) > MAX_LINE:
+            if (short := within_length(held)) is None:
+                yield held
+            held = short or ""
 
 
 def _are_slides(moves: list[list[object]]) -> bool:

@@ -2,64 +2,59 @@
 
 import codecs
 import contextlib
-import io
-import os
-import sys
+import re
 from collections.abc import Generator, Iterator
-from typing import BinaryIO
+from itertools import chain
 
+from slide.errors import FormatError
 from slide.formats.source import (
     MAX_PUZZLE_BYTES,
-    MAX_SOLUTION_BYTES,
-    STANDARD_INPUT,
-    _too_large,
+    NOT_TEXT,
     name_of,
-    read_source,
-    reading_file,
+    read_chunks,
+    require_text,
     text_source,
 )
-from slide.formats.unwrap.decoding import encoding_of
+from slide.formats.unwrap.decoding import encoding_of, with_line_feeds
+from slide.formats.unwrap.scanning import in_parts
 from slide.support.files import StrPath
 
-# Small enough to stay in cache.
-_PART = 2**16
-# Up to here a file is decoded in one go, with all the allowances that a puzzle's file gets.
-_MAX_BYTES_READ_WHOLE = MAX_PUZZLE_BYTES
+MAX_SOLUTION_BYTES = 2**30
 
 
 def text_in_parts(path: StrPath) -> Generator[str, None, None]:
-    """The text of a file, or of standard input, in parts that may end anywhere."""
+    """The text of a file, or of standard input, with line feeds. A part may end anywhere."""
     name = name_of(path)
-    if path == STANDARD_INPUT and not hasattr(sys.stdin, "buffer"):
-        yield read_source(path, limit=MAX_SOLUTION_BYTES).text
-        return
-    with reading_file(name), _opened(path) as stream:
-        head = stream.read(_MAX_BYTES_READ_WHOLE)
-        if len(head) < _MAX_BYTES_READ_WHOLE:
-            text = text_source(name, head).text
-            yield from (text[at : at + _PART] for at in range(0, len(text), _PART))
+    with contextlib.closing(read_chunks(path, MAX_SOLUTION_BYTES)) as chunks:
+        head = next(chunks)
+        encoding = encoding_of(head, None)
+        # A fence comes off only if it is closed, and what is pasted is not long.
+        if re.match(r"[\s\ufeff]*```", head.decode(encoding, "replace")):
+            whole = bytearray(head)
+            while len(whole) <= MAX_PUZZLE_BYTES and (chunk := next(chunks, b"")):
+                whole += chunk
+            yield from in_parts(text_source(name, bytes(whole)).text)
             return
-        decoder = codecs.getincrementaldecoder(encoding_of(head, None))("replace")
-        read_head, size, held = io.BytesIO(head).read, 0, ""
-        while data := read_head(_PART) or stream.read(_PART):
-            if (size := size + len(data)) > MAX_SOLUTION_BYTES:
-                raise _too_large(name, MAX_SOLUTION_BYTES)
-            text = held + decoder.decode(data)
+        held = ""
+        for part in _decoded(name, chain([head], chunks), encoding):
+            require_text(name, text := held + part)
             # A line end may be \r\n or \r\r\n, and must be tidied in one piece.
             cut = max(len(text.rstrip("\r")), len(text) - 2)
             held = text[cut:]
-            yield text_source(name, text[:cut]).text
-        yield text_source(name, held + decoder.decode(b"", True)).text
+            yield with_line_feeds(text[:cut])
+        yield with_line_feeds(held)
 
 
-@contextlib.contextmanager
-def _opened(path: StrPath) -> Iterator[BinaryIO]:
-    if path == STANDARD_INPUT:
-        yield sys.stdin.buffer
-        return
-    if "\0" in name_of(path):
-        raise FileNotFoundError(path)
-    with open(path, "rb") as stream:
-        if os.fstat(stream.fileno()).st_size > MAX_SOLUTION_BYTES:
-            raise _too_large(name_of(path), MAX_SOLUTION_BYTES)
-        yield stream
+def _decoded(name: str, chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
+    """As with a puzzle's file, what turns out not to be UTF-8 is taken for Windows-1252."""
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for chunk in chain(chunks, [b""]):
+        pending = decoder.getstate()[0]
+        try:
+            text = decoder.decode(chunk, not chunk)
+        except UnicodeError:
+            if encoding != "utf-8":
+                raise FormatError(name, None, NOT_TEXT) from None
+            decoder = codecs.getincrementaldecoder("cp1252")("replace")
+            text = decoder.decode((pending + chunk).removeprefix(codecs.BOM_UTF8))
+        yield text

@@ -15,8 +15,9 @@ from slide.formats.shared.ordering import is_numbered, with_order
 from slide.formats.shared.rules import with_options
 from slide.formats.source import Source
 from slide.formats.unwrap.counting import counts_up
+from slide.formats.unwrap.decoding import tidied
 from slide.formats.unwrap.grid import Grid, split_piece
-from slide.formats.unwrap.json_text import decode_shallow_json, without_comments
+from slide.formats.unwrap.json_text import decode_json, without_comments
 from slide.formats.unwrap.records import Records
 from slide.formats.unwrap.sides import Side, sides_among
 from slide.messages import Text
@@ -55,7 +56,7 @@ def _read_goal(records: Records, reading: Reading, _: Options) -> Reading:
 
 def _label(text: str) -> Line | None:
     is_json = re.match(r"\s*(?:\{|\[(?![A-Z@]))", text)  # A board may open with a piece named [.
-    return label_object(decode_shallow_json(Source("", text))) if is_json else None
+    return label_object(decode_json(Source("", tidied(text)))) if is_json else None
 
 
 def label_object(document: object) -> Line:
@@ -107,7 +108,7 @@ def _document(source: Source) -> tuple[object, Source]:
     if opening := re.search(r"(?m)^[ \t]*[{\[]", text):
         text = "\n" * text.count("\n", 0, opening.start()) + text[opening.start() :]
     source = source._replace(text=text)
-    document = decode_shallow_json(source)
+    document = decode_json(source)
     return document[0] if isinstance(document, list) and len(document) == 1 else document, source
 
 

@@ -8,6 +8,10 @@ import codecs
 import contextlib
 import locale
 import re
+from collections.abc import Iterable, Iterator
+
+from slide.formats.unwrap.scanning import in_parts
+from slide.support import budget
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
 _MARKS = {
@@ -17,11 +21,12 @@ _MARKS = {
 }
 _LEGACY = ("cp1252", "gb2312", "big5", "cp932", "cp949", "gbk", "latin-1")
 _CONFIDENT = 0.2
-_UNUSUAL = (
-    ("[\ufeff\u200b\u200e\u200f\u2060]", ""),
-    ("[\x85\u2028\u2029]", "\n"),
-    ("[\xa0\u2000-\u200a\u202f\u205f\u3000]", " "),
-)
+_PLAIN = {
+    **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", ""),
+    **dict.fromkeys("\x85\u2028\u2029", "\n"),
+    **dict.fromkeys(["\xa0", *map(chr, range(0x2000, 0x200B)), *"\u202f\u205f\u3000"], " "),
+}
+_STRING_OR_OTHER = r'("(?:[^"\\\n]+|\\.)*"?)|[^"]+'
 _DOS_END_OF_FILE = "\x1a"
 
 
@@ -41,7 +46,8 @@ def encoding_of(data: bytes | bytearray, given: str | None) -> str:
 
 def legacy_encodings(data: bytes) -> list[str]:
     """The encodings that fit the bytes and give different texts, the likeliest first."""
-    import chardet
+    with budget.uncounted():
+        import chardet
 
     guess = chardet.detect(data, include_encodings=_LEGACY, compat_names=False)
     sure = guess["confidence"] > _CONFIDENT and guess["encoding"]
@@ -61,13 +67,51 @@ def legacy_encodings(data: bytes) -> list[str]:
 
 
 def tidied(text: str) -> str:
-    """The text with plain line ends and spaces, and without Markdown's fence or unseen marks."""
+    """The text with plain line ends and spaces, and without Markdown's fence or unseen marks.
+
+    The strings of a JSON object stay as they are written.
+    """
+    text = with_line_feeds(text)
+    if "```" in text and (fenced := re.fullmatch(r"(?s)(\s*)```\w*(\n.*\n)```\s*", text)):
+        text = fenced[1] + fenced[2]
+    plain = with_plain_spaces(text)
+    if plain is not text and re.search(r'\{\s*"', plain) and re.search(r'"\s*:', plain):
+        return "".join(tidied_json(in_parts(text)))
+    return plain
+
+
+def with_line_feeds(text: str) -> str:
     text = text.removesuffix(_DOS_END_OF_FILE)
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if "```" in text and (fenced := re.fullmatch(r"(?s)(\s*)```\w*(\n.*\n)```\s*", text)):
-        text = fenced[1] + fenced[2]
-    if not text.isascii():
-        for pattern, plain in _UNUSUAL:
-            text = re.sub(pattern, plain, text)
     return text
+
+
+def with_plain_spaces(text: str) -> str:
+    """The same object, if there is nothing to change."""
+    if not text.isascii():
+        for unusual, plain in _PLAIN.items():
+            if unusual in text:
+                text = text.replace(unusual, plain)
+    return text
+
+
+def tidied_json(parts: Iterable[str]) -> Iterator[str]:
+    """The parts, which may end anywhere, with plain spaces between their strings."""
+    # What reopens the string, and the escape, in which the last part ended.
+    lead = ""
+    for part in parts:
+        text = lead + part
+        if with_plain_spaces(part) is not part:
+            between = re.sub(_STRING_OR_OTHER, lambda it: it[1] or with_plain_spaces(it[0]), text)
+            yield between[len(lead) :]
+        else:
+            yield part
+        lead = _open_string(text[text.rfind("\n") + 1 :]) if '"' in text else ""
+
+
+def _open_string(line: str) -> str:
+    unescaped = line.replace("\\\\", "..").replace('\\"', "..")
+    if unescaped.count('"') % 2 == 0:
+        return ""
+    return '"\\' if unescaped.endswith("\\") else '"'

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from slide.formats.source import Source
+from slide.formats.unwrap.scanning import lines_of
 from slide.model.pieces import MAX_SIDE
 from slide.support.text import shortened
 
@@ -13,7 +14,8 @@ GOAL_LINE = "goal"
 _HEAD = 2**16
 _SPREADSHEET_ERRORS = ("DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!")
 _MAX_DIGITS = 9
-_MAX_LINE = 10_000
+MAX_LINE = 10_000
+_PADDING = ",; \t"
 _USUAL_NUMBERS = {str(number): number for number in range(MAX_SIDE + 1)}
 _FLOAT = r"[-+]?\d{1,9}(?:\.\d{1,20})?(?:[eE][-+]?\d\d?)?"
 
@@ -34,7 +36,7 @@ class Records(NamedTuple):
 
     def numbered(self) -> Iterator[tuple[int, list[str]]]:
         """The number and the fields of each line that has any."""
-        lines = enumerate(self.source.text.split("\n"), 1)
+        lines = enumerate(lines_of(self.source.text), 1)
         return ((number, words) for number, line in lines if (words := fields(line)))
 
 
@@ -70,10 +72,10 @@ def as_integer(word: str) -> str:
 
 def numbers(source: Source, line_number: int, line: str) -> tuple[int, ...]:
     """All the numbers on a line. Anything else there is an error."""
-    if len(line) > _MAX_LINE:
-        line = line.partition(COMMENT)[0].rstrip(",; \t")
-        if len(line) > _MAX_LINE:
-            raise source.error(line_number, f"the line is longer than {_MAX_LINE:,} characters")
+    if len(line) > MAX_LINE:
+        line = line.partition(COMMENT)[0].rstrip(_PADDING)
+        if len(line) > MAX_LINE:
+            raise source.error(line_number, f"the line is longer than {MAX_LINE:,} characters")
     try:
         return tuple(map(_USUAL_NUMBERS.__getitem__, line.split()))
     except KeyError:
@@ -95,6 +97,14 @@ def numbers(source: Source, line_number: int, line: str) -> tuple[int, ...]:
             raise source.error(line_number, f"{shortened(word)} is far too large", (start, end))
         values.append(int(plain))
     return tuple(values)
+
+
+def within_length(opening: str) -> str | None:
+    """A short stand-in for the opening of an overlong line, or None if `numbers` must refuse it."""
+    content, mark, _ = opening.partition(COMMENT)
+    if len(content.rstrip(_PADDING)) > MAX_LINE:
+        return None
+    return (content[: MAX_LINE + 1] + mark).ljust(MAX_LINE + 1)
 
 
 def fours(
