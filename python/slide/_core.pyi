@@ -20,6 +20,7 @@ __all__ = [
     "pack_lines",
     "pack_lists",
     "resident_bytes",
+    "spare_bytes",
 ]
 
 _Metric: TypeAlias = Literal["steps", "straight", "moves"]
@@ -100,6 +101,9 @@ def pack_lines(text: str) -> tuple[bytes, int]:
 
 def pack_lists(text: str) -> tuple[bytes, int]:
     """The same for JSON's lists of four numbers, each with a comma after it."""
+
+def spare_bytes() -> int:
+    """How many more bytes this process can safely take, whatever limit it was given."""
 
 def resident_bytes() -> int:
     """The bytes of this process that are in RAM."""

@@ -35,4 +35,6 @@ pub use model::{
     Replay, Replayer, Rule, Slide, legal_slides, replay,
 };
 pub use portfolio::{Failure, Options, Outcome, Stopped, Verdict, engine_names, solve};
-pub use runtime::{Budget, Cancel, Limits, Progress, Refusal, Stop, Watcher, resident_bytes};
+pub use runtime::{
+    Budget, Cancel, Limits, Progress, Refusal, Stop, Watcher, resident_bytes, spare_bytes,
+};

@@ -106,6 +106,12 @@ fn resident_bytes() -> usize {
     slide_core::resident_bytes()
 }
 
+/// How many more bytes this process can safely take, whatever limit it was given.
+#[pyfunction]
+fn spare_bytes() -> usize {
+    slide_core::spare_bytes()
+}
+
 /// The names of the registered engines.
 #[pyfunction]
 fn engines() -> Vec<&'static str> {
@@ -136,5 +142,7 @@ mod _core {
     #[pymodule_export]
     use super::{Outcome, Puzzle, Replay};
     #[pymodule_export]
-    use super::{default_limits, engines, format_slides, legal_slides, resident_bytes};
+    use super::{
+        default_limits, engines, format_slides, legal_slides, resident_bytes, spare_bytes,
+    };
 }

@@ -119,7 +119,7 @@ fn with_spares_alike(puzzle: &Puzzle) -> Option<Puzzle> {
 /// What might help after a stop, beside raising the limit that was met.
 fn advice(stop: Option<Stop>, task: Task, wanted: Option<Metric>, driver: &Driver) -> Vec<Advice> {
     let uses_disk = !has_the_schedule_for_tiles(task.puzzle);
-    let wants_disk = matches!(stop, Some(Stop::MemoryLimit(_)))
+    let wants_disk = stop.is_some_and(Stop::is_want_of_memory)
         && task.folder.is_none()
         && (wanted.is_some() || suits_exact_search(task.puzzle));
     let advice = [

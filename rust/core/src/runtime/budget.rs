@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use rayon_core::ThreadPool;
 
-use super::memory::{ALWAYS_FREE, default_limit};
+use super::memory::{ALWAYS_FREE, Supply};
 
 /// How often the watcher is called, which bounds the wait for Ctrl-C.
 pub(super) const WATCH_INTERVAL: Duration = Duration::from_millis(50);
@@ -17,7 +17,7 @@ const UNCOUNTED: usize = 3 << 20;
 #[derive(Clone, Debug, Default)]
 pub struct Limits {
     pub time: Option<Duration>,
-    /// In bytes. By default, half of what the machine or its container has free.
+    /// In bytes. By default, half of what this process could still take.
     pub memory: Option<usize>,
     /// By default, one for each core.
     pub threads: Option<usize>,
@@ -57,7 +57,7 @@ pub type Watcher = Box<dyn FnMut(Progress) + Send>;
 pub enum Stop {
     TimeLimit(Duration),
     MemoryLimit(usize),
-    /// The system refused memory that the limit allowed.
+    /// The system has less to give than the limit allows.
     OutOfMemory,
     /// The work folder would hold more than this many bytes.
     DiskLimit(u64),
@@ -84,7 +84,7 @@ pub struct Budget {
     limits: Limits,
     started: Instant,
     caller: ThreadId,
-    memory_limit: OnceLock<usize>,
+    supply: Supply,
     threads: OnceLock<usize>,
     pub(super) pool: Mutex<Option<Arc<ThreadPool>>>,
     memory_used: AtomicUsize,
@@ -102,7 +102,7 @@ impl Budget {
             limits,
             started: Instant::now(),
             caller: thread::current().id(),
-            memory_limit: OnceLock::new(),
+            supply: Supply::new(),
             threads: OnceLock::new(),
             pool: Mutex::default(),
             memory_used: AtomicUsize::new(0),
@@ -188,11 +188,12 @@ impl Budget {
 
     pub fn threads(&self) -> usize {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        *self.threads.get_or_init(|| self.limits.threads.unwrap_or_else(cores).max(1))
+        let wanted = || self.limits.threads.unwrap_or_else(cores);
+        *self.threads.get_or_init(|| wanted().clamp(1, self.supply.most_threads()))
     }
 
     pub fn memory_limit(&self) -> usize {
-        *self.memory_limit.get_or_init(|| self.limits.memory.unwrap_or_else(default_limit))
+        self.limits.memory.unwrap_or_else(|| self.supply.default_limit())
     }
 
     /// The limit, less a margin for what no claim counts: code, stacks and the allocator's slack.
@@ -203,11 +204,22 @@ impl Budget {
     }
 
     pub fn memory_left(&self) -> usize {
-        self.claimable().saturating_sub(self.memory_used.load(Relaxed))
+        let most = self.claimable().min(self.supply.ceiling(self.threads()));
+        most.saturating_sub(self.memory_used.load(Relaxed))
     }
 
-    fn allows(&self, total: usize) -> bool {
-        (self.limits.memory.is_none() && total <= ALWAYS_FREE) || total <= self.claimable()
+    fn allows(&self, used: usize, total: usize) -> bool {
+        ((self.limits.memory.is_none() && total <= ALWAYS_FREE) || total <= self.claimable())
+            && self.supply.gives(used, total, || self.threads())
+    }
+
+    /// Why so many more bytes were refused. The limit is blamed only if a higher one could help.
+    fn shortage(&self, bytes: usize) -> Stop {
+        let (total, most) =
+            (self.memory_used.load(Relaxed).saturating_add(bytes), self.claimable());
+        let is_the_systems = self.supply.ceiling(self.threads()) < most
+            || (total <= most && self.supply.has_refused());
+        if is_the_systems { Stop::OutOfMemory } else { Stop::MemoryLimit(self.memory_limit()) }
     }
 
     /// An empty claim on the memory limit.
@@ -225,13 +237,14 @@ pub struct Claim<'b> {
 impl Claim<'_> {
     pub fn add(&self, bytes: usize) -> Result<(), Stop> {
         let (budget, is_granted) = (self.budget, self.try_add(bytes));
-        if is_granted { Ok(()) } else { Err(budget.halt(Stop::MemoryLimit(budget.memory_limit()))) }
+        if is_granted { Ok(()) } else { Err(budget.halt(budget.shortage(bytes))) }
     }
 
     /// For memory that the search can do without: a refusal stops nothing.
     pub fn try_add(&self, bytes: usize) -> bool {
         let budget = self.budget;
-        let grow = |used: usize| used.checked_add(bytes).filter(|&total| budget.allows(total));
+        let grow =
+            |used: usize| used.checked_add(bytes).filter(|&total| budget.allows(used, total));
         let is_granted = budget.memory_used.fetch_update(Relaxed, Relaxed, grow).is_ok();
         self.bytes.fetch_add(if is_granted { bytes } else { 0 }, Relaxed);
         is_granted

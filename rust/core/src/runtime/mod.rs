@@ -6,4 +6,9 @@ mod memory;
 mod threads;
 mod work;
 
-pub use self::{budget::*, disk::*, memory::resident_bytes, work::*};
+pub use self::{
+    budget::*,
+    disk::*,
+    memory::{resident_bytes, spare_bytes},
+    work::*,
+};

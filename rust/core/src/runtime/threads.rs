@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 use super::budget::WATCH_INTERVAL;
+use super::memory::STACK;
 use crate::runtime::{Budget, Stop, lock};
 
 const SPIN: Duration = Duration::from_micros(500);
@@ -57,7 +58,8 @@ impl Budget {
         let mut pool = lock(&self.pool);
         if pool.as_ref().is_none_or(|pool| pool.current_num_threads() < threads) {
             let threads = threads.next_power_of_two().min(self.threads() - 1).max(threads);
-            *pool = ThreadPoolBuilder::new().num_threads(threads).build().ok().map(Arc::new);
+            let builder = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK);
+            *pool = builder.build().ok().map(Arc::new);
         }
         pool.clone()
     }
