@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import signal
 import subprocess
@@ -241,14 +242,39 @@ def test_a_stranger_with_one_of_our_names_is_refused_and_kept(tmp_path, suffix):
     assert contents(tmp_path) == {f"slide-search.{suffix}": b"mine"}
 
 
-def test_a_folder_serves_one_search_at_a_time(tmp_path):
+@pytest.mark.parametrize("lock_is_removed", [False, True])
+def test_a_folder_serves_one_search_at_a_time(tmp_path, lock_is_removed):
+    if lock_is_removed and os.name != "posix":
+        pytest.skip("needs a lock on the folder itself")
+
     def intrude(_):
+        if lock_is_removed:
+            (tmp_path / "slide-search.lock").unlink()
         slide.search(KLOTSKI, work_dir=tmp_path)
+        pytest.fail("two searches shared a folder")
 
     with pytest.raises(slide.WorkDirError, match="another search"):
         slide.search(
             LONG, optimal="moves", work_dir=tmp_path, progress=intrude, time_limit=PATIENCE
         )
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_a_child_that_was_forked_during_a_search_does_not_keep_the_folder(tmp_path):
+    code = f"""if True:
+        import os, pickle, sys, threading, slide
+        long, forked, (wait, end) = pickle.load(sys.stdin.buffer), threading.Event(), os.pipe()
+        def fork(_):
+            if os.fork() == 0:
+                os.close(end)
+                os._exit(len(os.read(wait, 1)))
+            forked.set()
+        options = dict(optimal="moves", work_dir={str(tmp_path)!r}, cancel=forked)
+        print(slide.search(long, progress=fork, **options).status)
+        print(slide.search(long, **options).status)
+    """
+    out = subprocess.check_output([*PYTHON, code], input=pickle.dumps(LONG), timeout=PATIENCE)
+    assert out.split() == [b"stopped"] * 2
 
 
 def test_a_file_is_no_folder_and_a_disk_limit_needs_one(tmp_path, run):

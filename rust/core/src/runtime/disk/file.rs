@@ -31,6 +31,21 @@ pub fn failed(error: io::Error) -> Stop {
     Stop::DiskFault(error.kind())
 }
 
+/// Waits until what was written is on the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    let result = file.sync_all();
+    // There the standard library asks for F_FULLFSYNC, which SMB shares and some others lack.
+    #[cfg(target_vendor = "apple")]
+    if let Err(error) = &result {
+        use rustix::io::Errno;
+        let lacking = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::INVAL];
+        if Errno::from_io_error(error).is_some_and(|it| lacking.contains(&it)) {
+            return Ok(rustix::fs::fsync(file)?);
+        }
+    }
+    result
+}
+
 impl DataFile {
     pub fn append(self: &Arc<Self>, words: &[u64]) -> Result<Extent, Stop> {
         let bytes = bytemuck::cast_slice(words);

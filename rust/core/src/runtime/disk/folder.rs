@@ -1,6 +1,6 @@
 //! Takes a folder for one search, and leaves in it either nothing or a whole checkpoint.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -11,8 +11,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::checkpoint::{Checkpoint, Files, Loading, Saving, to_bytes};
-use super::file::{DataFile, Quota, failed};
+use super::file::{DataFile, Quota, failed, sync};
 use super::header::{self, Header, MARK, Mismatch};
+use super::lock::Lock;
 use crate::model::{Metric, Puzzle};
 use crate::runtime::{Stop, lock};
 
@@ -135,13 +136,13 @@ impl Folder {
         let draft = self.new_file()?;
         draft.append_bytes(&Checkpoint { files, lower_bound, state }.encode(&self.header))?;
         for file in saving.0.values().chain([&draft]) {
-            file.file.sync_data().map_err(failed)?;
+            sync(&file.file).map_err(failed)?;
         }
         fs::rename(&draft.path, name(&self.path, CHECKPOINT)).map_err(failed)?;
         draft.keep.store(true, Relaxed);
         // The rename must reach the disk before the old checkpoint's files are removed. Windows
         // cannot open a folder.
-        _ = File::open(&self.path).and_then(|folder| folder.sync_all());
+        _ = File::open(&self.path).and_then(|folder| sync(&folder));
         let pause = LEAST_BETWEEN_SAVES.max(began.elapsed() * WORK_PER_SAVE);
         let (bytes, next_due) = (draft.len.load(Relaxed), Some(Instant::now() + pause));
         let new = Saved { files: saving.0, lengths, bytes, next_due };
@@ -180,7 +181,7 @@ impl Drop for Folder {
     }
 }
 
-fn name(folder: &Path, suffix: impl std::fmt::Display) -> PathBuf {
+pub(super) fn name(folder: &Path, suffix: impl std::fmt::Display) -> PathBuf {
     folder.join(format!("{PREFIX}{suffix}"))
 }
 
@@ -245,32 +246,4 @@ fn remove_leftovers(folder: &Path, needed: &[(u64, u64)]) -> Result<(), Refusal>
         fs::remove_file(&path).map_err(unusable)?;
     }
     Ok(())
-}
-
-/// Keeps other searches out. The system lifts it if the process dies.
-struct Lock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    fn take(folder: &Path) -> Result<Self, Refusal> {
-        let path = name(folder, "lock");
-        if fs::symlink_metadata(&path).is_ok_and(|facts| !facts.is_file() || facts.len() > 0) {
-            return Err(Refusal::NotOurs(path));
-        }
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(|error| Refusal::Unusable(folder.into(), error))?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Refusal::Busy(folder.into())),
-            // Some network drives have no locks, and the checksums still guard the answer.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { path, _file: file }),
-        }
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        _ = fs::remove_file(&self.path);
-    }
 }

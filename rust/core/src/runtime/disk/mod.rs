@@ -10,6 +10,7 @@ mod checkpoint;
 mod file;
 mod folder;
 mod header;
+mod lock;
 
 pub use checkpoint::{Loading, Saving, Span};
 pub use file::{DataFile, Extent};
