@@ -15,6 +15,7 @@ from slide.errors import InvalidPuzzle, WorkDirError
 from slide.model.endings import Stop
 from slide.support.budget import LimitReached
 from slide.support.extras import MissingExtra
+from slide.support.exhaustion import refusals_as_memory_errors
 from slide.support.text import printable
 
 _COMPLETION = "_SLIDE_COMPLETE"
@@ -85,7 +86,8 @@ def _expanded(words: list[str]) -> list[str]:
 
 def _status_of(command: click.Command, name: str) -> int:
     try:
-        return _invoke(command, name)
+        with refusals_as_memory_errors():
+            return _invoke(command, name)
     except click.exceptions.Exit as ending:
         return ending.exit_code
     except click.ClickException as error:

@@ -75,14 +75,15 @@ class Stop(Message):
         clauses = [_CAUSES[self.cause].format(seconds=seconds, size=size, fault=self.fault)]
         if self.needed is not None:
             needs = f"{self.doing or 'it'} would take {size_in_words(self.needed)}"
-            clauses = [f"{needs}, and the memory limit is {size}"]
+            has = "the system can give" if self.cause == "out_of_memory" else "the memory limit is"
+            clauses = [f"{needs}, and {has} {size}"]
         elif self.doing:
             clauses[0] += f" while {self.doing}"
         if self.tried and audience != "page":
             clauses[0] += f" (tried: {', '.join(self.tried)})"
         if self.metric and self.lower_bound and self.lower_bound > 1:
             clauses.append(f"no solution has fewer than {in_units(self.lower_bound, self.metric)}")
-        if self.limit is not None and audience != "page":
+        if self.cause.endswith("_limit") and self.limit is not None and audience != "page":
             clauses.append(f"raise {option(self.cause, audience)}")
         if self.cause == "disk_full":
             clauses.append("make room on it")

@@ -55,6 +55,7 @@ class Budget:
     ) -> None:
         self._time_limit = math.inf if time_limit is None else time_limit
         self._memory_limit = memory_limit
+        self._system_gives: int | None = None
         self._cancel = cancel
         self._began = time.monotonic()
         self._spared_until = self._began
@@ -85,8 +86,18 @@ class Budget:
             raise LimitReached("cancelled")
         if self._seconds_spent() > self._time_limit and time.monotonic() > self._spared_until:
             raise LimitReached("time_limit", self._time_limit)
-        if (held := self._bytes_held()) and held > self._memory():
-            raise LimitReached("memory_limit", self._memory())
+        if held := self._bytes_held():
+            self._fit(held)
+
+    def _fit(self, held: int, needed: int | None = None) -> None:
+        # A control group or a full machine kills without a MemoryError, whatever the limit is.
+        if self._system_gives is None:
+            self._system_gives = held + _core.spare_bytes()
+        total = held + (needed or 0)
+        if self._system_gives < min(total, self._memory()):
+            raise LimitReached("out_of_memory", self._system_gives if needed else None, needed)
+        if total > self._memory():
+            raise LimitReached("memory_limit", self._memory(), needed)
 
     def _seconds_spent(self) -> float:
         return max(time.monotonic() - self._began - _FREE_SECONDS, 0)
@@ -157,8 +168,8 @@ def lift() -> None:
 def require(size: int) -> None:
     """Refuses at once what will take so many bytes more, if they would not fit."""
     budget = _current.get()
-    if budget and size > _FREE_BYTES and budget._bytes_held() + size > budget._memory():
-        raise LimitReached("memory_limit", budget._memory(), size)
+    if budget and size > _FREE_BYTES:
+        budget._fit(budget._bytes_held(), size)
 
 
 def lent(options: dict[str, Any]) -> contextlib.AbstractContextManager[dict[str, Any]]:
