@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+import psutil
 
 import slide
 
@@ -43,6 +45,15 @@ def started(*arguments, module="slide", **options):
             yield process
         finally:
             process.kill()
+
+
+def workers():
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            if "slide.batch" in " ".join(child.cmdline()):
+                found.append(child)
+    return found
 
 
 def eventually(condition):

@@ -15,23 +15,15 @@ import psutil
 import pytest
 
 import slide
-from batches import CLASSIC, ENDLESS, JAMMED, RUSH_HOUR, corridor, eventually, steps_of
+from batches import CLASSIC, ENDLESS, JAMMED, RUSH_HOUR, corridor, eventually, steps_of, workers
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
+from slide.batch.holdings import Holdings
 from slide.batch.sharing import MemoryShares
 from slide.batch.sources import jobs_in
 from slide.batch.stream import JOBS_AHEAD_PER_WORKER, MAX_CHUNK, Stream
 from slide.formats import LoadOptions
 from slide.support.extras import MissingExtra
 from slide.support.keywords import checked
-
-
-def workers():
-    found = []
-    for child in psutil.Process().children():
-        with contextlib.suppress(psutil.Error):
-            if "slide.batch" in " ".join(child.cmdline()):
-                found.append(child)
-    return found
 
 
 def test_every_sort_of_item_gets_the_answer_of_a_plain_search():
@@ -64,6 +56,7 @@ class FakeWorkers:
 
     def __init__(self, hold_first=False):
         self.rng, self.hold_first, self.pending, self.idle_polls = Random(0), hold_first, [], 0
+        self.held = Holdings(None)
 
     def count(self):
         self.idle_polls += 1
@@ -74,7 +67,7 @@ class FakeWorkers:
             future.set_result(Answers(lines[: self.rng.randint(1, 2 * len(lines))], 0, 0))
         return 2
 
-    def submit(self, jobs, threads):
+    def submit(self, jobs, threads, alone):
         self.idle_polls = 0
         self.pending.append((future := Future(), [job.item.line for job in jobs]))
         return future

@@ -6,6 +6,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 
 import pytest
 from distributed import Client
@@ -85,6 +86,58 @@ def test_closing_a_batch_ends_its_searches(cluster):
         assert next(answers).length.moves == 81
         eventually(lambda: searching(client))
     eventually(lambda: not searching(client))
+
+
+def test_cancelling_a_batch_ends_its_searches(cluster):
+    client, cancel = cluster[0], threading.Event()
+    puzzles = [CLASSIC, *[ENDLESS] * 9]
+    answers = slide.solve_many(puzzles, client=client, optimal="moves", cancel=cancel)
+    assert next(answers).length.moves == 81
+    eventually(lambda: searching(client))
+    cancel.set()
+    eventually(lambda: not searching(client))
+    assert [answer.reason for answer in answers] == ["the search was cancelled"] * 9
+
+
+@contextmanager
+def without_slide(run_there):
+    """Makes every import of Slide fail, in the processes in which `run_there` calls a function."""
+
+    def hide():
+        ours = [name for name in sys.modules if name.partition(".")[0] == "slide"]
+        sys.hidden = {name: sys.modules.pop(name) for name in ours}
+        sys.modules["slide"] = None
+
+    def restore():
+        del sys.modules["slide"]
+        sys.modules.update(sys.hidden)
+
+    run_there(hide)
+    try:
+        yield
+    finally:
+        run_there(restore)
+
+
+def test_a_scheduler_or_any_worker_without_slide_is_named_at_once(cluster, run):
+    client, _ = cluster
+    worker = max(client.nthreads())
+    for machine, run_there in (
+        ("the Dask scheduler", client.run_on_scheduler),
+        (f"the Dask worker at {worker}", partial(client.run, workers=[worker])),
+    ):
+        with without_slide(run_there):
+            with pytest.raises(ImportError, match=f"{machine} cannot import this version of Slide"):
+                slide.solve_many([CLASSIC], client=client)
+            status, _, err = run(f"batch - --scheduler {client.scheduler.address}")
+        assert (status, err.count("\n"), err.startswith(f"Error: {machine} ")) == (2, 1, True)
+
+
+def test_a_worker_without_slide_that_comes_after_the_start_is_named_too(cluster):
+    client, _ = cluster
+    answers = slide.solve_many([CLASSIC], client=client)
+    with without_slide(client.run), pytest.raises(ImportError, match="the Dask worker at tcp:"):
+        next(answers)
 
 
 def test_killing_a_worker_midway_loses_nothing_and_work_in_flight_is_bounded(cluster):

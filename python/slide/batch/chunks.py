@@ -2,21 +2,29 @@
 
 import time
 from collections.abc import Callable, Sequence
-from types import SimpleNamespace
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from slide.batch.jobs import Job
+from slide import _core
+from slide.batch.holdings import size_of
+from slide.batch.jobs import Entry, Job
 from slide.batch.results import BatchResult
-from slide.errors import InvalidPuzzle
 from slide.formats import LoadOptions
 from slide.messages import Audience
 from slide.model.endings import Stop
+from slide.model.puzzle import Puzzle
+from slide.model.result import Result, stopped
 from slide.solving.options import BatchOptions
-from slide.solving.solver import search
-from slide.solving.stops import without_advice
+from slide.solving.solver import result_of
+from slide.support import budget
+from slide.support.budget import Budget, LimitReached
 
-# Roughly the size of an answer without its solution.
-_ANSWER_OVERHEAD_BYTES = 500
+_MAX_ANSWER_BYTES = 1 << 20
+# A smaller job is read within what a budget does not count, so it is spared the cost of one.
+_SMALL_JOB_BYTES = 4 << 10
+
+Keep = Callable[[Budget], AbstractContextManager[None]]
 
 
 class Plan(NamedTuple):
@@ -29,11 +37,15 @@ class Plan(NamedTuple):
 
 
 class Share(NamedTuple):
-    """What one search may use. It is `exclusive` if no other runs beside it."""
+    """What one search may use, less what is `held` elsewhere.
+
+    It is `exclusive` if no other runs beside it, so that there is no more to be had.
+    """
 
     memory: int
     threads: int
     exclusive: bool
+    held: int = 0
 
 
 class Answers(NamedTuple):
@@ -44,39 +56,102 @@ class Answers(NamedTuple):
     size: int
 
 
+class _Deadline:
+    """Ends work that is unwanted, or that keeps finished answers waiting. Once set, it stays so."""
+
+    def __init__(self, is_unwanted: Callable[[], bool]) -> None:
+        self._is_unwanted = is_unwanted
+        self.time = float("inf")
+        self.was_set = False
+
+    def is_set(self) -> bool:
+        self.was_set = self.was_set or self._is_unwanted() or time.perf_counter() > self.time
+        return self.was_set
+
+
 def solve_chunk(
     jobs: Sequence[Job],
     plan: Plan,
     share: Share,
     max_delay: float,
     is_unwanted: Callable[[], bool] = lambda: False,
+    keep: Keep = Budget.kept,
 ) -> Answers:
     """Answer jobs in order. Return early, so that no answer waits much over `max_delay` seconds.
 
-    `is_unwanted` is asked now and then, and ends the work if it says so.
+    `is_unwanted` is asked now and then, and ends the work if it says so. `keep` is how each
+    puzzle is held to its budget.
     """
     items: list[Any] = []
     size = 0
     began = ended = time.perf_counter()
-
-    def should_stop() -> bool:
-        return is_unwanted() or (bool(items) and time.perf_counter() - ended > max_delay)
-
-    options = plan.searching | {"memory_limit": share.memory, "threads": share.threads}
+    deadline = _Deadline(is_unwanted)
+    options = {
+        **plan.searching,
+        "memory_limit": max(share.memory - share.held, 1),
+        "threads": share.threads,
+        "cancel": deadline,
+        # Another method might succeed within a part of the memory, but with another solution.
+        "insist": not share.exclusive,
+    }
     for job in jobs:
-        entry = job.read(plan.reading)
-        if isinstance(puzzle := entry.puzzle, InvalidPuzzle):
-            answer = BatchResult(entry.name, entry.input, error=puzzle)
-        else:
-            result = search(puzzle, **options, cancel=SimpleNamespace(is_set=should_stop))
-            cause = result._message.cause if isinstance(result._message, Stop) else None
-            if cause == "cancelled" or (cause == "memory_limit" and not share.exclusive):
+        entry = _solved(job, plan, options, keep)
+        # Even a solution is dropped: it may be one whose shortening was cut off.
+        if deadline.was_set:
+            break
+        if isinstance(result := entry.puzzle, Result) and isinstance(result._message, Stop):
+            if result._message.cause == "memory_limit" and not share.exclusive:
                 break
-            answer = entry.answer(without_advice(result, "work_dir"), plan.audience)
-            size += len(result._slides or b"")
-        items.append(plan.encode(job, answer))
-        size += _ANSWER_OVERHEAD_BYTES
+            entry = entry._replace(puzzle=_for_a_batch(result, result._message, share))
+        items.append(plan.encode(job, entry.answer(plan.audience)))
+        size += size_of(items[-1])
         ended = time.perf_counter()
-        if ended - began > 2 * max_delay:
+        deadline.time = ended + max_delay
+        if ended - began > 2 * max_delay or size > _MAX_ANSWER_BYTES:
             break
     return Answers(items, ended - began, size)
+
+
+def portable(error: BaseException) -> Exception:
+    """The error in a form that pickles, which the engine's own class of error does not."""
+    if isinstance(error, Exception):
+        return error
+    return RuntimeError(f"{type(error).__name__}: {error}")
+
+
+def _solved(job: Job, plan: Plan, options: dict[str, Any], keep: Keep) -> Entry:
+    """Reads and searches within one budget, and puts the result in the puzzle's place."""
+    limits = options.get("time_limit"), options["memory_limit"], options["cancel"]
+    is_small = job.size < _SMALL_JOB_BYTES and not job.item.table
+    began = time.perf_counter()
+    entry: Entry | None = None
+    outcome: _core.Outcome | None = None
+    try:
+        with nullcontext() if is_small else keep(Budget(*limits)):
+            with budget.doing("reading the puzzle"):
+                entry = job.read(plan.reading)
+                if not isinstance(entry.puzzle, Puzzle):
+                    return entry
+                engine = entry.puzzle._engine()
+            with budget.lent(options) as left:
+                outcome = engine.search(**left)
+    except (LimitReached, MemoryError) as error:
+        stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
+    if entry is not None and outcome is not None:
+        return entry._replace(puzzle=result_of(outcome, None, options["optimal"]))
+    result = stopped(stop, seconds=time.perf_counter() - began)
+    return entry._replace(puzzle=result) if entry else job.unread(plan.reading, result)
+
+
+def _for_a_batch(result: Result, stop: Stop, share: Share) -> Result:
+    """It names the whole memory limit, and gives no advice to use a work folder."""
+    limit = share.memory if stop.cause == "memory_limit" else stop.limit
+    advice = tuple(it for it in stop.advice if it != "work_dir")
+    return Result(
+        status=result.status,
+        reason=replace(stop, limit=limit, advice=advice),
+        engine=result.engine,
+        states=result.states,
+        seconds=result.seconds,
+        lower_bound=result.lower_bound,
+    )

@@ -1,18 +1,28 @@
 """Workers on a Dask cluster."""
 
+import asyncio
 import pickle
+import pkgutil
+import threading
 import time
+import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from slide import _core
-from slide.batch.chunks import Answers, Plan, Share, solve_chunk
+from slide.batch.chunks import Answers, Plan, Share, portable, solve_chunk
+from slide.batch.holdings import Holdings
 from slide.batch.jobs import Job
 from slide.batch.sharing import MemoryShares
 from slide.batch.stream import WorkerLost
-from slide.support.extras import needs
+from slide.model.endings import Stop
+from slide.model.result import stopped
+from slide.support import budget
+from slide.support.budget import Budget, LimitReached
+from slide.support.extras import MissingExtra, needs
+from slide.support.text import shortened
 
 with needs("dask", "Solving on a cluster"):
     import distributed
@@ -20,6 +30,7 @@ with needs("dask", "Solving on a cluster"):
 _CHUNK_SECONDS = 0.5
 _SECONDS_BETWEEN_COUNTS = 2.0
 _CONNECT_SECONDS = 10
+_CHECK_SECONDS = 5
 _NO_SCHEDULER = "the connection to the Dask scheduler was lost"
 
 # On a worker. The key is its address, since several workers can live in one process.
@@ -44,6 +55,9 @@ class Cluster:
         self._futures: set[Any] = set()
         self._count = 1
         self._next_count_time = 0.0
+        self._halted = threading.Event()
+        self.held = Holdings(memory)
+        self._require_slide()
 
     def count(self) -> int:
         """Workers come and go. It is at least 1, so that some work waits for the first to join."""
@@ -53,33 +67,87 @@ class Cluster:
             self._next_count_time = time.monotonic() + _SECONDS_BETWEEN_COUNTS
         return self._count
 
-    def submit(self, jobs: Sequence[Job], threads: int) -> Any:
+    def submit(self, jobs: Sequence[Job], threads: int, *, alone: bool) -> Any:
         # An index's files are on this machine, so they are read before the jobs are sent.
-        reading = self._plan.reading
-        jobs = [job._replace(given=job.read(reading)) if job.item.table else job for job in jobs]
+        jobs = [self._read(job) if job.item.table else job for job in jobs]
         # As bytes, or Dask would search every job for futures.
-        request = pickle.dumps((jobs, self._plan, self._memory))
+        task = pickle.dumps(_Task(jobs, self._plan, self._memory))
+        key, priority = f"slide-{uuid.uuid4().hex}", -jobs[0].item.line
         with self._connection():
-            priority = -jobs[0].item.line
-            future = self._client.submit(solve_on_worker, request, pure=False, priority=priority)
+            future = self._client.submit(pickle.loads, task, key=key, priority=priority)
         self._futures.add(future)
+        if self._halted.is_set():
+            self.halt()
         return future
 
     def collect(self, pending: Any) -> Answers:
         try:
-            answers: Answers = pickle.loads(pending.result())
-        except distributed.KilledWorker:
-            raise WorkerLost from None
-        except CancelledError as error:
-            raise ConnectionError(f"{_NO_SCHEDULER}, or it cancelled the work") from error
+            if pending not in self._futures:
+                raise WorkerLost
+            reply: Answers | Exception = pickle.loads(self._result(pending))
         finally:
-            self._futures.remove(pending)
+            self._futures.discard(pending)
             pending.release()
-        return answers
+        if isinstance(reply, Exception):
+            raise reply
+        self.held.add(reply.size)
+        return reply
+
+    def halt(self) -> None:
+        self._halted.set()
+        for future in self._futures.copy():
+            if not future.done():
+                self._futures.discard(future)
+                future.release()
 
     def close(self) -> None:
         while self._futures:
             self._futures.pop().release()
+
+    def _read(self, job: Job) -> Job:
+        reading, seconds = self._plan.reading, self._plan.searching["time_limit"]
+        try:
+            with Budget(seconds, cancel=self._halted).kept(), budget.doing("reading the puzzle"):
+                budget.check()
+                return job._replace(given=job.read(reading))
+        except LimitReached as reached:
+            return job._replace(given=job.unread(reading, stopped(Stop.at(reached))))
+
+    def _result(self, future: Any) -> bytes:
+        try:
+            return bytes(future.result())
+        except distributed.KilledWorker:
+            raise WorkerLost from None
+        except CancelledError as error:
+            if self._halted.is_set():
+                raise WorkerLost from None
+            raise ConnectionError(f"{_NO_SCHEDULER}, or it cancelled the work") from error
+        except Exception as error:
+            if future.status != "error":
+                raise
+            # Once Slide runs, it sends its errors as results. This worker joined after the check.
+            self._require_slide()
+            raise _without_slide("a Dask worker", error) from None
+
+    def _require_slide(self) -> None:
+        """Asks all at once, as a worker without Slide may not be given a task for a long time."""
+        question = pkgutil.resolve_name, f"{__name__}:{answer_on_worker.__name__}"
+        with self._connection():
+            try:
+                self._client.run_on_scheduler(*question)
+            except (OSError, CancelledError):
+                raise
+            except Exception as error:
+                raise _without_slide("the Dask scheduler", error) from None
+            replies = {}
+            # A worker that is stuck or dying is Dask's to deal with.
+            with suppress(TimeoutError, asyncio.TimeoutError):
+                replies = self._client.run(
+                    *question, on_error="return", callback_timeout=_CHECK_SECONDS
+                )
+        for address, reply in sorted(replies.items()):
+            if isinstance(reply, Exception) and not isinstance(reply, OSError):
+                raise _without_slide(f"the Dask worker at {address}", reply)
 
     @contextmanager
     def _connection(self) -> Iterator[None]:
@@ -91,8 +159,39 @@ class Cluster:
             raise ConnectionError(_NO_SCHEDULER) from error
 
 
-def solve_on_worker(request: bytes) -> bytes:
-    jobs, plan, memory = pickle.loads(request)
+def _without_slide(machine: str, error: Exception) -> MissingExtra:
+    cause = shortened(f"{type(error).__name__}: {error}".partition("\n")[0], 200)
+    return MissingExtra(
+        f"{machine} cannot import this version of Slide ({cause}). "
+        "Install the same version for the scheduler and every worker.",
+        name="slide",
+    )
+
+
+class _Task:
+    """Unpickling it answers the jobs.
+
+    Dask unpickles a task's function as it arrives, and loses the task if that fails. So the
+    function is `pickle.loads`, and a failure to import Slide comes back through the future.
+    """
+
+    def __init__(self, jobs: Sequence[Job], plan: Plan, memory: int | None) -> None:
+        self._arguments = jobs, plan, memory
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return answer_on_worker, self._arguments
+
+
+def answer_on_worker(jobs: Sequence[Job], plan: Plan, memory: int | None) -> bytes:
+    try:
+        return pickle.dumps(_solve_on_worker(jobs, plan, memory))
+    except CancelledError:
+        raise
+    except BaseException as error:
+        return pickle.dumps(portable(error))
+
+
+def _solve_on_worker(jobs: Sequence[Job], plan: Plan, memory: int | None) -> Answers:
     worker = distributed.get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     threads = worker.state.nthreads
@@ -109,4 +208,4 @@ def solve_on_worker(request: bytes) -> bytes:
             raise CancelledError
         return answers
 
-    return pickle.dumps(shares.run(solve, jobs, memory, threads=1, all_threads=threads))
+    return shares.run(solve, jobs, memory, threads=1, all_threads=threads)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pickle
+import sys
 from typing import Any, NamedTuple
 
 from slide.batch.results import BatchResult
@@ -18,19 +20,26 @@ from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.support.text import printable
 
+# Of a job's own objects, and of a piece's.
+_JOB_BYTES = 400
+_PIECE_BYTES = 150
+
 
 class Entry(NamedTuple):
-    """A job that has been read."""
+    """A job that has been read. A result takes the puzzle's place once there is one."""
 
     name: str | None
     input: dict[str, Any]
-    puzzle: Puzzle | InvalidPuzzle
+    puzzle: Puzzle | InvalidPuzzle | Result
     # Kept apart, since a pickled puzzle has its notes worded for Python.
     notes: tuple[Text, ...] = ()
 
-    def answer(self, result: Result, audience: Audience) -> BatchResult:
+    def answer(self, audience: Audience) -> BatchResult:
+        if isinstance(self.puzzle, InvalidPuzzle):
+            return BatchResult(self.name, self.input, error=self.puzzle)
+        assert isinstance(self.puzzle, Result)
         notes = tuple(worded(note, audience) for note in self.notes)
-        return BatchResult(self.name, self.input, result, notes=notes)
+        return BatchResult(self.name, self.input, self.puzzle, notes=notes)
 
 
 class Job(NamedTuple):
@@ -40,15 +49,37 @@ class Job(NamedTuple):
     """
 
     item: Item
-    # What stands in for the text, if the job was never text or has been read already.
-    given: dict[str, Any] | Entry | None = None
+    # What stands in for the text: a pickled JSON object, or a job that has been read already.
+    given: bytes | Entry | None = None
+
+    @property
+    def size(self) -> int:
+        """Roughly its bytes."""
+        size = _JOB_BYTES + sys.getsizeof(self.item.text)
+        if not isinstance(self.given, Entry):
+            return size + len(self.given or b"")
+        if not isinstance(puzzle := self.given.puzzle, Puzzle):
+            return size
+        board = puzzle.start.height * puzzle.start.width + _PIECE_BYTES * len(puzzle.start.pieces)
+        return size + board * (1 + len(puzzle.goals))
 
     def read(self, options: LoadOptions) -> Entry:
+        return self._entry(options, None)
+
+    def unread(self, options: LoadOptions, result: Result) -> Entry:
+        """Only its name and other data, with this result, unless even those cannot be read."""
+        entry = self._entry(options, result)
+        return entry._replace(puzzle=result) if isinstance(entry.puzzle, Puzzle) else entry
+
+    def _entry(self, options: LoadOptions, result: Result | None) -> Entry:
         if isinstance(self.given, Entry):
             return self.given
         item, name, others = self.item, None, dict[str, Any]()
         try:
-            name, others, read = item.label(options) if self.given is None else label(self.given)
+            given = pickle.loads(self.given) if self.given else None
+            name, others, read = item.label(options) if given is None else label(given)
+            if result is not None:
+                return Entry(name, others, result)
             if item.table:
                 reading = read_files(*item.table.files(item.text), options)
             else:

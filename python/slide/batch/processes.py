@@ -17,28 +17,43 @@ import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from functools import partial
-from typing import IO, cast
+from typing import IO, NamedTuple, cast
 
 from slide import _core
-from slide.batch.chunks import Answers, Plan, Share, solve_chunk
+from slide.batch.chunks import Answers, Plan, Share, portable, solve_chunk
+from slide.batch.holdings import Holdings
 from slide.batch.jobs import Job
-from slide.batch.sharing import MemoryShares
-from slide.batch.stream import WorkerLost
+from slide.batch.stream import NotStarted, WorkerLost
+from slide.support.budget import Budget
 
 _CHUNK_SECONDS = 0.1
 # A small limit is split among fewer workers, or most searches would have to run twice.
 _MIN_SHARE_BYTES = 8 << 20
+# What an idle worker may keep beyond its interpreter, such as tables for numbered tiles.
+_IDLE_BYTES = 8 << 20
 _WORKER_PROGRAM = (
-    "import sys; sys.path[:] = sys.argv[1:]; "
-    # Ctrl-C reaches the whole process group, but is for the parent to act on.
-    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    "import signal, sys; sys.path[:] = sys.argv[1:]; "
+    # These may reach the whole process group, but are for the parent to act on.
+    "names = {'SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'}; "
+    "[signal.signal(it, signal.SIG_IGN) for it in signal.Signals if it.name in names]; "
     f"from {__name__} import serve; serve()"
 )
 
 
+class _Task(NamedTuple):
+    future: Future[Answers]
+    jobs: Sequence[Job]
+    threads: int
+    alone: bool
+    # How many searches had outgrown their shares when it was submitted.
+    outgrown: int
+
+
 class Processes:
-    """A thread in the parent feeds each worker process. Both start when first needed."""
+    """A thread in the parent feeds each worker process. Both start when first needed.
+
+    Searches get equal shares of what the limit leaves beside the room for the parent's holdings.
+    """
 
     chunk_seconds = _CHUNK_SECONDS
 
@@ -48,57 +63,83 @@ class Processes:
         self._memory = memory or default_memory
         self._threads = threads or cores
         self._count = max(min(self._threads, self._memory // _MIN_SHARE_BYTES), 1)
-        self._shares = MemoryShares(self._count)
-        self._tasks = queue.SimpleQueue[tuple[Future[Answers], Sequence[Job], int] | None]()
+        self.held = Holdings(self._memory)
+        self._tasks = queue.SimpleQueue[_Task | None]()
         self._started: list[tuple[_Process, threading.Thread]] = []
+        self._halted = threading.Event()
+        self._outgrown = 0
 
     def count(self) -> int:
         return self._count
 
-    def submit(self, jobs: Sequence[Job], threads: int) -> Future[Answers]:
+    def submit(self, jobs: Sequence[Job], threads: int, *, alone: bool) -> Future[Answers]:
         if len(self._started) < self._count:
-            process = _Process()
+            process = _Process(self._halted)
             # A daemon, so that a batch that is dropped half done cannot hold up Python's exit.
             thread = threading.Thread(target=self._run_tasks, args=(process,), daemon=True)
             thread.start()
             self._started.append((process, thread))
         future: Future[Answers] = Future()
-        self._tasks.put((future, jobs, threads))
+        self._tasks.put(_Task(future, jobs, threads, alone, self._outgrown))
         return future
 
     def collect(self, pending: Future[Answers]) -> Answers:
         return pending.result()
 
-    def close(self) -> None:
+    def halt(self) -> None:
+        self._halted.set()
         for process, _ in self._started:
-            process.stop()
+            process.kill()
+
+    def close(self) -> None:
+        self.halt()
+        for _ in range(self._count):
             self._tasks.put(None)
         if not sys.is_finalizing():
             for _, thread in self._started:
                 thread.join()
 
     def _run_tasks(self, process: _Process) -> None:
-        solve = partial(process.solve, self._plan)
         while task := self._tasks.get():
-            future, jobs, threads = task
             try:
-                answers = self._shares.run(
-                    solve, jobs, self._memory, threads=threads, all_threads=self._threads
-                )
+                task.future.set_result(self._solve(task, process))
             except BaseException as error:
-                future.set_exception(error)
-            else:
-                future.set_result(answers)
+                task.future.set_exception(error)
+            del task  # Its jobs may be large.
         process.reap()
+
+    def _solve(self, task: _Task, process: _Process) -> Answers:
+        if not task.alone and (self.held.is_over or task.outgrown != self._outgrown):
+            raise NotStarted
+        if task.alone or self._count == 1:
+            for other, _ in self._started:
+                if other is not process and other.kept_bytes > _IDLE_BYTES:
+                    other.reap()
+            # The worker has a copy of the jobs.
+            held = self.held.counted(sum(job.size for job in task.jobs))
+            share = Share(self._memory, self._threads if task.alone else task.threads, True, held)
+        else:
+            memory = (self._memory - self.held.reserved) // self._count
+            if process.kept_bytes > max(memory, _IDLE_BYTES):
+                process.reap()
+            share = Share(memory, task.threads, False)
+        answers = process.solve(self._plan, task.jobs, share)
+        self.held.add(answers.size)
+        if not answers.items:
+            # It waits for all others to end, so those that have not started had better not.
+            self._outgrown += 1
+        return answers
 
 
 class _Process:
     """A child that solves chunks, and is replaced if it dies."""
 
-    def __init__(self) -> None:
+    def __init__(self, halted: threading.Event) -> None:
         self._child: subprocess.Popen[bytes] | None = None
-        self._stopped = False
+        self._halted = halted
         self._lock = threading.Lock()
+        # How much it has grown since it started.
+        self.kept_bytes = 0
 
     def solve(self, plan: Plan, jobs: Sequence[Job], share: Share) -> Answers:
         request = pickle.dumps((jobs, plan, share))
@@ -108,7 +149,9 @@ class _Process:
             # Pickled twice, so that the child can tell a bad request from a broken pipe.
             pickle.dump(request, requests)
             requests.flush()
+            del request
             reply: Answers | BaseException = pickle.load(replies)
+            self.kept_bytes = pickle.load(replies)
         except (OSError, EOFError, pickle.UnpicklingError):
             self.reap()
             raise WorkerLost from None
@@ -116,14 +159,13 @@ class _Process:
             raise reply
         return reply
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         with self._lock:
-            self._stopped = True
             if child := self._child:
                 child.kill()
 
     def reap(self) -> None:
-        child, self._child = self._child, None
+        child, self._child, self.kept_bytes = self._child, None, 0
         if child is not None:
             with contextlib.suppress(OSError), child:
                 child.kill()
@@ -131,7 +173,7 @@ class _Process:
 
     def _spawn(self) -> subprocess.Popen[bytes]:
         with self._lock:
-            if self._stopped:
+            if self._halted.is_set():
                 raise WorkerLost
             child = self._child = subprocess.Popen(
                 [sys.executable, "-c", _WORKER_PROGRAM, *map(str, sys.path)],
@@ -142,7 +184,7 @@ class _Process:
         # Whatever the interpreter prints as it starts comes before the line "ready".
         if not any(line.endswith(b"ready\n") for line in cast(IO[bytes], child.stdout)):
             self.reap()
-            if child.returncode < 0:
+            if child.returncode < 0 or self._halted.is_set():
                 raise WorkerLost
             raise OSError(f"cannot start a worker: {sys.executable} exited with {child.returncode}")
         return child
@@ -164,14 +206,17 @@ def serve() -> None:
     replies = open(sys.stdout.fileno(), "wb", closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr
     replies.write(b"ready\n")
+    size_at_start = _core.resident_bytes()
     while True:
         replies.flush()
-        try:
-            jobs, plan, share = pickle.loads(requests.get())
-            reply = pickle.dumps(solve_chunk(jobs, plan, share, _CHUNK_SECONDS))
-        except Exception as error:
-            reply = pickle.dumps(error)
-        except BaseException as panic:  # The engine's own class of error does not pickle.
-            reply = pickle.dumps(RuntimeError(f"{type(panic).__name__}: {panic}"))
-        replies.write(reply)
-        del reply  # It may be large, and the next search needs the room.
+        # Straight into the pipe, so that a long solution is not copied.
+        pickle.dump(_reply(requests), replies)
+        pickle.dump(_core.resident_bytes() - size_at_start, replies)
+
+
+def _reply(requests: queue.SimpleQueue[bytes]) -> Answers | Exception:
+    try:
+        jobs, plan, share = pickle.loads(requests.get())
+        return solve_chunk(jobs, plan, share, _CHUNK_SECONDS, keep=Budget.enforced)
+    except BaseException as error:
+        return portable(error)

@@ -1,4 +1,4 @@
-"""One memory limit for several searches."""
+"""One memory limit for the threads of a Dask worker."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence

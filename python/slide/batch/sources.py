@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-import queue
+import pickle
 import threading
+from collections import deque
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
+from itertools import islice
 from typing import Any
 
 from slide.batch.jobs import Entry, Job
@@ -24,6 +26,7 @@ Lines = Generator[Item | None, None, None]
 
 _ITERABLE = "<puzzles>"
 _LINES_READ_AHEAD = 256
+_CHARACTERS_READ_AHEAD = 256 << 10
 _PATIENCE = 0.01
 
 
@@ -33,9 +36,27 @@ def jobs_in_file(path: str, options: LoadOptions) -> Jobs:
     if key is not None:
         return (Job(item) for item in [pick(path, key, options)])
     lines: Lines = lines_in_file(path, options["encoding"])
-    if path == STANDARD_INPUT or not os.path.isfile(path):
+    if is_pipe(path):
         lines = _without_blocking(lines)
     return _jobs(lines, folder_of(path), options)
+
+
+def started(jobs: Jobs) -> Jobs:
+    """The same jobs, once the first has been read."""
+    first = list(islice(filter(None, jobs), 1))
+
+    def again() -> Jobs:
+        with closing(jobs):
+            if first:
+                yield first.pop()
+            yield from jobs
+
+    return again()
+
+
+def is_pipe(path: str) -> bool:
+    """Can it be read only once, and perhaps without end?"""
+    return path == STANDARD_INPUT or not os.path.isfile(path)
 
 
 def jobs_in(items: Iterable[Any], partial: bool) -> Jobs:
@@ -43,7 +64,7 @@ def jobs_in(items: Iterable[Any], partial: bool) -> Jobs:
         if isinstance(item, str):
             yield Job(Item(_ITERABLE, number, item.rstrip("\r\n")))
         elif isinstance(item, Mapping):
-            yield Job(Item(_ITERABLE, number), dict(item))
+            yield Job(Item(_ITERABLE, number), pickle.dumps(dict(item)))
         else:
             yield Job(Item(_ITERABLE, number), _entry(item, number, partial))
 
@@ -71,34 +92,46 @@ def _jobs(lines: Lines, folder: str, options: LoadOptions) -> Jobs:
 
 def _without_blocking(lines: Lines) -> Lines:
     """Reads in a thread, so that answers come out while the next line is awaited."""
-    ready: queue.Queue[Item | Exception | None] = queue.Queue(_LINES_READ_AHEAD)
-    abandoned = threading.Event()
+    ready: deque[Item | Exception | None] = deque()
+    changed = threading.Condition()
+    size, is_abandoned = 0, False
+
+    def has_room() -> bool:
+        return is_abandoned or (len(ready) < _LINES_READ_AHEAD and size < _CHARACTERS_READ_AHEAD)
+
+    def put(item: Item | Exception | None) -> None:
+        nonlocal size
+        with changed:
+            ready.append(item)
+            size += len(item.text) if isinstance(item, Item) else 0
+            changed.notify()
+            changed.wait_for(has_room)
 
     def read() -> None:
         try:
             with closing(lines):
                 for line in lines:
-                    ready.put(line)
-                    if abandoned.is_set():
+                    put(line)
+                    if is_abandoned:
                         return
-            ready.put(None)
+            put(None)
         except Exception as error:
-            ready.put(error)
+            put(error)
 
     threading.Thread(target=read, daemon=True).start()
     try:
         while True:
-            try:
-                item = ready.get(timeout=_PATIENCE)
-            except queue.Empty:
-                yield None
-                continue
-            if item is None:
-                return
+            with changed:
+                is_ready = changed.wait_for(ready.__len__, _PATIENCE)
+                item = ready.popleft() if is_ready else None
+                size -= len(item.text) if isinstance(item, Item) else 0
+                changed.notify()
             if isinstance(item, Exception):
                 raise item
+            if is_ready and item is None:
+                return
             yield item
     finally:
-        abandoned.set()
-        while not ready.empty():
-            ready.get()
+        with changed:
+            is_abandoned = True
+            changed.notify()

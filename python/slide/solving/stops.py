@@ -28,7 +28,7 @@ def within(options: Mapping[str, Any]) -> Iterator[None]:
 
 
 def without_advice(result: Result, *useless: Advice) -> Result:
-    """The result, without advice such as to use a work folder, which a batch and a check lack."""
+    """The result, without advice such as to use a work folder, which a check lacks."""
     stop = result._message
     if not isinstance(stop, Stop):
         return result

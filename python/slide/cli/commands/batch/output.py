@@ -22,6 +22,8 @@ from slide.support.keywords import declared
 
 _ALWAYS_DIGESTED = ("format", "distinct", "axis_locked", "partial")
 _SECONDS_BETWEEN_SYNCS = 5.0
+# Ctrl-C has to wait for a sync, so none may have much to do.
+_BYTES_BETWEEN_SYNCS = 16 << 20
 # A longer solution leaves its worker packed, and becomes text as it is written.
 _MAX_BYTES_SPELLED_OUT = 4 << 14
 _MAX_BYTES_READ = 1 << 20
@@ -54,7 +56,7 @@ class LineFormat(NamedTuple):
             return answer.status, start + _json(fields)[1:-1] + end
         before, slides, after = packed_json(answer.result, answer.notes)
         line = PackedJson(start + before[1:], slides, after.removesuffix(b"}\n") + end)
-        is_long = len(slides) > _MAX_BYTES_SPELLED_OUT
+        is_long = max(len(slides), len(end)) > _MAX_BYTES_SPELLED_OUT
         return answer.status, line if is_long else b"".join(line.chunks())
 
     def prefix(self, job: Job) -> bytes:
@@ -67,12 +69,12 @@ def in_chunks(lines: Iterable[bytes | PackedJson]) -> Iterator[bytes]:
     """Short lines are joined, and long ones come in parts."""
     short = []
     for line in lines:
-        if isinstance(line, bytes):
+        if isinstance(line, bytes) and len(line) <= _MAX_BYTES_SPELLED_OUT:
             short.append(line)
         else:
             yield b"".join(short)
             short.clear()
-            yield from line.chunks()
+            yield from [line] if isinstance(line, bytes) else line.chunks()
     yield b"".join(short)
 
 
@@ -108,6 +110,9 @@ class OutputFile:
         # A pipe or a device holds nothing to resume from.
         self._is_file = os.path.isfile(path) or not os.path.exists(path)
         self._next_sync_time = time.monotonic() + _SECONDS_BETWEEN_SYNCS
+        self._size = self._synced = 0
+        # Where the last complete line ends, once anything is written.
+        self._whole_bytes: int | None = None
         with paths.writing(path):
             mode = "a+b" if self._is_file else "ab"
             self._stream = open(path, mode, buffering=0)  # noqa: SIM115
@@ -143,15 +148,21 @@ class OutputFile:
     def write(self, chunks: Iterable[bytes]) -> bool:
         """Returns False if the file is a pipe whose reader has gone away."""
         with paths.writing(self._path), contextlib.suppress(BrokenPipeError):
-            self._append(chunks)
-            if time.monotonic() >= self._next_sync_time:
-                self._sync()
+            for chunk in chunks:
+                self._append(chunk)
             return True
         return False
 
-    def close(self) -> None:
+    def __enter__(self) -> OutputFile:
+        return self
+
+    def __exit__(self, ending: type[BaseException] | None, *_: object) -> None:
         with paths.writing(self._path), self._stream:
-            self._sync()
+            # A full disk or Ctrl-C leaves a part of a line, which would trip up the file's readers.
+            if self._is_file and self._whole_bytes is not None and ending is not None:
+                self._stream.truncate(self._whole_bytes)
+            if ending is None or not issubclass(ending, KeyboardInterrupt):
+                self._sync()
 
     def _take_job(self, number: int, line: bytes, jobs: Jobs, line_format: LineFormat) -> None:
         job = next(filter(None, jobs), None)
@@ -161,25 +172,24 @@ class OutputFile:
             fault = f"answers another puzzle or options than {job.item.where}"
             raise self._cannot_resume(number, fault)
 
-    def _append(self, chunks: Iterable[bytes]) -> None:
-        torn = 0
-        try:
-            for chunk in chunks:
-                sent = 0
-                while sent < len(chunk):
-                    first, sent = sent, sent + self._stream.write(memoryview(chunk)[sent:])
-                    line_end = chunk.rfind(b"\n", first, sent)
-                    torn = torn + sent - first if line_end < 0 else sent - line_end - 1
-        except OSError:
-            # A full disk takes a part of a line, which would trip up whatever reads the file.
-            if self._is_file:
-                self._stream.truncate(os.fstat(self._stream.fileno()).st_size - torn)
-            raise
+    def _append(self, chunk: bytes) -> None:
+        if self._whole_bytes is None:
+            self._whole_bytes = self._size = self._synced = os.fstat(self._stream.fileno()).st_size
+        sent = 0
+        while sent < len(chunk):
+            first, sent = sent, sent + self._stream.write(memoryview(chunk)[sent:])
+            if (line_end := chunk.rfind(b"\n", first, sent)) >= 0:
+                self._whole_bytes = self._size + line_end + 1
+        self._size += sent
+        is_due = time.monotonic() >= self._next_sync_time
+        if is_due or self._size - self._synced > _BYTES_BETWEEN_SYNCS:
+            self._sync()
 
     def _sync(self) -> None:
         if self._is_file:
             os.fsync(self._stream.fileno())
         self._next_sync_time = time.monotonic() + _SECONDS_BETWEEN_SYNCS
+        self._synced = self._size
 
     def _lock(self) -> None:
         import filelock

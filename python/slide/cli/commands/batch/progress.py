@@ -6,17 +6,21 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import takewhile
+from contextlib import closing, contextmanager
+from itertools import islice, takewhile
 
-from slide.batch.sources import jobs_in_file
+from slide.batch.sources import is_pipe, jobs_in_file
 from slide.cli import streams, terminal
 from slide.cli.running import Status
 from slide.errors import InvalidPuzzle
 from slide.formats import LoadOptions
-from slide.formats.source import STANDARD_INPUT
+from slide.formats.items import lines_in_file
+from slide.formats.many import stands_alone
+from slide.formats.rows import by_line
+from slide.formats.source import folder_of
 from slide.support.text import counted
 
+_MAX_BYTES_READ_WHOLE = 1 << 20
 _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_FRAMES = 0.25
 _SECONDS_BETWEEN_LOG_LINES = 10.0
@@ -42,22 +46,26 @@ class Tally(Counter[str]):
 @contextmanager
 def showing_progress(source: str, reading: LoadOptions, tally: Tally) -> Iterator[None]:
     """A bar on a terminal, else a line now and then. Its thread runs even while no answer comes."""
-    finished = threading.Event()
+    finished, showing = threading.Event(), threading.Lock()
 
     def show() -> None:
-        with streams.guard_stderr():
-            if not terminal.is_smart(sys.stderr):
+        if not terminal.is_smart(sys.stderr):
+            with showing, streams.guard_stderr():
                 _log(tally, finished)
-            elif not finished.wait(_QUIET_SECONDS):
-                _draw(tally, _total(source, reading, finished), finished)
+        elif not finished.wait(_QUIET_SECONDS):
+            # The end of the batch waits for the bar to be cleared, but not for the count.
+            total = _total(source, reading, finished)
+            with showing, streams.guard_stderr():
+                if not finished.is_set():
+                    _draw(tally, total, finished)
 
-    thread = threading.Thread(target=show, daemon=True)
-    thread.start()
+    threading.Thread(target=show, daemon=True).start()
     try:
         yield
     finally:
         finished.set()
-        thread.join()
+        with showing:
+            pass
 
 
 def _log(tally: Tally, finished: threading.Event) -> None:
@@ -86,12 +94,20 @@ def _draw(tally: Tally, total: int | None, finished: threading.Event) -> None:
 
 
 def _total(source: str, reading: LoadOptions, finished: threading.Event) -> int | None:
-    """The number of puzzles, if the input can be read twice."""
-    if source == STANDARD_INPUT or not os.path.isfile(source):
+    """The number of puzzles, if the input can be read twice without being held twice."""
+    if is_pipe(source):
         return None
     try:
-        jobs = jobs_in_file(source, reading)
-        total = sum(1 for _ in takewhile(lambda _: not finished.is_set(), jobs))
-    except InvalidPuzzle:
+        if os.path.getsize(source) <= _MAX_BYTES_READ_WHOLE:
+            return _count(jobs_in_file(source, reading), finished)
+        with closing(lines_in_file(source, reading["encoding"])) as lines:
+            items = by_line(lines, folder_of(source))
+            first = list(islice(items, 3))
+            is_list = any(item and stands_alone(item, reading) for item in first[1:])
+            return len(first) + _count(items, finished) if is_list else None
+    except (InvalidPuzzle, OSError):
         return None
-    return None if finished.is_set() else total
+
+
+def _count(items: Iterator[object], finished: threading.Event) -> int:
+    return sum(1 for _ in takewhile(lambda _: not finished.is_set(), items))
