@@ -81,8 +81,8 @@ class Puzzle:
         """
     def replay(self, parts: Iterable[bytes], pause: Callable[[], object]) -> Replay:
         """Play the parts up to the first illegal slide. `pause` is called now and then."""
-    def scramble(self, attempts: int, seed: int) -> list[_Cell]:
-        """The places of the start's pieces, in order, after a random walk of legal steps."""
+    def scramble(self, attempts: int, seed: int, **options: object) -> list[_Cell] | None:
+        """The places of the start's pieces after a random walk of legal steps. None at a limit."""
 
 def default_limits() -> tuple[int, int]:
     """The bytes and the threads that a search may use if it is given no limits."""

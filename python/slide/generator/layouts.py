@@ -8,6 +8,7 @@ from slide.generator.geometry import Floor, Rectangle
 from slide.generator.mixing import mix
 from slide.generator.placing import pack, scatter
 from slide.generator.sides import Size, SizeDistribution
+from slide.support import budget
 
 # Small boards can afford many tries, and need them most.
 _PIECES_TO_PLACE = 1000
@@ -26,6 +27,7 @@ def random_layout(
     bag: Counter[Size] = Counter()
     area = height * width - spaces
     while area:
+        budget.check()
         tall, wide = sizes.size(height, width, area)
         bag[tall, wide] += 1
         area -= tall * wide
@@ -65,6 +67,7 @@ def most_changed(
     before = set(layout)
     best, most_moved = layout, 0
     for _ in range(min(tries, _MAX_REARRANGEMENTS)):
+        budget.check()
         candidate = attempt()
         moved = sum(piece not in before for piece in candidate)
         if moved > most_moved:

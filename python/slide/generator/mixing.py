@@ -9,6 +9,7 @@ from random import Random
 
 from slide.generator.geometry import Floor, Rectangle, in_random_order, runs, set_bits
 from slide.generator.sides import Size
+from slide.support import budget
 
 _SEAM = ord("1")
 # Rounds cost time in proportion to the board's area, so small boards can afford more.
@@ -24,6 +25,7 @@ def mix(height: int, width: int, pieces: list[Rectangle], random: Random) -> lis
     tiling = _Tiling(height, width, pieces)
     for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, _CELLS_TO_MIX // (height * width)))):
         for size in in_random_order(_block_sizes(height, width, pieces, random), random):
+            budget.check()
             tiling.shuffle_blocks(*size, random)
         pieces = tiling.pieces()
     return pieces

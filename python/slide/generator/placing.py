@@ -7,6 +7,7 @@ from random import Random
 
 from slide.generator.geometry import Floor, Rectangle, in_random_order
 from slide.generator.sides import Size
+from slide.support import budget
 
 _RANDOM_TRIES = 20
 # How much likelier a piece is to be picked for each way in which it keeps the skyline flat.
@@ -35,6 +36,7 @@ def scatter(height: int, width: int, bag: Counter[Size], random: Random) -> list
 
     placed = []
     for size in sorted(bag, key=lambda size: (size[0] * size[1], size), reverse=True):
+        budget.check()
         places = list(islice(free_places(*size), bag[size]))
         if len(places) < bag[size]:
             return None
@@ -62,6 +64,7 @@ def pack(
     skyline = [0] * width
     placed = []
     while bag and coverable > 1 and (row := min(skyline)) < height:
+        budget.check()
         start = end = skyline.index(row)
         while end < width and skyline[end] == row:
             end += 1

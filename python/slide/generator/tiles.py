@@ -11,6 +11,7 @@ from slide.generator.geometry import in_random_order
 from slide.model.pieces import side_length, whole_number
 from slide.model.puzzle import Puzzle
 from slide.model.tiles import BLANK, TILE_ORDERS, TileOrder, can_reach, in_order, tile_board
+from slide.support import budget
 from slide.support.text import quoted
 
 _MAX_SCRAMBLE = 1_000_000
@@ -51,6 +52,7 @@ def generate_tiles(
         start.insert(int(random.random() * len(goal)), BLANK)
     else:
         start = _shuffled(width, goal, solvable, random)
+    budget.check()
     return Puzzle(tile_board(height, width, start), tile_board(height, width, goal))
 
 

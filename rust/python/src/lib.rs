@@ -68,9 +68,15 @@ impl Puzzle {
         replay::replay(&self.0, parts, pause)
     }
 
-    fn scramble(&self, py: Python<'_>, attempts: u64, seed: u64) -> PyResult<Vec<Point>> {
-        let walk = |budget: &_| slide_core::scramble(&self.0, attempts, seed, budget);
-        Ok(budgeted(py, None, walk)?.expect("only an exception breaks the walk off"))
+    #[pyo3(signature = (attempts, seed, **options))]
+    fn scramble(
+        &self,
+        py: Python<'_>,
+        attempts: u64,
+        seed: u64,
+        options: Option<&Keywords>,
+    ) -> PyResult<Option<Vec<Point>>> {
+        budgeted(py, options, |budget| slide_core::scramble(&self.0, attempts, seed, budget))
     }
 }
 
