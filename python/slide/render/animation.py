@@ -54,7 +54,7 @@ class Animation:
     def __init__(self, subject: Subject, palette: Palette) -> None:
         self._start, self._slides = subject.start, subject.slides or b""
         self._ends = move_ends(self._slides)
-        self._moves = len(self._ends) - 1
+        self._moves = self._ends.moves
         self.glides = (
             not is_crowded(subject.start)
             and self._moves <= _MAX_GLIDES

@@ -154,7 +154,7 @@ def sheet(subject: Subject, palette: Palette) -> Scene:
     """The position after each move, or all that fit. A dashed outline shows each move's start."""
     slides = subject.slides or b""
     ends = move_ends(slides)
-    moves = len(ends) - 1
+    moves = ends.moves
     painter = subject.painter(palette, 0.4 if moves > 5 else 0.7)
     step = pitch(painter)
     across, down = max(2, int(_SHEET.real / step.real)), max(2, int(_SHEET.imag / step.imag))
