@@ -49,7 +49,7 @@ def long_solution(puzzle: slide.Puzzle, least: int) -> dict[str, object]:
     assert verdict.valid
     return {
         "status": "solved",
-        "slides": answers.packed(slides),
+        "slides": slides,
         "length": verdict.length._asdict(),
     }
 

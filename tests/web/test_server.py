@@ -172,7 +172,7 @@ def test_a_hint_is_the_start_of_a_shortest_solution(monkeypatch, memory, metric,
     monkeypatch.setattr(hints, "_SECONDS_TO_EXPLORE", 60)
     puzzle = slide.parse(CLASSIC)
     answer = hints.Hints().hint(Searcher(Limits()), puzzle, puzzle, metric)
-    slides = unpack(base64.b64decode(answer["slides"]))
+    slides = unpack(answer["slides"])
     assert answer["distance"] == distance
     assert (len(slides) <= 2) == (memory > 1)
     done = getattr(slide.check(puzzle, slides).length, metric)

@@ -1,7 +1,5 @@
 """What the page asks of the engine: a solution, and the best possible lengths."""
 
-import base64
-
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.model.replay import check
@@ -39,16 +37,12 @@ def described(result: Result) -> Answer:
     length = result.length and result.length._asdict()
     if slides and result._puzzle and len(slides) > 4 * _MAX_SLIDES_SENT:
         first = slides[: 4 * _MAX_SLIDES_SENT]
-        part = {"slides": packed(first), "length": check(result._puzzle, first).length._asdict()}
+        part = {"slides": first, "length": check(result._puzzle, first).length._asdict()}
         return {"status": result.status, "optimal": None, "whole": length, **part}
     return {
         "status": result.status,
-        "slides": None if slides is None else packed(slides),
+        "slides": slides,
         "length": length,
         "optimal": result.optimal,
         "reason": result._reason("page"),
     }
-
-
-def packed(slides: bytes) -> str:
-    return base64.b64encode(slides).decode()

@@ -1,10 +1,7 @@
 """The application: the JSON that the page talks."""
 
-import asyncio
 import base64
-import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -20,25 +17,30 @@ from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import FORMATS
 from slide.model.moves import METRICS, Metric
 from slide.model.puzzle import Puzzle
+from slide.support import budget
 from slide.web import answers, layouts, page, uploads, wire
-from slide.web.bodies import Body, choice, field, read_body
+from slide.web.bodies import Body, choice, field, parsed, read_body
+from slide.web.encoding import in_parts
 from slide.web.guards import Guards
 from slide.web.hints import Hints
 from slide.web.layouts import Layout
 from slide.web.searches import Job, Searches
 
-_MAX_READERS = 2
 _LARGEST_PREVIEW = 12 * 12
 
 
 def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
     """`opening` is what the page loads if its address names nothing: a library name or a layout."""
-    readers = ThreadPoolExecutor(_MAX_READERS, "slide-reader")
 
     async def respond(read: Callable[[Body], object], request: Request) -> Response:
         """`read` gives the answer itself, or a `Job` that searches for it."""
-        answer = await asyncio.wrap_future(readers.submit(read, await read_body(request)))
-        return searches.stream(request, answer) if callable(answer) else _json(answer)
+        data = await read_body(request)
+
+        def work() -> Response | Job:
+            answer = read(parsed(data))
+            return answer if callable(answer) else _json(answer)
+
+        return await searches.respond(request, work)
 
     setup = {"opening": opening, "look": page.shared_style(), "formats": FORMATS}
     api: dict[str, Callable[[Body], object]] = {
@@ -127,11 +129,14 @@ def _hint(hints: Hints, body: Body) -> Job:
 
 
 def _json(content: object, status: int = 200) -> Response:
-    # In ASCII, since a user's JSON can hold half of a surrogate pair, which UTF-8 cannot.
-    return Response(json.dumps(content, separators=(",", ":")), status, None, "application/json")
+    text = bytearray()
+    for part in in_parts(content):
+        budget.check()
+        text += part.encode()
+    return Response(memoryview(text), status, None, "application/json")
 
 
-def _refusal(_: Request, error: Exception) -> Response:
+async def _refusal(_: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return _json({"error": error.detail}, error.status_code)
     assert isinstance(error, InvalidPuzzle)

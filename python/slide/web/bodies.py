@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 
 from slide.formats.source import MAX_PUZZLE_BYTES
+from slide.support import budget
 
 # Room for the largest puzzle file, in base64.
 MAX_BODY_BYTES = MAX_PUZZLE_BYTES * 3 // 2
@@ -17,7 +18,7 @@ _T = TypeVar("_T")
 _Choice = TypeVar("_Choice", bound=str)
 
 
-async def read_body(request: Request) -> Body:
+async def read_body(request: Request) -> bytearray:
     # No other site can send this type without the browser asking first.
     if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
         raise HTTPException(415, "The request must be application/json.")
@@ -30,8 +31,19 @@ async def read_body(request: Request) -> Body:
             data += chunk
             if len(data) > MAX_BODY_BYTES:
                 raise too_large
-        body = json.loads(data)
-    except (ValueError, RecursionError, ClientDisconnect):
+    except ClientDisconnect:
+        raise HTTPException(400, "The request was broken off.") from None
+    return data
+
+
+def parsed(data: bytearray) -> Body:
+    def checked(each: Body) -> Body:
+        budget.check()
+        return each
+
+    try:
+        body = json.loads(data, object_hook=checked)
+    except (ValueError, RecursionError):
         body = None
     if not isinstance(body, dict):
         raise HTTPException(400, "The request must be one JSON object.")

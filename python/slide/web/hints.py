@@ -9,7 +9,7 @@ from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.render.tiles import are_tiles
 from slide.solving.exploration import Exploration, explore
-from slide.web.answers import described, packed
+from slide.web.answers import described
 from slide.web.searches import Answer, Searcher
 
 _SECONDS_TO_EXPLORE = 1.5
@@ -75,4 +75,4 @@ def _looked_up(exploration: Exploration, board: Board) -> Answer:
     if distance is None:
         return {"status": "unsolvable", "reason": exploration.to_dict()["reason"]}
     move = next(iter(exploration.best_moves(board)), ())
-    return {"status": "solved", "slides": packed(bytes(chain(*move))), "distance": distance}
+    return {"status": "solved", "slides": bytes(chain(*move)), "distance": distance}

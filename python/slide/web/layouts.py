@@ -13,6 +13,7 @@ from slide.formats.writing import to_text
 from slide.generator.tiles import generate_tiles
 from slide.messages import worded
 from slide.model.puzzle import Puzzle
+from slide.support import budget
 from slide.support.text import shortened
 from slide.utility.board_combo_generator import BoardComboGenerator
 
@@ -33,6 +34,7 @@ class Layout(NamedTuple):
 
 @lru_cache(maxsize=2)
 def read(layout: Layout) -> Puzzle:
+    budget.check()
     return parse(layout.text, format=layout.format)
 
 
@@ -44,6 +46,7 @@ def written(puzzle: Puzzle) -> Layout:
     formats = ("json", *formats) if _needs_json(puzzle) else formats
     refusal = InvalidPuzzle("no format can hold this puzzle")
     for format in formats if puzzle.name else ("tiles", *formats):
+        budget.check()
         try:
             text = to_text(puzzle, format)
         except InvalidPuzzle as error:

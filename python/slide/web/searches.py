@@ -1,31 +1,38 @@
-"""The page's searches: a few at a time, within limits, and cancelled if the page goes away."""
+"""The work for the page's requests: a few at a time, within limits, and cancelled if it leaves."""
 
 import asyncio
-import json
+import contextlib
 import logging
 import math
 import threading
-from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Callable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import StreamingResponse
+from starlette.responses import Response, StreamingResponse
 
+from slide.model.endings import Stop
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.model.result import Progress, Result
 from slide.solving.solver import search
+from slide.support import budget, threads
+from slide.support.budget import Budget, LimitReached
+from slide.web.encoding import in_parts
 
 Answer = dict[str, Any]
+_T = TypeVar("_T")
 
+_MAX_READERS = 2
 _SECONDS_BETWEEN_REPORTS = 0.1
 # Long enough for a search that was just cancelled to end.
 _SECONDS_IN_QUEUE = 2.0
+_LONGEST_UNSENT = 2**16
 
 
 class Limits(NamedTuple):
-    """The limits, in seconds and bytes, hold for each search, and `searches` run at once."""
+    """The limits, in seconds and bytes, hold for each request, and `searches` run at once."""
 
     time_limit: float = 60
     memory_limit: int = 2**30
@@ -34,12 +41,22 @@ class Limits(NamedTuple):
 
 
 class Searcher:
-    """Runs the searches of one request, which share limits, progress and a cancel token."""
+    """All the work for one request, which shares a budget, progress and a cancel token."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, closed: threading.Event | None = None) -> None:
         self.limits = limits
         self.latest: Progress | None = None
-        self.cancel = threading.Event()
+        self.cancel = threads.Token(closed)
+        self.budget = Budget(limits.time_limit, limits.memory_limit, self.cancel)
+
+    @contextlib.contextmanager
+    def working(self) -> Iterator[None]:
+        """Keeps the budget, and refuses the request if that runs out."""
+        try:
+            with self.budget.kept():
+                yield
+        except LimitReached as reached:
+            raise HTTPException(503, f"Stopped: {Stop.at(reached).words('page')}.") from None
 
     def report(self, progress: Progress) -> None:
         """The progress callback."""
@@ -64,33 +81,60 @@ class Searches:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self.running: set[Searcher] = set()
-        # Setting it ends every search, and any that starts later.
-        self.closed = False
-        self._threads = ThreadPoolExecutor(limits.searches, "slide-search")
+        # Setting it cancels every request, and any that comes later.
+        self.closed = threading.Event()
+        self._readers = threading.Semaphore(_MAX_READERS)
 
-    def stream(self, request: Request, job: Job) -> StreamingResponse:
-        """Lines of JSON: any number with `progress`, then one with `answer` or `error`."""
-        lines = (json.dumps(event) + "\n" async for event in self._events(request, job))
+    async def respond(self, request: Request, read: Callable[[], Response | Job]) -> Response:
+        """What `read` gives; or if that is a job, its progress and its answer."""
+        searcher = Searcher(self.limits, self.closed)
+        with self._started(searcher, lambda: self._read(read, searcher)) as outcome:
+            while await self._is_pending(request, outcome):
+                pass
+            if not outcome.done():
+                raise HTTPException(503, "The request was cancelled.")
+            answer = outcome.result()
+        if isinstance(answer, Response):
+            return answer
+        lines = _lines(self._events(request, answer, searcher))
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
-    async def _events(self, request: Request, job: Job) -> AsyncIterator[Answer]:
-        if not await self._wait_for_room():
+    async def _events(
+        self, request: Request, job: Job, searcher: Searcher
+    ) -> AsyncIterator[Answer]:
+        """Any number with `progress`, then one with `answer` or `error`."""
+        with searcher.budget.kept(), budget.uncounted():
+            has_room = await self._wait_for_room()
+        if not has_room:
             yield {"error": "Other searches are keeping the server busy. Try again when they end."}
             return
         # Only the event loop adds a search, so none can have taken the room since.
-        searcher = Searcher(self.limits)
         self.running.add(searcher)
         limit = self.limits.time_limit if math.isfinite(self.limits.time_limit) else None
-        outcome = asyncio.wrap_future(self._threads.submit(self._run, job, searcher))
-        try:
-            while not (await asyncio.wait([outcome], timeout=_SECONDS_BETWEEN_REPORTS))[0]:
-                if self.closed or await request.is_disconnected():
-                    return
+        with self._started(searcher, lambda: self._run(job, searcher)) as outcome:
+            while await self._is_pending(request, outcome):
                 if searcher.latest is not None:
                     yield {"progress": {**searcher.latest._asdict(), "limit": limit}}
-            yield outcome.result()
+            if outcome.done() and not self.closed.is_set():
+                yield outcome.result()
+
+    @contextlib.contextmanager
+    def _started(self, searcher: Searcher, work: Callable[[], _T]) -> Iterator[asyncio.Future[_T]]:
+        """Work on a thread, which is cancelled if it is left unfinished."""
+        outcome: asyncio.Future[_T] = asyncio.Future()
+        # Python refuses to start a thread while it exits.
+        if not self.closed.is_set():
+            outcome = asyncio.wrap_future(threads.started(work, "slide-request"))
+        try:
+            yield outcome
         finally:
-            searcher.cancel.set()
+            if outcome.cancel():
+                searcher.cancel.set()
+
+    async def _is_pending(self, request: Request, outcome: asyncio.Future[Any]) -> bool:
+        """Waits a moment, and says whether the work goes on and is still wanted."""
+        await asyncio.wait([outcome], timeout=_SECONDS_BETWEEN_REPORTS)
+        return not (self.closed.is_set() or await request.is_disconnected() or outcome.done())
 
     async def _wait_for_room(self) -> bool:
         for _ in range(round(_SECONDS_IN_QUEUE / _SECONDS_BETWEEN_REPORTS)):
@@ -99,11 +143,32 @@ class Searches:
             await asyncio.sleep(_SECONDS_BETWEEN_REPORTS)
         return False
 
+    def _read(self, read: Callable[[], _T], searcher: Searcher) -> _T:
+        with searcher.working(), contextlib.ExitStack() as turn:
+            with budget.uncounted():
+                turn.enter_context(self._readers)
+            budget.check()
+            return read()
+
     def _run(self, job: Job, searcher: Searcher) -> Answer:
         try:
-            return {"answer": job(searcher)}
+            with searcher.working():
+                return {"answer": job(searcher)}
+        except HTTPException as refusal:
+            return {"error": refusal.detail}
         except BaseException as error:  # A panic in the engine is not an Exception.
             logging.getLogger("uvicorn.error").exception("A search failed")
             return {"error": f"Internal error: {type(error).__name__}: {error}"}
         finally:
             self.running.discard(searcher)
+
+
+async def _lines(events: AsyncIterator[Answer]) -> AsyncIterator[str]:
+    """A line of JSON for each event. A long one is sent as it is made."""
+    async for event in events:
+        unsent = ""
+        for part in in_parts(event):
+            if len(unsent := unsent + part) >= _LONGEST_UNSENT:
+                yield unsent
+                unsent = ""
+        yield unsent + "\n"

@@ -2,10 +2,12 @@
 
 import contextlib
 import socket
+from functools import partial
 from typing import Any
 
 import uvicorn
 
+from slide.support import threads
 from slide.web.app import create_app
 from slide.web.searches import Limits, Searches
 
@@ -17,7 +19,11 @@ USUAL_PORTS = range(8765, 8775)
 def listen(port: int | None) -> socket.socket:
     """A socket on this port; or, given None, on a usual port or else on any that is free."""
     if port is not None:
-        return socket.create_server((HOST, port))
+        listener = socket.create_server((HOST, port))
+        # Connections inherit it. Without it, each body waits 40 ms for its headers to be
+        # acknowledged, and asyncio does not take this socket for one of TCP.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     for usual in USUAL_PORTS:
         with contextlib.suppress(OSError):
             return listen(usual)
@@ -42,6 +48,18 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
+    def run_until_interrupted(self, listener: socket.socket) -> None:
+        """Leaves signals to this thread, and at one returns without waiting for any request.
+
+        On the main thread uvicorn would take them, and need a quarter of a second even when idle.
+        """
+        try:
+            # The server closes its socket in its own time.
+            threads.aside(partial(self.run, [listener.dup()]), "slide-server")
+        finally:
+            self.searches.closed.set()
+            self.should_exit = True
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.searches.closed = True
+        self.searches.closed.set()
         await super().shutdown(sockets)

@@ -13,6 +13,7 @@ from slide.model.pieces import Piece, Shape
 from slide.model.puzzle import Puzzle
 from slide.render import style
 from slide.render.tiles import are_tiles
+from slide.support import budget
 
 
 def to_page(puzzle: Puzzle) -> dict[str, Any]:
@@ -23,6 +24,7 @@ def to_page(puzzle: Puzzle) -> dict[str, Any]:
     rules = _rules_by_name(start)
 
     def placed(piece: Piece) -> dict[str, Any]:
+        budget.check()
         kind = numbers[start._kind_of(piece)]
         return {"kind": kind, "row": piece.row, "col": piece.col, "name": piece.name}
 
@@ -79,6 +81,7 @@ def from_page(described: dict[str, Any]) -> Puzzle:
         shapes = [Shape.of(kind["cells"]) for kind in kinds]
 
         def piece(placed: dict[str, Any]) -> Piece:
+            budget.check()
             kind = placed["kind"]
             label = kinds[kind]["label"]
             name = label or placed["name"]

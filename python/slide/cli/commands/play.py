@@ -1,6 +1,5 @@
 """`slide play`."""
 
-import contextlib
 import os
 import threading
 import webbrowser
@@ -10,6 +9,7 @@ import click
 
 from slide.cli import options, streams
 from slide.cli.running import Failure, Status
+from slide.cli.signals import Terminated
 from slide.formats import LoadOptions
 from slide.solving.options import BatchOptions
 
@@ -43,7 +43,7 @@ def command(
     """Play, solve and edit puzzles in the browser.
 
     The page is served to this computer only, until you press Ctrl-C. The limits hold for each
-    search that the page asks for.
+    request that the page makes.
 
     \b
     Examples:
@@ -67,12 +67,17 @@ def command(
             f"port {port} cannot be used ({cause}); without --port, Slide finds one",
         ) from None
     address = address_of(listener)
-    # Ctrl-C is how this command is meant to end.
-    with listener, contextlib.suppress(KeyboardInterrupt):
+    try:
         streams.out(f"Playing at {address}")
         streams.err("Press Ctrl-C to stop.")
         if not no_browser:
             # A browser in the terminal would not return until it is closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        server.run([listener])
+        server.run_until_interrupted(listener)
+    except Terminated:
+        raise
+    except KeyboardInterrupt:
+        pass  # Ctrl-C is how this command is meant to end.
+    finally:
+        listener.close()
     return Status.SUCCESS
