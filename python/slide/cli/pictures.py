@@ -8,6 +8,7 @@ from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.render.style import PALETTES, Theme
+from slide.support import budget, collector
 from slide.support.files import picture_format
 
 theme = click.option(
@@ -18,7 +19,8 @@ theme = click.option(
 def requested(path: str | None, theme: Theme | None, animated: Board | None = None) -> str | None:
     """The path, if its suffix asks for a picture. Raises if a library is missing."""
     if path is not None and picture_format(path):
-        from slide.render.images import require_libraries
+        with budget.uncounted():
+            from slide.render.images import require_libraries
 
         require_libraries(path, animated)
         return path
@@ -27,6 +29,11 @@ def requested(path: str | None, theme: Theme | None, animated: Board | None = No
     return None
 
 
+def named(output: str | None) -> str | None:
+    """The path if it names a picture, which gets no text even if standard output leads there."""
+    return output if output and picture_format(output) else None
+
+
 def write(path: str, subject: Board | Puzzle | Result, theme: Theme | None) -> None:
-    with paths.writing(path):
+    with paths.writing(path), collector.paused():
         slide.draw(subject, path, theme=theme or "light")

@@ -6,6 +6,7 @@ from typing import Any
 
 from slide.cli import streams, terminal
 from slide.model.result import Progress
+from slide.support import budget
 from slide.support.text import counted
 
 _QUIET_SECONDS = 1.0
@@ -34,9 +35,10 @@ class ProgressDisplay(AbstractContextManager["ProgressDisplay"]):
             self._due = progress.seconds + _SECONDS_BETWEEN_LOG_LINES
 
     def _draw(self, line: str) -> None:
-        from rich.console import Console
-        from rich.live import Live
-        from rich.text import Text
+        with budget.uncounted():
+            from rich.console import Console
+            from rich.live import Live
+            from rich.text import Text
 
         if self._live is None:
             self._live = Live(console=Console(stderr=True), **terminal.LIVE)

@@ -4,6 +4,7 @@ import os
 from typing import Any, Literal, TextIO
 
 from slide.render.terminal.screen import Screen
+from slide.support import budget
 
 _USUAL_WIDTH = 80
 # By rich's names. Its "windows" is a console that obeys no escape codes.
@@ -24,7 +25,8 @@ def is_smart(stream: TextIO) -> bool:
 
 def screen(stream: TextIO | None) -> Screen:
     """What a stream can show. None stands for a file."""
-    from rich.console import Console
+    with budget.uncounted():
+        from rich.console import Console
 
     if stream is None:
         return Screen()

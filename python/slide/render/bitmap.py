@@ -5,7 +5,8 @@ the time and over four times the memory.
 """
 
 import io
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 
@@ -14,13 +15,19 @@ from PIL import Image
 
 from slide.model.pieces import Cell, Shape
 from slide.render import fonts, svg
-from slide.render.scene import Body, Mark, Scene, Sprite, Text
+from slide.render.parts import parts
+from slide.render.scene import Body, Box, Mark, Paint, Scene, Sprite, Text
+from slide.support import budget, threads
 
-Box = tuple[int, int, int, int]
 # An image, and how far right of and below a sprite's place it goes.
 Tile = tuple[Image.Image, int, int]
 
 _AROUND = tuple(product((-1, 0, 1), repeat=2))
+# The bytes that Pillow takes for a pixel, with or without transparency.
+PIXEL_BYTES = 4
+# In pixels. Choosing colours for so many, or encoding them, takes Pillow a tenth of a second.
+_LARGE_IMAGE = 2_000_000
+_PIXELS_IN_A_BAND = 250_000
 
 
 class Canvas:
@@ -30,24 +37,21 @@ class Canvas:
         self.tiles = cache(self._make_tiles)
         self._rasterised = cache(rasterised)
         self._cell = cache(_cell_of_body)
-        box = 0, 0, scene.width, scene.height
-        self.image = rasterised(_shapes_among(scene.marks), box, scene.page).convert("RGB")
-        _write(self.image, scene.marks, box)
+        self.image = _page(scene)
         for sprite, at in scene.sprites:
             self.put(self.tiles(sprite), at)
-        self.backdrop = self.image.copy()
 
     def put(self, tiles: list[Tile], at: complex) -> None:
         x, y = round(at.real), round(at.imag)
         for tile, right, down in tiles:
             self.image.paste(tile, (x + right, y + down), tile)
 
-    def take(self, tiles: list[Tile], at: complex) -> None:
+    def take(self, tiles: list[Tile], at: complex, backdrop: Image.Image) -> None:
         """This harms no other sprite, since a tile covers only its own sprite's cells."""
         x, y = round(at.real), round(at.imag)
         for tile, right, down in tiles:
             box = x + right, y + down, x + right + tile.width, y + down + tile.height
-            self.image.paste(self.backdrop.crop(box), box)
+            self.image.paste(backdrop.crop(box), box)
 
     def _tile(self, marks: Sequence[Mark], box: Box) -> Tile:
         image = self._rasterised(_shapes_among(marks), box).copy()
@@ -77,15 +81,65 @@ def rasterised(shapes: Sequence[Mark], box: Box, background: str | None = None) 
     """The part of the shapes that lies within the box."""
     left, top, right, bottom = box
     scene = Scene(right - left, bottom - top, "none", "", list(shapes), [])
-    source = svg.static(scene, complex(left, top))
+    source = "".join(svg.static(scene, complex(left, top)))
     png = resvg_py.svg_to_bytes(source, background=background, skip_system_fonts=True)
     return Image.open(io.BytesIO(png))
 
 
 def encoded(image: Image.Image, format: str) -> bytes:
+    is_large = image.width * image.height > _LARGE_IMAGE
+    if format == "gif" and is_large:
+        image = indexed(image, colors_of([image], 256))
+    elif format == "gif":
+        budget.require(2 * PIXEL_BYTES * image.width * image.height)
     file = io.BytesIO()
-    image.save(file, format)
+    if is_large:
+        # One call of the encoder may take in most of a plain image.
+        threads.aside(lambda: image.save(file, format), "slide-encoder")
+    else:
+        image.save(file, format)
     return file.getvalue()
+
+
+def colors_of(images: Sequence[Image.Image], most: int) -> Image.Image:
+    """One palette for images of one size. Large ones are sampled."""
+    width, height = images[0].size
+    stride = math.ceil(math.sqrt(len(images) * width * height / _LARGE_IMAGE))
+    width, height = width // stride, height // stride
+    budget.require(3 * PIXEL_BYTES * len(images) * width * height)
+    sample = Image.new("RGB", (width, len(images) * height))
+    for turn, image in enumerate(images):
+        sample.paste(image.resize((width, height), Image.Resampling.NEAREST), (0, turn * height))
+    return sample.quantize(most)
+
+
+def indexed(image: Image.Image, colors: Image.Image) -> Image.Image:
+    result = Image.new("P", image.size)
+    for band in bands(image):
+        result.paste(image.crop(band).quantize(palette=colors, dither=Image.Dither.NONE), band)
+    result.putpalette(bytes(colors.getpalette() or ()).ljust(3 * 256, b"\0"))
+    return result
+
+
+def bands(image: Image.Image) -> Iterator[Box]:
+    """The image, so few rows at a time that a copy of them is small and quick."""
+    rows = max(1, _PIXELS_IN_A_BAND // image.width)
+    for top in range(0, image.height, rows):
+        yield 0, top, image.width, min(top + rows, image.height)
+
+
+def _page(scene: Scene) -> Image.Image:
+    """The scene without its sprites."""
+    whole = 0, 0, scene.width, scene.height
+    budget.require(PIXEL_BYTES * scene.width * scene.height)
+    # With no colour, its memory is not touched until a part is pasted.
+    image = Image.new("RGB", whole[2:], None)
+    for box, paints in parts([mark for mark in scene.marks if isinstance(mark, Paint)], whole):
+        # resvg copies its pixels to encode them.
+        budget.require(2 * PIXEL_BYTES * (box[2] - box[0]) * (box[3] - box[1]))
+        image.paste(rasterised(paints, box, scene.page), box)
+    _write(image, scene.marks, whole)
+    return image
 
 
 def _cell_of_body(body: Body, near: tuple[Cell, ...]) -> Image.Image:

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from PIL.ImageFont import FreeTypeFont
 
 from slide.render.scene import Text
+from slide.support import budget
 
 # The regular and the bold file of each family, which Pillow finds among the system's fonts.
 _FAMILIES = (
@@ -54,10 +55,11 @@ def _fonts(bold: bool) -> Iterator[FreeTypeFont]:
 
 @cache
 def _installed(file: str) -> FreeTypeFont | None:
-    try:
-        return ImageFont.truetype(file, _TRIAL_SIZE)
-    except OSError:
-        return None
+    with budget.uncounted():
+        try:
+            return ImageFont.truetype(file, _TRIAL_SIZE)
+        except OSError:
+            return None
 
 
 @cache

@@ -12,14 +12,19 @@ from PIL import GifImagePlugin, Image, ImageChops
 
 from slide.render import fonts
 from slide.render.animation import CLOSING, Animation, Transition, eased, route_shares
-from slide.render.bitmap import Box, Canvas, encoded, rasterised
+from slide.render.bitmap import PIXEL_BYTES, Canvas, bands, colors_of, encoded, indexed, rasterised
+from slide.render.scene import Box
+from slide.support import budget
 
 # In hundredths of a second.
 _FRAME = 3
 # In all the frames of a GIF together, unless it takes more to show each move once.
 _MAX_PIXELS = 400_000_000
+# The last colour of a full palette.
 _TRANSPARENT = 255
 _DO_NOT_DISPOSE = 1
+# The backdrop, the canvas, two frames, and patches of a byte for each pixel.
+_IMAGES_HELD = 5
 
 
 class Frame(NamedTuple):
@@ -39,19 +44,18 @@ class Frame(NamedTuple):
 
 
 def frames(animation: Animation) -> Iterator[Frame]:
-    canvas = Canvas(animation.scene)
-    images = _full_frames(animation, canvas)
+    scene = animation.scene
+    budget.require(_IMAGES_HELD * PIXEL_BYTES * scene.width * scene.height)
+    canvas = Canvas(scene)
+    backdrop = canvas.image.copy()
+    images = _full_frames(animation, canvas, backdrop)
     before, start = next(images)
-    colors = _colors(before, canvas.backdrop)
-    yield Frame(_indexed(before, colors), (0, 0, *before.size), start)
+    # The backdrop has the colours that the pieces hide at first.
+    colors = colors_of([before, backdrop], _TRANSPARENT)
+    yield Frame(indexed(before, colors), (0, 0, *before.size), start)
     for image, start in images:
-        change = ImageChops.difference(image, before)
-        if box := change.getbbox():
-            patch = _indexed(image.crop(box), colors)
-            unchanged = change.crop(box).point([0, *[255] * 255] * 3).convert("L")
-            patch.paste(_TRANSPARENT, mask=unchanged.point([255, *[0] * 255]))
-            patch.info["transparency"] = _TRANSPARENT
-            yield Frame(patch, box, start)
+        if frame := _changes(before, image, colors, start):
+            yield frame
         before = image
 
 
@@ -66,7 +70,9 @@ def gif(animation: Animation) -> Iterator[bytes]:
     yield b";"
 
 
-def _full_frames(animation: Animation, canvas: Canvas) -> Iterator[tuple[Image.Image, int]]:
+def _full_frames(
+    animation: Animation, canvas: Canvas, backdrop: Image.Image
+) -> Iterator[tuple[Image.Image, int]]:
     """Whole pictures, each with the time at which it appears."""
     tiles = [canvas.tiles(piece.sprite) for piece in animation.pieces]
     places = [piece.at for piece in animation.pieces]
@@ -81,7 +87,7 @@ def _full_frames(animation: Animation, canvas: Canvas) -> Iterator[tuple[Image.I
             old = {(id(tiles[piece]), places[piece]): piece for piece in moved}
             new = {(id(tiles[piece]), place): piece for piece, place in moved.items()}
             for key in old.keys() - new.keys():
-                canvas.take(tiles[old[key]], key[1])
+                canvas.take(tiles[old[key]], key[1], backdrop)
             for key in new.keys() - old.keys():
                 canvas.put(tiles[new[key]], key[1])
             for piece, place in moved.items():
@@ -110,16 +116,23 @@ def _along(route: list[complex], share: float) -> complex:
     return route[leg] + (route[leg + 1] - route[leg]) * part
 
 
-def _colors(first: Image.Image, backdrop: Image.Image) -> Image.Image:
-    """One palette for all frames. The backdrop has the colours that the pieces hide at first."""
-    both = Image.new("RGB", (first.width, 2 * first.height))
-    both.paste(first)
-    both.paste(backdrop, (0, first.height))
-    return both.quantize(_TRANSPARENT)
-
-
-def _indexed(image: Image.Image, colors: Image.Image) -> Image.Image:
-    indexed = image.quantize(palette=colors, dither=Image.Dither.NONE)
-    # The transparent colour is the last of a full palette.
-    indexed.putpalette(bytes(colors.getpalette() or ()).ljust(3 * 256, b"\0"))
-    return indexed
+def _changes(
+    before: Image.Image, image: Image.Image, colors: Image.Image, start: int
+) -> Frame | None:
+    patch, boxes = Image.new("P", image.size, _TRANSPARENT), []
+    for band in bands(image):
+        change = ImageChops.difference(image.crop(band), before.crop(band))
+        if within := change.getbbox():
+            box = within[0], within[1] + band[1], within[2], within[3] + band[1]
+            changed = change.crop(within).point([0, *[255] * 255] * 3).convert("L")
+            part = indexed(image.crop(box), colors)
+            patch.paste(part, box, changed.point([0, *[255] * 255]))
+            boxes.append(box)
+    if not boxes:
+        return None
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    box = min(lefts), min(tops), max(rights), max(bottoms)
+    patch = patch.crop(box)
+    patch.putpalette(part.getpalette() or ())
+    patch.info["transparency"] = _TRANSPARENT
+    return Frame(patch, box, start)

@@ -14,6 +14,7 @@ from slide.render.goals import goal_reached
 from slide.render.pages import Subject
 from slide.render.style import PALETTES, Palette, Theme
 from slide.render.tiles import are_tiles
+from slide.support import budget
 from slide.support.extras import MissingExtra
 from slide.support.files import StrPath, picture_format, write_atomically
 
@@ -33,9 +34,8 @@ def draw(subject: Producer | Puzzle | Result, path: StrPath, *, theme: Theme = "
         raise ValueError(f"theme must be 'light' or 'dark', not {theme!r}")
     shown, palette = _subject(subject), PALETTES[theme]
     require_libraries(path, shown.start if shown.slides or _is_mosaic(shown) else None)
-    write_atomically(
-        path, [_svg(shown, palette)] if format == "svg" else _bitmap(shown, palette, format)
-    )
+    chunks = _svg(shown, palette) if format == "svg" else _bitmap(shown, palette, format)
+    write_atomically(path, chunks)
 
 
 def require_libraries(path: StrPath, animated: Board | None = None) -> None:
@@ -43,11 +43,14 @@ def require_libraries(path: StrPath, animated: Board | None = None) -> None:
     if picture_format(path) == "svg" and not (animated and is_crowded(animated)):
         return
     try:
-        import resvg_py  # noqa: F401
-        from PIL import features
+        with budget.uncounted():
+            import resvg_py  # noqa: F401
+            from PIL import Image, features
 
-        if not features.check("freetype2"):
-            raise ImportError("Pillow was built without FreeType")
+            if not features.check("freetype2"):
+                raise ImportError("Pillow was built without FreeType")
+            Image.preinit()
+            import slide.render.frames  # noqa: F401
     except ImportError as error:
         raise MissingExtra(
             f"This picture needs Pillow and resvg, and one cannot be used ({error}). "
@@ -61,9 +64,9 @@ def for_a_notebook(subject: Board | Puzzle | Result) -> str | None:
         return None
     shown, palette = _subject(subject), PALETTES["light"]
     if shown.slides or not is_crowded(shown.start):
-        return _svg(shown, palette)
+        return "".join(_svg(shown, palette))
     # Tens of thousands of elements would slow the whole notebook down.
-    return _bitmap_in_svg(shown, palette)
+    return "".join(_bitmap_in_svg(shown, palette))
 
 
 def _is_mosaic(subject: Subject) -> bool:
@@ -71,7 +74,7 @@ def _is_mosaic(subject: Subject) -> bool:
     return len(start.pieces) > _MAX_TILES_AS_SHAPES and are_tiles(start, *subject.goals)
 
 
-def _bitmap_in_svg(subject: Subject, palette: Palette) -> str:
+def _bitmap_in_svg(subject: Subject, palette: Palette) -> Iterable[str]:
     from slide.render.bitmap import Canvas, encoded
 
     scene = pages.still(subject, palette)
@@ -79,7 +82,7 @@ def _bitmap_in_svg(subject: Subject, palette: Palette) -> str:
     return svg.slideshow(scene, [(png, (0, 0, scene.width, scene.height), 0)])
 
 
-def _svg(subject: Subject, palette: Palette) -> str:
+def _svg(subject: Subject, palette: Palette) -> Iterable[str]:
     if not subject.slides:
         if _is_mosaic(subject):
             return _bitmap_in_svg(subject, palette)

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 
 from slide.support.text import columns
 
+_MAX_CHARACTERS_IN_A_COLUMN = 8
+
 
 def short_names(room: Mapping[str, int], dots: str = "...") -> dict[str, str]:
     """A form of each name that is wider than its `room`, which is in columns.
@@ -14,7 +16,8 @@ def short_names(room: Mapping[str, int], dots: str = "...") -> dict[str, str]:
     """
     forms = {}
     for name, limit in room.items():
-        if (width := columns(name)) > limit:
+        # Accents take no room, but a great many take long to draw.
+        if (width := max(columns(name), len(name) // _MAX_CHARACTERS_IN_A_COLUMN)) > limit:
             kept = max(2, (limit - len(dots)) * len(name) // width)
             ends = name[: kept // 2] + dots + name[kept // 2 - kept :]
             forms[name] = name[:kept] + dots, dots + name[-kept:], ends

@@ -10,7 +10,7 @@ from slide.model.pieces import Piece, Shape
 from slide.render import style
 from slide.render.emblems import EMBLEMS
 from slide.render.names import short_names
-from slide.render.paths import box, line, outline, stripes
+from slide.render.paths import box, line, outline, perimeter, sides, stripes
 from slide.render.scene import Body, Mark, Paint, PlacedEmblem, PlacedSprite, Sprite, Text
 from slide.render.style import PROPORTIONS, RED, TILE, Exit, Hue, Palette
 from slide.support.text import columns, printable
@@ -28,6 +28,8 @@ _WIDEST_NAME_IN_A_CORNER = 2
 _DIGIT = 6.5
 _MAX_DIGITS = 5
 _MAX_GOALS_MARKED = 16
+# That of the largest rectangle.
+_LONGEST_ROUNDED_OUTLINE = 1024
 _OUTWARDS = {"top": -1j, "bottom": 1j, "left": -1 + 0j, "right": 1 + 0j}
 
 
@@ -47,6 +49,9 @@ class Painter:
         self._depth = round(PROPORTIONS.depth * cell) if self._detailed else 0
         self.size = complex(start.width, start.height) * cell + self._rim * (2 + 2j)
         self._sprite = cache(self._make_sprite)
+        self._body = cache(self._make_body)
+        self._patch = cache(style.emblem_patch)
+        self._dashes = cache(self._make_dashes)
         self._walls = self._build_walls()
         self._doors = list(self._build_doors())
 
@@ -72,10 +77,7 @@ class Painter:
         if self.exit:
             yield from self._exit_gap(corner, self.exit)
         if self._detailed:
-            rows, cols = range(self.start.height), range(self.start.width)
-            centres = (self.point(0, row + 0.5, col + 0.5) for row in rows for col in cols)
-            dots = "".join(line(centre, centre) for centre in centres)
-            yield Paint(dots, palette.dot, 2 * PROPORTIONS.dot * self.cell, at=corner)
+            yield Paint(self._dots, palette.dot, 2 * PROPORTIONS.dot * self.cell, at=corner)
         yield from (paint._replace(at=corner) for paint in self._doors)
         for piece in self._places_to_mark(goals):
             hue = self._styles[self.start._kind_of(piece)].hue
@@ -86,15 +88,25 @@ class Painter:
     def dashed_outline(self, corner: complex, piece: Piece, color: str) -> Paint:
         """A dashed outline, which a piece that stands there hides."""
         stroke = max(1, PROPORTIONS.line * self.cell)
-        gap = PROPORTIONS.gap * self.cell + stroke
-        path = outline(piece.shape, self.cell, gap, PROPORTIONS.radius * self.cell)
+        path = self._dashes(piece.shape, PROPORTIONS.gap * self.cell + stroke)
         return Paint(path, color, stroke, True, self.point(corner, piece.row, piece.col))
+
+    def _make_dashes(self, shape: Shape, gap: float) -> str:
+        if perimeter(shape) > _LONGEST_ROUNDED_OUTLINE:
+            return sides(shape, self.cell, gap)
+        return outline(shape, self.cell, gap, PROPORTIONS.radius * self.cell)
+
+    @cached_property
+    def _dots(self) -> str:
+        rows, cols = range(self.start.height), range(self.start.width)
+        centres = (self.point(0, row + 0.5, col + 0.5) for row in rows for col in cols)
+        return "".join(line(centre, centre) for centre in centres)
 
     def _places_to_mark(self, goals: Sequence[Board]) -> list[Piece]:
         """Several goals are marked if each is one place and none overlap, so that each is clear."""
-        wanted = [piece for goal in goals for piece in goal.pieces]
-        if len(wanted) > _MAX_GOALS_MARKED:
+        if sum(len(goal.pieces) for goal in goals) > _MAX_GOALS_MARKED:
             return []
+        wanted = [piece for goal in goals for piece in goal.pieces]
         if len(goals) == 1:
             return wanted if len(wanted) == 1 or len(wanted) < len(self.start.pieces) else []
         cells = [cell for piece in wanted for cell in piece.cells]
@@ -152,7 +164,7 @@ class Painter:
         for board in (*self.goals, self.start):
             for _, _, shape, name, _ in board.pieces:
                 if name and len(name) > 1:
-                    width = style.emblem_patch(shape).width * self.cell
+                    width = self._patch(shape).width * self.cell
                     room[name] = max(_NARROWEST_NAME, width // _NAME_COLUMN)
         return short_names(room, "…")
 
@@ -160,21 +172,26 @@ class Painter:
     def _shows_numbers(self) -> bool:
         return self.cell >= cell_for_numbers(self.start)
 
+    def _make_body(self, shape: Shape, hue: Hue) -> Sprite:
+        """With no marks, so that tens of thousands of small pieces can share it."""
+        body = Body(shape, self.cell, hue.face, hue.edge, 0.5, 0, 0)
+        if self._detailed:
+            gap, radius = max(1, PROPORTIONS.gap * self.cell), PROPORTIONS.radius * self.cell
+            body = body._replace(gap=gap, radius=radius, depth=self._depth)
+        return Sprite(body)
+
     def _make_sprite(self, shape: Shape, name: str | None, distinct: bool) -> Sprite:
         kind = self.start._kind_of(Piece(0, 0, shape, name, distinct))
         piece_style = self._styles[kind]
         hue, cell = self.palette.hues[piece_style.hue], self.cell
-        body = Body(shape, cell, hue.face, hue.edge, 0.5, 0, 0)
-        if self._detailed:
-            gap, radius = max(1, PROPORTIONS.gap * cell), PROPORTIONS.radius * cell
-            body = body._replace(gap=gap, radius=radius, depth=self._depth)
-        patch = style.emblem_patch(shape)
+        plain, patch = self._body(shape, hue), self._patch(shape)
         roomy = min(patch.height, patch.width) * cell >= _SMALLEST_NAMED_PATCH
         if not (self._detailed or roomy):
-            return Sprite(body)
+            return plain
         if piece_style.emblem == TILE and not self._shows_numbers:
-            return Sprite(body)
+            return plain
 
+        body = plain.body
         text = printable(self._short_names.get(name, name)) if name else ""
         if piece_style.emblem == TILE:
             middle, room = complex(cell, cell - self._depth) / 2, PROPORTIONS.number_room * cell

@@ -3,9 +3,10 @@
 A point is a complex number, x + yj, with y downwards. Multiplying by 1j turns it clockwise.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 
-from slide.model.pieces import Cell, Shape
+from slide.model.pieces import Shape
 
 # How far along its tangents the handles of a cubic must lie to draw a quarter of a circle.
 HANDLE = 0.5523
@@ -33,19 +34,19 @@ def outline(shape: Shape, cell: int, gap: float, radius: float, lift: float = 0)
 
     Borders that face down are `lift` higher. Holes run the other way round, so they stay empty.
     """
-    loops = (
-        [_corners(complex(shape.width, shape.height))]
-        if shape.is_rectangle
-        else _loops(shape.cells)
-    )
-    path = []
-    for loop in loops:
-        corners = []
-        for point, into, out in _turns(loop):
-            raised = lift * 1j if -1 in (into, out) else 0
-            corners.append(point * cell + (into + out) * 1j * gap - raised)
-        path.append(_rounded(corners, radius))
-    return "".join(path)
+    return "".join(_rounded(corners, radius) for corners in _borders(shape, cell, gap, lift))
+
+
+def sides(shape: Shape, cell: int, gap: float) -> str:
+    """The same border as separate lines, which can be drawn a few at a time."""
+    borders = _borders(shape, cell, gap, 0)
+    return "".join(line(*side) for corners in borders for side in pairwise([*corners, corners[0]]))
+
+
+def perimeter(shape: Shape) -> int:
+    """In sides of cells."""
+    across = sum((above ^ below).bit_count() for above, below in pairwise((0, *shape._rows, 0)))
+    return across + sum((row ^ row << 1).bit_count() for row in shape._rows)
 
 
 def stripes(cell: int, width: float) -> Iterator[list[complex]]:
@@ -60,27 +61,39 @@ def _corners(size: complex) -> list[complex]:
     return [0j, complex(size.real, 0), size, complex(0, size.imag)]
 
 
-def _loops(cells: Iterable[Cell]) -> Iterator[list[complex]]:
+def _borders(shape: Shape, cell: int, gap: float, lift: float) -> Iterator[list[complex]]:
+    loops = [_corners(complex(shape.width, shape.height))] if shape.is_rectangle else _loops(shape)
+    for loop in loops:
+        corners = []
+        for point, into, out in _turns(loop):
+            raised = lift * 1j if -1 in (into, out) else 0
+            corners.append(point * cell + (into + out) * 1j * gap - raised)
+        yield corners
+
+
+def _loops(shape: Shape) -> Iterator[list[complex]]:
     """The corners of each border, in the order that keeps the cells on the right."""
-    centres = dict.fromkeys(complex(col + 0.5, row + 0.5) for row, col in cells)
-    sides = dict.fromkeys(
-        (centre - heading * (0.5 + 0.5j), heading)
-        for centre in centres
-        for heading in _HEADINGS
-        if centre - heading * 1j not in centres
-    )
-    traced = set()
-    for side in sides:
-        loop = []
-        while side not in traced:
-            traced.add(side)
-            point, heading = side[0] + side[1], side[1]
-            # Turning right first keeps apart cells that touch only at a corner.
-            side = next(s for turn in (1j, 1, -1j) if (s := (point, heading * turn)) in sides)
-            if side[1] != heading:
-                loop.append(point)
-        if loop:
-            yield loop
+    # For each cell's centre, a bit for each heading in which a side of it has been traced.
+    traced = dict.fromkeys((complex(col + 0.5, row + 0.5) for row, col in shape.cells), 0)
+    for centre in traced:
+        for heading in _HEADINGS:
+            if centre - heading * 1j in traced:
+                continue
+            loop, inside = [], centre
+            while not traced[inside] & (bit := 1 << _HEADINGS.index(heading)):
+                traced[inside] |= bit
+                corner = inside + heading * (0.5 - 0.5j)
+                # Turning right first keeps apart cells that touch only at a corner.
+                if (ahead := inside + heading) not in traced:
+                    heading *= 1j
+                    loop.append(corner)
+                elif (to_the_left := ahead - heading * 1j) in traced:
+                    inside, heading = to_the_left, heading * -1j
+                    loop.append(corner)
+                else:
+                    inside = ahead
+            if loop:
+                yield loop
 
 
 def _turns(loop: list[complex]) -> Iterator[tuple[complex, complex, complex]]:

@@ -7,6 +7,9 @@ from slide.render.emblems import EMBLEMS
 from slide.render.paths import outline
 from slide.render.style import Hue, Patch
 
+# Left, top, right and bottom.
+Box = tuple[int, int, int, int]
+
 
 class Paint(NamedTuple):
     """A filled path, or a line if it has a `stroke`."""

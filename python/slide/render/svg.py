@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from slide.render.animation import Animation, Transition, route_shares, time_to_cover
@@ -19,6 +19,8 @@ _LETTER_WIDTH = {False: 0.52, True: 0.64}
 _PAGE_RADIUS = 16
 # The length of a dash, and of the gap after it, in widths of its line.
 _DASH = 3
+# Doors or an outline may take megabytes, and are the same on every board of a page.
+_LONGEST_REPEATED_PATH = 200_000
 # Stands for the prefix of every id, and can be in no printable text.
 _ID_PREFIX = "\0"
 _EASINGS = {
@@ -29,14 +31,14 @@ _EASINGS = {
 }
 
 
-def static(scene: Scene, origin: complex = 0) -> str:
+def static(scene: Scene, origin: complex = 0) -> Iterator[str]:
     """`origin` is the point of the scene at the picture's upper left."""
     document = _Document(scene)
     document.add_scene()
-    return document.text(origin)
+    return document.lines(origin)
 
 
-def animated(animation: Animation) -> str:
+def animated(animation: Animation) -> Iterator[str]:
     document = _Document(animation.scene, animation.duration)
     document.add_scene()
     transitions = list(animation.transitions())
@@ -53,12 +55,12 @@ def animated(animation: Animation) -> str:
     ends = [*(transition.start for transition in transitions[1:]), animation.duration]
     for transition, end in zip(transitions, ends, strict=True):
         document.show(_text(transition.caption) + _path(transition.progress), transition.start, end)
-    return document.text()
+    return document.lines()
 
 
 def slideshow(
     scene: Scene, patches: Iterable[tuple[bytes, Sequence[int], int]], duration: int = 0
-) -> str:
+) -> Iterator[str]:
     """PNG files, each with its box and the time at which it is laid over the earlier ones."""
     document = _Document(scene, duration)
     for png, (left, top, right, bottom), start in patches:
@@ -67,7 +69,7 @@ def slideshow(
             f'xlink:href="data:image/png;base64,{base64.b64encode(png).decode()}"/>'
         )
         document.show(image, start, duration)
-    return document.text()
+    return document.lines()
 
 
 def _keyframes(
@@ -97,15 +99,17 @@ class _Document:
         self._ids: dict[object, str] = {}
 
     def add_scene(self) -> None:
-        self._body += map(self._mark, self._scene.marks)
+        for mark in self._scene.marks:
+            if isinstance(mark, Paint) and len(mark.path) > _LONGEST_REPEATED_PATH:
+                shared = mark._replace(at=0)
+                self._use(self._ids.get(shared) or self._define(shared, [shared]), mark.at)
+            else:
+                self._body.append(self._mark(mark))
         for placed in self._scene.sprites:
             self.place(placed)
 
     def place(self, placed: PlacedSprite, motion: str = "") -> None:
-        x, y = pair(placed.at).split()
-        self._body.append(
-            f'<use xlink:href="#{self._sprite(placed.sprite)}" x="{x}" y="{y}"{motion}/>'
-        )
+        self._use(self._sprite(placed.sprite), placed.at, motion)
 
     def show(self, content: str, start: int, end: int) -> None:
         """Add what is seen only for a time. Where nothing moves, the opening is all there is."""
@@ -127,13 +131,17 @@ class _Document:
     def percent(self, time: float) -> str:
         return f"{round(100 * time / (self._duration or 1), 4):g}%"
 
+    def _use(self, name: str, at: complex, motion: str = "") -> None:
+        x, y = pair(at).split()
+        self._body.append(f'<use xlink:href="#{name}" x="{x}" y="{y}"{motion}/>')
+
     def _mark(self, mark: Mark) -> str:
         if isinstance(mark, PlacedEmblem):
             place = f"translate({pair(mark.at)}) scale({mark.scale:.4g})"
             return f'<use xlink:href="#{self._emblem(mark)}" transform="{place}"/>'
         return _text(mark) if isinstance(mark, Text) else _path(mark)
 
-    def text(self, origin: complex = 0) -> str:
+    def lines(self, origin: complex = 0) -> Iterator[str]:
         width, height, page, title, _, _ = self._scene
         motion = [
             "<style>@media (prefers-reduced-motion:no-preference){",
@@ -151,11 +159,14 @@ class _Document:
             "</defs>",
             f'<rect width="{width}" height="{height}" rx="{_PAGE_RADIUS}" fill="{page}"/>',
             *self._body,
-            "</svg>\n",
+            "</svg>",
         ]
-        text = "\n".join(lines)
+        digest = hashlib.sha256()
+        for line in lines:
+            digest.update(f"{line}\n".encode())
         # The pictures of one notebook share a page, and with it their ids and their rules.
-        return text.replace(_ID_PREFIX, "s" + hashlib.sha256(text.encode()).hexdigest()[:6])
+        prefix = "s" + digest.hexdigest()[:6]
+        return (f"{line}\n".replace(_ID_PREFIX, prefix) for line in lines)
 
     def _sprite(self, sprite: Sprite) -> str:
         return self._ids.get(sprite) or self._define(sprite, [*sprite.body.paints(), *sprite.marks])

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from slide.cli import options, paths, streams, tiles
+from slide.cli import options, paths, pictures, streams, tiles
 from slide.cli.running import Failure, Status
 from slide.formats.writing import to_text
 from slide.generator.tiles import chosen_seed, generate_tiles
@@ -47,7 +47,9 @@ class _UnlessTiles(click.Argument):
 )
 @click.option("--scramble", type=int, metavar="N", help="Easy tiles: N random steps from the goal.")
 @click.option("--unsolvable", is_flag=True, help="Tiles that have no solution.")
-@options.output("Write the tiles to FILE.  [default: standard output]")
+@options.output(
+    "Write the tiles to FILE, or draw them in a .svg, .png or .gif.  [default: standard output]"
+)
 def command(
     seed: int | None,
     solvable: bool,
@@ -82,9 +84,10 @@ def command(
         return Status.SUCCESS
     if solvable and unsolvable:
         raise click.UsageError("Give --solvable or --unsolvable, not both.")
-    file = paths.output_file(output, "", None)
+    file = paths.output_file(output, "", None) or pictures.named(output)
     if file is not None and os.path.isfile(file) and not force:
         raise Failure(Status.BAD_INPUT, f"{file} exists already; --force replaces it")
+    picture = pictures.requested(file, None)
     seed = chosen_seed(seed)
     puzzle = generate_tiles(
         *size,
@@ -94,11 +97,14 @@ def command(
         seed=seed,
     )
     # The usual order goes without saying.
-    text = to_text(puzzle.start if tile_order in (None, "blank-last") else puzzle, "tiles")
-    if file is None:
-        streams.out_bytes([text.encode()])
+    shown = puzzle.start if tile_order in (None, "blank-last") else puzzle
+    if picture:
+        pictures.write(picture, puzzle, None)
+    elif file:
+        paths.write(file, [to_text(shown, "tiles")])
     else:
-        paths.write(file, [text])
+        streams.out_bytes([to_text(shown, "tiles").encode()])
+    if file:
         streams.err(printable(f"Wrote {file}."))
     streams.err(f"Seed: {seed}")
     return Status.SUCCESS

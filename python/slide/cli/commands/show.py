@@ -20,6 +20,7 @@ from slide.render.style import Theme
 from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.legend import WAYS
 from slide.render.tiles import are_tiles
+from slide.support import collector
 from slide.support.text import counted
 
 _MAX_KINDS_LISTED = 30
@@ -30,6 +31,7 @@ _MAX_NAMES_LISTED = 12
 @options.puzzle
 @options.output("Write to FILE: a .svg, .png or .gif, or text.")
 @pictures.theme
+@collector.paused()
 def command(
     source: str,
     goal: str | None,
@@ -49,7 +51,7 @@ def command(
     """
     loaded = options.load_puzzle_or_board(source, goal, reading)
     file = paths.output_file(output, source, goal)
-    if picture := pictures.requested(file, theme):
+    if picture := pictures.requested(file or pictures.named(output), theme):
         pictures.write(picture, loaded, theme)
         return Status.SUCCESS
     if isinstance(loaded, Board):

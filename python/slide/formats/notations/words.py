@@ -13,6 +13,8 @@ from slide.model.pieces import MAX_SIDE, Cell
 # The numbers of a block's lines differ only in so many digits.
 _DIGITS = 4
 _BLOCK = 10**_DIGITS
+# Of names, in the lines that are joined at once.
+_MAX_CHARACTERS = 2**20
 
 
 def as_words(names: Mapping[Cell, str], slides: bytes) -> Iterator[str]:
@@ -24,6 +26,7 @@ def as_words(names: Mapping[Cell, str], slides: bytes) -> Iterator[str]:
     ways = {it * n: f" {way} {n}" for way, it in strides.items() for n in range(1, MAX_SIDE)}
     count = len(slides) // 4
     width = len(str(count))
+    at_once = max(1, _MAX_CHARACTERS // max(map(len, names.values()), default=1))
     endings = [f"{number:0{_DIGITS}}. " for number in range(_BLOCK)]
 
     for block in range(count // _BLOCK + 1 if count else 0):
@@ -38,4 +41,5 @@ def as_words(names: Mapping[Cell, str], slides: bytes) -> Iterator[str]:
         parts[1::4] = endings[: len(moved)] if block else (f"{n:{width}}. " for n in range(1, end))
         parts[2::4] = moved
         parts[3::4] = map(ways.__getitem__, map(sub, theres, heres))
-        yield "".join(parts)[1:]
+        for at in range(0, len(parts), 4 * at_once):
+            yield "".join(parts[at : at + 4 * at_once])[1:]
