@@ -1,5 +1,6 @@
 """`slide play`."""
 
+import gc
 import os
 import threading
 import webbrowser
@@ -79,5 +80,7 @@ def command(
     except KeyboardInterrupt:
         pass  # Ctrl-C is how this command is meant to end.
     finally:
+        # Or Python would search a large puzzle's objects for cycles several times as it exits.
+        gc.freeze()
         listener.close()
     return Status.SUCCESS
