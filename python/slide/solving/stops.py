@@ -24,6 +24,9 @@ def within(options: Mapping[str, Any]) -> Iterator[None]:
         with contextlib.nullcontext() if budget.is_kept() else own.kept():
             yield
     except LimitReached as reached:
+        # It may be the callback's, and what that raises comes back as it is.
+        if isinstance(reached.__context__, MemoryError) and limits["progress"] is not None:
+            raise reached.__context__ from None
         raise SearchStopped(stopped(Stop.at(reached), seconds=time.monotonic() - began)) from None
 
 
