@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from slide.support import files
 from slide.support.files import write_atomically
 
 
@@ -71,3 +72,27 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     with pytest.raises(PermissionError) as caught:
         write_atomically(path, ["new"])
     assert (caught.value.filename, path.read_text()) == (str(path), "old")
+
+
+def test_the_disk_is_never_waited_for_over_much(tmp_path, monkeypatch):
+    sizes = []
+    monkeypatch.setattr(files, "_BYTES_AT_A_TIME", 4)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: sizes.append(os.fstat(descriptor).st_size))
+    write_atomically(tmp_path / "file", ["a", b"bcdefghij", "", "é", "k"])
+    assert (sizes, (tmp_path / "file").read_bytes()) == ([4, 8, 12, 13], "abcdefghijék".encode())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_after_a_stop_nothing_more_is_offered_to_a_pipe(tmp_path):
+    """If its reader had fallen behind, that would keep the stop waiting."""
+
+    def chunks():
+        yield "held back"
+        raise KeyboardInterrupt
+
+    path = tmp_path / "pipe"
+    os.mkfifo(path)
+    with open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        with pytest.raises(KeyboardInterrupt):
+            write_atomically(path, chunks())
+        assert reader.read() == b""
