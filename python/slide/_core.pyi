@@ -118,6 +118,7 @@ class DistanceTable:
     states: Final[int]
     # For each distance, how many positions are at most so far from the goal.
     layer_ends: Final[list[int]]
+    stored_size: Final[int]
 
     @staticmethod
     def explore(puzzle: Puzzle, metric: _Metric, **options: object) -> DistanceTable | Outcome: ...
@@ -137,13 +138,25 @@ class DistanceTable:
         If `rooms` has cells, a piece without doors is laid only where it could get from one.
         """
     @staticmethod
-    def from_bytes(puzzle: Puzzle, metric: _Metric, bytes: bytes) -> DistanceTable: ...
-    def to_bytes(self) -> bytes: ...
+    def from_bytes(
+        puzzle: Puzzle, metric: _Metric, bytes: bytes, **options: object
+    ) -> DistanceTable: ...
+    def store(self, write: Callable[[bytes], object]) -> None:
+        """Writes the `stored_size` bytes that `from_bytes` reads, a part at a time."""
     def find(self, pieces: Sequence[_Placed]) -> int | None:
         """A position's number. Here a kind is the index of such a piece in the start."""
     def distance(self, number: int) -> int | None: ...
     def best_moves(self, number: int) -> list[bytes]: ...
     def places(self, numbers: Sequence[int]) -> bytes:
         """For each position, the row and the column of each of the start's pieces."""
-    def edges(self, first: int, end: int) -> list[tuple[int, int]]:
-        """The pairs that are one move apart, with the lower number in this range."""
+    def painted(self, numbers: Sequence[int], size: int, floor: bytes, marks: bytes) -> bytes:
+        """For each position, the floor with each piece's mark in its cells, of `size` bytes each.
+
+        Each row of the floor may end in as many further cells.
+        """
+    def count_moves(self, first: int, end: int) -> int:
+        """How many moves lead out of the positions in this range."""
+    def edges(self, first: int) -> tuple[list[tuple[int, int]], int]:
+        """Some edges, in order, with the lower end from `first` on, and where the next begin."""
+    def edge_text(self, first: int, before: str, between: str, after: str) -> tuple[bytes, int]:
+        """The same, with each edge written as its two numbers among these texts."""

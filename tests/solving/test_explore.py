@@ -16,7 +16,7 @@ import rules
 import slide
 from slide import Board, Puzzle, SolutionMove
 from slide.model.moves import METRICS
-from slide.solving.distance_table import CHUNK
+from slide.solving.distance_table import CHUNK_BYTES
 from strategies import PATIENCE, drawn, embedded, puzzles, rearranged
 
 ENDLESS = Puzzle(
@@ -197,7 +197,7 @@ def test_exports_span_several_chunks():
         drawn("aab./c..d/e.f.", distinct="b"), drawn("..../..../..aa"), partial=True
     )
     (positions, distances), graph = found.to_numpy(), found.to_networkx()
-    assert len(np.unique(positions, axis=0)) == found.states > CHUNK
+    assert len(np.unique(positions, axis=0)) == found.states > CHUNK_BYTES // 64
     measured = networkx.multi_source_dijkstra_path_length(graph, set(range(found.goals)))
     assert [measured[number] for number in graph] == distances.tolist()
 
@@ -281,15 +281,19 @@ def test_the_command_writes_exports(run, dads, tmp_path, monkeypatch):
         assert run(f"explore dads {options}").status == 2
 
 
-@pytest.mark.parametrize(("library", "option"), [("numpy", "numpy"), ("networkx", "graphml")])
-def test_a_missing_extra_says_how_to_install_it(run, dads, tmp_path, monkeypatch, library, option):
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.parametrize("library", ["numpy", "networkx"])
+def test_a_missing_extra_says_how_to_install_it(dads, monkeypatch, library):
     monkeypatch.setitem(sys.modules, library, None)
-    status, out, err = run(f"explore dads --{option} file")
-    assert (status, out) == (2, "")
-    assert f'pip install ".[{library}]"' in err
-    with pytest.raises(ImportError, match="pip install"):
+    with pytest.raises(ImportError, match=rf'pip install "\.\[{library}]"'):
         getattr(dads, f"to_{library}")()
+
+
+def test_the_command_misses_numpy_before_it_explores(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "numpy", None)
+    status, out, err = run("explore dads --numpy file")
+    assert (status, out) == (2, "")
+    assert 'pip install ".[numpy]"' in err
 
 
 def test_two_exports_cannot_share_a_file(run, tmp_path):

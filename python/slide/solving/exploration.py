@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import functools
+import io
 import operator
+import sys
 import time
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise, repeat, starmap
 from typing import TYPE_CHECKING, Any, final
 
 from slide import _core
@@ -18,11 +21,13 @@ from slide.model.plain import EMPTY, WALL
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
 from slide.model.result import stopped
-from slide.solving.distance_table import CHUNK, boards, build_table
+from slide.solving.distance_table import boards, build_table, chunks, drawings
 from slide.solving.options import ExploreOptions
+from slide.solving.stops import within
 from slide.support.extras import needs
 from slide.support.frozen import Frozen
 from slide.support.keywords import Unpack, takes
+from slide.support.sizes import size_in_words
 from slide.support.text import counted
 
 if TYPE_CHECKING:
@@ -31,6 +36,10 @@ if TYPE_CHECKING:
 
 # One more, on a 3x5 board, would take terabytes.
 _MAX_TILES = 13
+# What NetworkX takes for a node without its drawing, and for an edge, as measured.
+_NODE_BYTES, _EDGE_BYTES = 550, 220
+# Asking the system what is free takes longer than making so much.
+_ALWAYS_FREE = 16 << 20
 
 
 @takes(ExploreOptions)
@@ -46,11 +55,12 @@ def explore(
 
     The puzzle is given as for `search`. Raises `SearchStopped` at a limit.
     """
-    puzzle, began = as_puzzle(initial, final, partial), time.perf_counter()
-    _refuse_too_many_tiles(puzzle)
-    build = functools.partial(_core.DistanceTable.explore, puzzle._engine())
-    table = build_table(build, metric, options)
-    return Exploration(puzzle, metric, time.perf_counter() - began, table)
+    with within(options):
+        puzzle, began = as_puzzle(initial, final, partial), time.perf_counter()
+        _refuse_too_many_tiles(puzzle)
+        build = functools.partial(_core.DistanceTable.explore, puzzle._engine())
+        table = build_table(build, metric, options)
+        return Exploration(puzzle, metric, time.perf_counter() - began, table)
 
 
 def _refuse_too_many_tiles(puzzle: Puzzle) -> None:
@@ -87,7 +97,9 @@ class Exploration(Frozen):
         self, puzzle: Puzzle, metric: Metric, seconds: float, table: _core.DistanceTable | bytes
     ) -> None:
         if isinstance(table, bytes):
-            table = _core.DistanceTable.from_bytes(puzzle._engine(), metric, table)
+            _require_memory(len(table), "the exploration")
+            engine = puzzle._engine()
+            table = _core.DistanceTable.from_bytes(engine, metric, table, memory_limit=sys.maxsize)
         histogram = tuple(end - first for first, end in pairwise([0, *table.layer_ends]))
         self.__dict__.update(
             puzzle=puzzle,
@@ -125,57 +137,53 @@ class Exploration(Frozen):
         if not 0 <= operator.index(number) < self.states:
             raise IndexError(f"positions are numbered from 0 to {self.states - 1}, not {number}")
         start = self.puzzle.start
-        return boards(self._table, [number], start, start.pieces)[0]
+        return next(boards(self._table, [number], start, start.pieces))
 
     def to_numpy(self) -> tuple[NDArray[Any], NDArray[Any]]:
         """The positions, of shape (states, height, width), and their distances, or -1 for none.
 
         A cell holds 0 if it is empty, -1 for a wall, and i + 1 for `puzzle.start.pieces[i]`.
+        Raises MemoryError at once if they would not fit in memory.
         """
         with needs("numpy", "Exporting arrays"):
             import numpy as np
 
-        start = self.puzzle.start
-        count = len(start.pieces)
-        shape = self.states, start.height, start.width
-        positions = np.zeros(shape, np.min_scalar_type(-count - 1))
-        for row, col in start.walls:
-            positions[:, row, col] = -1
-        for first in range(0, self.states, CHUNK):
-            numbers = range(first, min(first + CHUNK, self.states))
-            places = np.frombuffer(self._table.places(numbers), np.uint8).astype(np.intp)
-            places = places.reshape(len(numbers), count, 2)
-            states = np.arange(numbers.start, numbers.stop)[:, None]
-            for index, piece in enumerate(start.pieces):
-                cells = places[:, index, None] + np.array(piece.shape.cells)
-                positions[states, cells[..., 0], cells[..., 1]] = index + 1
-        if not self.histogram:
-            return positions, np.full(self.states, -1, np.int32)
-        return positions, np.arange(len(self.histogram), dtype=np.int32).repeat(self.histogram)
+        start, size = self.puzzle.start, self._cell_bytes
+        _require_memory(self.states * (start.height * start.width * size + 4), "the arrays")
+        positions = np.empty((self.states, start.height, start.width), f"<i{size}")
+        distances = np.empty(self.states, "<i4")
+        for array, parts in (positions, self._grids()), (distances, self._distances()):
+            unfilled = array.data.cast("B")
+            for part in parts:
+                unfilled[: len(part)] = part
+                unfilled = unfilled[len(part) :]
+        return positions, distances
 
     def to_networkx(self) -> networkx.Graph[int]:
         """The positions by their numbers, with an edge for each move.
 
         A node has a `distance`, or -1 for none, and a `position`: its rows, joined by spaces.
-        The graph has its `metric`, and the number of the `start`.
+        The graph has its `metric`, and the number of the `start`. Raises MemoryError at once if it
+        would not fit in memory.
         """
         with needs("networkx", "Exporting the graph"):
             import networkx
 
         start = self.puzzle.start
+        nodes = self.states * (_NODE_BYTES + start.height * (start.width + 1))
+        moves = self._table.count_moves(0, self.states)
+        _require_memory(nodes + moves // 2 * _EDGE_BYTES, "the graph")
         graph: networkx.Graph[int] = networkx.Graph(metric=self.metric, start=self.number(start))
-        for first in range(0, self.states, CHUNK):
-            numbers = range(first, min(first + CHUNK, self.states))
-            for number, rows in zip(numbers, self._drawings(numbers), strict=True):
-                distance = self._table.distance(number) if self.histogram else -1
-                graph.add_node(number, distance=distance, position=" ".join(rows))
-        for first in range(0, self.states, CHUNK):
-            graph.add_edges_from(self._table.edges(first, first + CHUNK))
+        for number, distance, position in chain.from_iterable(self._nodes()):
+            graph.add_node(number, distance=distance, position=position)
+        first = 0
+        while first < self.states:
+            edges, first = self._table.edges(first)
+            graph.add_edges_from(edges)
         return graph
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `slide explore --json` prints."""
-        last = range(self.states - 1, self.states)
         return {
             "status": "solved" if self.histogram else "unsolvable",
             "metric": self.metric,
@@ -183,19 +191,55 @@ class Exploration(Frozen):
             "goals": self.goals,
             "distance": self.distance(self.puzzle.start),
             "max_distance": self.max_distance,
-            "hardest": self._drawings(last)[0] if self.histogram else None,
+            "hardest": self._drawing(self.states - 1).split(" ") if self.histogram else None,
             "histogram": list(self.histogram),
             "reason": None if self.histogram else "no position that can be reached meets the goal",
             "seconds": self.seconds,
         }
 
-    def _drawings(self, numbers: range) -> list[list[str]]:
+    @property
+    def _cell_bytes(self) -> int:
+        """Those of the smallest signed integer that can number the pieces."""
+        return next(n for n in (1, 2, 4) if len(self.puzzle.start.pieces) < 1 << 8 * n - 1)
+
+    @property
+    def _layers(self) -> Iterator[tuple[int, int]]:
+        """Each distance, or -1 for none, with how many positions have it."""
+        return enumerate(self.histogram) if self.histogram else iter([(-1, self.states)])
+
+    def _grids(self) -> Iterator[bytes]:
+        """The bytes of the array of positions, a part at a time."""
+        start, size = self.puzzle.start, self._cell_bytes
+        cells = [bytes(size)] * (start.height * start.width)
+        for row, col in start.walls:
+            cells[row * start.width + col] = b"\xff" * size
+        floor = b"".join(cells)
+        marks = b"".join(n.to_bytes(size, "little") for n in range(1, len(start.pieces) + 1))
+        for chunk in chunks(range(self.states), len(floor)):
+            yield self._table.painted(chunk, size, floor, marks)
+
+    def _distances(self) -> Iterator[bytes]:
+        """The bytes of the array of distances, a part at a time."""
+        for distance, count in self._layers:
+            for chunk in chunks(range(count), 4):
+                yield distance.to_bytes(4, "little", signed=True) * len(chunk)
+
+    def _nodes(self) -> Iterator[Iterator[tuple[int, int, str]]]:
+        """Chunks of positions, each as its number, its distance and its drawing."""
+        distances = chain.from_iterable(starmap(repeat, self._layers))
+        for numbers, texts in self._drawings(range(self.states)):
+            yield zip(numbers, distances, texts, strict=False)
+
+    def _drawing(self, number: int) -> str:
+        return next(self._drawings([number]))[1][0]
+
+    def _drawings(self, numbers: Sequence[int]) -> Iterator[tuple[Sequence[int], list[str]]]:
         start = self.puzzle.start
         # Labels too long to draw get letters like any other name.
         plain = start._with_pieces(p._replace(distinct=False) for p in start.pieces)
-        at = {p[:2]: p for p in lettered([plain], alphabet(), _is_one_character)[0]}
-        found = boards(self._table, numbers, start, [at[p[:2]] for p in start.pieces])
-        return [drawn(board, board.pieces) for board in found]
+        at = {p[:2]: p.name or "" for p in lettered([plain], alphabet(), _is_one_character)[0]}
+        marks = "".join(at[piece[:2]] for piece in start.pieces)
+        return drawings(self._table, numbers, drawn(start, ()), marks, " ")
 
     def _find(self, board: Board) -> int | None:
         start, examples = self.puzzle.start, self._examples
@@ -211,13 +255,23 @@ class Exploration(Frozen):
         return isinstance(board, Board) and self._find(board) is not None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Exploration, (self.puzzle, self.metric, self.seconds, self._table.to_bytes())
+        _require_memory(self._table.stored_size, "the pickle")
+        stored = io.BytesIO()
+        self._table.store(stored.write)
+        return Exploration, (self.puzzle, self.metric, self.seconds, stored.getvalue())
 
     def __repr__(self) -> str:
         return (
             f"<Exploration of {counted(self.states, 'state')}: {counted(self.goals, 'goal')}, "
             f"max_distance={self.max_distance} in {self.metric}>"
         )
+
+
+def _require_memory(size: int, what: str) -> None:
+    """The system would grant it, and kill the process once it was used."""
+    if size > _ALWAYS_FREE and size > (free := _core.spare_bytes()):
+        sizes = f"{size_in_words(size)} of memory, and {size_in_words(free)} is free"
+        raise MemoryError(f"{what} would take {sizes}")
 
 
 def _is_one_character(name: str) -> bool:

@@ -29,7 +29,7 @@ mod shorten;
 mod space;
 
 pub use engine::{Switches, breadth_first::Strategy};
-pub use explore::{DesignOptions, DistanceTable, Unfinished, scramble};
+pub use explore::{DesignOptions, DistanceTable, Stencil, Unfinished, scramble};
 pub use model::{
     Advice, Fault, InvalidPuzzle, KindSpec, Length, Metric, Point, Puzzle, PuzzleSpec, Reason,
     Replay, Replayer, Rule, Slide, legal_slides, replay,

@@ -1,12 +1,16 @@
 //! The binding of exploring and designing.
 
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use std::fmt::Write;
+
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{DesignOptions, Point, Progress, Stopped, Unfinished, Verdict};
+use slide_core::{DesignOptions, Point, Progress, Stencil, Stop, Stopped, Unfinished, Verdict};
 
 use crate::options::{Keywords, budgeted, metric_named};
 use crate::{Outcome, Placed, Puzzle, packed};
+
+const EDGES_AT_A_TIME: usize = 4096;
 
 #[derive(IntoPyObject)]
 enum TableOrStop {
@@ -66,15 +70,31 @@ impl DistanceTable {
     }
 
     #[staticmethod]
-    fn from_bytes(py: Python<'_>, puzzle: &Puzzle, metric: &str, bytes: &[u8]) -> PyResult<Self> {
+    #[pyo3(signature = (puzzle, metric, bytes, **options))]
+    fn from_bytes(
+        py: Python<'_>,
+        puzzle: &Puzzle,
+        metric: &str,
+        bytes: &[u8],
+        options: Option<&Keywords>,
+    ) -> PyResult<Self> {
         let metric = metric_named(metric)?;
-        let table = py.detach(|| slide_core::DistanceTable::from_bytes(&puzzle.0, metric, bytes));
-        let cause = "the exploration is damaged, too large, or from another version of Slide";
+        let job = |it: &_| slide_core::DistanceTable::from_bytes(&puzzle.0, metric, bytes, it);
+        let cause = "the exploration is damaged, or from another version of Slide";
+        let table = budgeted(py, options, job)?.map_err(no_memory)?;
         table.map(Self).ok_or_else(|| PyValueError::new_err(cause))
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &self.0.to_bytes())
+    fn store(&self, py: Python<'_>, write: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.0.to_bytes().try_for_each(|part| {
+            write.call1((PyBytes::new(py, &part),))?;
+            py.check_signals()
+        })
+    }
+
+    #[getter]
+    fn stored_size(&self) -> usize {
+        self.0.stored_size()
     }
 
     #[getter]
@@ -95,19 +115,75 @@ impl DistanceTable {
         self.0.distance(number)
     }
 
-    fn best_moves<'py>(&self, py: Python<'py>, number: usize) -> Vec<Bound<'py, PyBytes>> {
-        self.0.best_moves(number).into_iter().map(|slides| packed(py, slides)).collect()
+    fn best_moves<'py>(
+        &self,
+        py: Python<'py>,
+        number: usize,
+    ) -> PyResult<Vec<Bound<'py, PyBytes>>> {
+        let moves = budgeted(py, None, |it| self.0.best_moves(number, it))?.map_err(no_memory)?;
+        moves.into_iter().map(|slides| py.check_signals().map(|()| packed(py, slides))).collect()
     }
 
     fn places<'py>(&self, py: Python<'py>, numbers: Vec<usize>) -> PyResult<Bound<'py, PyBytes>> {
-        if let Some(number) = numbers.iter().find(|&&number| number >= self.0.states()) {
-            return Err(PyIndexError::new_err(format!("there is no position {number}")));
-        }
-        Ok(PyBytes::new(py, self.0.places(numbers.into_iter()).as_flattened()))
+        self.require(&numbers)?;
+        Ok(PyBytes::new(py, self.0.places(&numbers).as_flattened()))
     }
 
-    fn edges(&self, first: usize, end: usize) -> Vec<(usize, usize)> {
-        let end = end.min(self.0.states());
-        self.0.edges(first.min(end)..end)
+    fn painted<'py>(
+        &self,
+        py: Python<'py>,
+        numbers: Vec<usize>,
+        size: usize,
+        floor: &[u8],
+        marks: &[u8],
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        self.require(&numbers)?;
+        PyBytes::new_with(py, numbers.len() * floor.len(), |bytes| {
+            self.0.paint(&numbers, &Stencil { size, floor, marks }, bytes);
+            Ok(())
+        })
     }
+
+    fn count_moves(&self, py: Python<'_>, first: usize, end: usize) -> PyResult<u64> {
+        let end = end.min(self.0.states());
+        budgeted(py, None, |it| self.0.count_moves(first.min(end)..end, it))?.map_err(no_memory)
+    }
+
+    fn edges(&self, py: Python<'_>, first: usize) -> PyResult<(Vec<(u32, u32)>, usize)> {
+        let (edges, next) = self.some_edges(py, first)?;
+        Ok((edges.into_iter().map(Into::into).collect(), next))
+    }
+
+    fn edge_text<'py>(
+        &self,
+        py: Python<'py>,
+        first: usize,
+        before: &str,
+        between: &str,
+        after: &str,
+    ) -> PyResult<(Bound<'py, PyBytes>, usize)> {
+        let ((edges, next), mut text) = (self.some_edges(py, first)?, String::new());
+        for [from, to] in edges {
+            _ = write!(text, "{before}{from}{between}{to}{after}");
+        }
+        Ok((PyBytes::new(py, text.as_bytes()), next))
+    }
+}
+
+impl DistanceTable {
+    fn some_edges(&self, py: Python<'_>, first: usize) -> PyResult<(Vec<[u32; 2]>, usize)> {
+        budgeted(py, None, |it| self.0.edges(first, EDGES_AT_A_TIME, it))?.map_err(no_memory)
+    }
+
+    fn require(&self, numbers: &[usize]) -> PyResult<()> {
+        match numbers.iter().find(|&&number| number >= self.0.states()) {
+            Some(number) => Err(PyIndexError::new_err(format!("there is no position {number}"))),
+            None => Ok(()),
+        }
+    }
+}
+
+/// With no clock and no token, only memory stops a job without an exception of its own.
+fn no_memory(_: Stop) -> PyErr {
+    PyMemoryError::new_err("the system has no more memory to give")
 }

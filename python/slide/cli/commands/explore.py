@@ -1,9 +1,9 @@
 """`slide explore`."""
 
-import io
 import json
 import os
 import sys
+import time
 from collections.abc import Iterator
 from importlib import import_module
 
@@ -14,6 +14,7 @@ from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.errors import SearchStopped
 from slide.formats import LoadOptions
+from slide.model.endings import Stop
 from slide.model.moves import Metric, in_units
 from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.histogram import histogram
@@ -21,10 +22,13 @@ from slide.render.terminal.screen import BOLD, FAINT, Screen
 from slide.render.terminal.words import is_small
 from slide.solving.exploration import Exploration, explore
 from slide.solving.options import Limits
+from slide.support import budget
+from slide.support.budget import LimitReached
 from slide.support.extras import needs
+from slide.support.files import require_room
 from slide.support.text import counted
 
-_LIBRARIES = {"--numpy": "numpy", "--graphml": "networkx", "--edge-list": "networkx"}
+_COUNTS = "states", "goals", "distance", "max_distance", "hardest", "histogram"
 
 
 @click.command("explore")
@@ -59,51 +63,71 @@ def command(
 
     Exits with 0 once all are visited, even if none is a goal, and with 3 if stopped at a limit.
     """
-    puzzle = options.load_puzzle(source, goal, reading)
+    began = time.monotonic()
     asked = {"--numpy": numpy, "--graphml": graphml, "--edge-list": edge_list}
-    exports = {option: path for option, path in asked.items() if path is not None}
-    if len(set(map(os.path.realpath, exports.values()))) < len(exports):
+    files = {option: path for option, path in asked.items() if path is not None}
+    if len(set(map(os.path.realpath, files.values()))) < len(files):
         raise click.UsageError("Give each export a file of its own.")
-    for option, path in exports.items():
-        if paths.output_file(path, source, goal, option) is None:
-            raise Failure(Status.BAD_INPUT, f"{option} needs a file, not standard output")
-        with needs(_LIBRARIES[option], option):
-            import_module(_LIBRARIES[option])
 
+    answer: dict[str, object] = {"status": None, "metric": metric}
+    answer |= dict.fromkeys([*_COUNTS, "reason", "seconds"]) | {"notes": []}
     try:
+        puzzle = options.load_puzzle(source, goal, reading)
+        answer["notes"] = results.notes(puzzle)
+        _prepare(files, source, goal)
         with ProgressDisplay() as display:
             found = explore(puzzle, metric=metric, progress=display, **limits)
-    except SearchStopped as stopped:
         if as_json:
-            streams.out(json.dumps(_unfinished(stopped, metric) | {"notes": results.notes(puzzle)}))
+            answer |= found.to_dict()
+        else:
+            streams.out(_report(found, terminal.screen(sys.stdout)))
+        if files:
+            _export(found, files)
+        budget.lift()
+    except SearchStopped as stopped:
+        budget.lift()
+        ending = {"reason": stopped._words("command"), "seconds": stopped.result.seconds}
+        answer |= {"status": "stopped", **ending}
         streams.err(results.stopped_after(stopped.result))
         return Status.STOPPED
-
-    if as_json:
-        streams.out(json.dumps(found.to_dict() | {"notes": results.notes(puzzle)}))
-    else:
-        streams.out(_report(found, terminal.screen(sys.stdout)))
-    for option, path in exports.items():
-        paths.write(path, [_exported(found, option)])
+    except (LimitReached, MemoryError) as error:
+        budget.lift()
+        stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
+        ending = {"reason": stop.words("command"), "seconds": time.monotonic() - began}
+        answer |= {"status": "stopped", **ending}
+        raise
+    finally:
+        # Even if an export failed, the exploration may have taken hours.
+        if as_json and answer["status"]:
+            budget.lift()
+            streams.out(json.dumps(answer))
     return Status.SUCCESS
 
 
-def _exported(found: Exploration, option: str) -> bytes:
-    library, stream = import_module(_LIBRARIES[option]), io.BytesIO()
-    if option == "--numpy":
-        positions, distances = found.to_numpy()
-        library.savez_compressed(stream, positions=positions, distances=distances)
-    elif option == "--graphml":
-        library.write_graphml(found.to_networkx(), stream)
-    else:
-        library.write_edgelist(found.to_networkx(), stream, data=False)
-    return stream.getvalue()
+def _prepare(files: dict[str, str], source: str, goal: str | None) -> None:
+    """Fails before the search if an export could not be written."""
+    for option, path in files.items():
+        if paths.output_file(path, source, goal, option) is None:
+            raise Failure(Status.BAD_INPUT, f"{option} needs a file, not standard output")
+    if "--numpy" in files:
+        with needs("numpy", "--numpy"):
+            import_module("numpy")
 
 
-def _unfinished(stopped: SearchStopped, metric: Metric) -> dict[str, object]:
-    unknown = ("states", "goals", "distance", "max_distance", "hardest", "histogram")
-    ending = {"reason": stopped._words("command"), "seconds": stopped.result.seconds}
-    return {"status": "stopped", "metric": metric, **dict.fromkeys(unknown), **ending}
+def _export(found: Exploration, files: dict[str, str]) -> None:
+    # Loaded here, to keep `zipfile` out of every command's start.
+    from slide.solving import exports
+
+    makers = {
+        "--numpy": exports.npz,
+        "--graphml": exports.graphml,
+        "--edge-list": exports.edge_list,
+    }
+    with paths.writing(", ".join(files.values())):
+        made = {path: makers[option](found) for option, path in files.items()}
+        require_room({path: export.size for path, export in made.items()})
+    for path, export in made.items():
+        paths.write(path, export.chunks)
 
 
 def _report(found: Exploration, screen: Screen) -> Iterator[str]:

@@ -1,12 +1,10 @@
 //! Breadth-first search from many seeds that keeps every position.
 
+use super::OwnedSpace;
 use crate::algorithms::{KeyIndex, KeyTable};
 use crate::model::Metric;
 use crate::runtime::{Budget, Claim, Halt, Stop};
 use crate::space::Space;
-
-/// Keys are copied out to be expanded, since the index grows meanwhile: this many words at a time.
-const CHUNK_WORDS: usize = 4096;
 
 /// Keys in the order of their distance from the seeds.
 pub struct Layers {
@@ -21,19 +19,33 @@ pub struct LayeredSearch<'a> {
     index: KeyIndex<'a>,
     ends: Vec<usize>,
     claim: Claim<'a>,
+    /// Keys are copied out to be expanded, since the index grows meanwhile: so many at a time.
+    chunk_keys: usize,
+    seeds: usize,
 }
 
 impl<'a> LayeredSearch<'a> {
-    pub fn new(space: &'a dyn Space, budget: &'a Budget) -> Result<Self, Stop> {
+    pub(super) fn new(owned: &'a OwnedSpace, budget: &'a Budget) -> Result<Self, Stop> {
+        let space = owned.space();
         let (index, claim) = (KeyIndex::new(space.key_words(), budget), budget.claim());
         claim.add(space.expander_bytes())?;
-        Ok(Self { space, budget, index, ends: Vec::new(), claim })
+        Ok(Self {
+            space,
+            budget,
+            index,
+            ends: Vec::new(),
+            claim,
+            chunk_keys: owned.chunk(),
+            seeds: 0,
+        })
     }
 
     pub fn seed(&mut self, key: &[u64]) -> Result<(), Stop> {
-        if self.index.insert(key)?.is_multiple_of(CHUNK_WORDS.div_ceil(key.len())) {
+        self.index.insert(key)?;
+        if self.seeds.is_multiple_of(self.chunk_keys) {
             self.budget.check()?;
         }
+        self.seeds += 1;
         Ok(())
     }
 
@@ -49,7 +61,7 @@ impl<'a> LayeredSearch<'a> {
         depth: Option<usize>,
         mut found: impl FnMut(&[usize], usize) -> Result<(), Stop>,
     ) -> Result<(), Halt> {
-        let Self { space, budget, index, ends, claim } = self;
+        let Self { space, budget, index, ends, claim, chunk_keys, .. } = self;
         let (words, mut expander) = (space.key_words(), space.expander(metric));
         let (mut done, mut chunk, mut numbers, mut goals) = (0, vec![], vec![], vec![]);
         while done < index.len() {
@@ -60,7 +72,7 @@ impl<'a> LayeredSearch<'a> {
                 break;
             }
             while done < end {
-                let next = end.min(done + CHUNK_WORDS.div_ceil(words));
+                let next = end.min(done + *chunk_keys);
                 chunk.clear();
                 chunk.extend_from_slice(&index.keys()[done * words..next * words]);
                 done = next;

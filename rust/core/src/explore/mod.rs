@@ -2,17 +2,24 @@
 //! looked up afterwards. Mirror images count apart.
 
 mod layers;
+mod listing;
 mod scramble;
 mod stored;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use self::layers::{LayeredSearch, Layers};
+pub use self::listing::Stencil;
 pub use self::scramble::scramble;
 use crate::engine::{Engine, breadth_first::BreadthFirst};
 use crate::model::{Grid, Metric, Piece, Point, Puzzle, Reach, Slide, slides_along};
 use crate::runtime::{Budget, Halt, Progress, Stop, Work};
 use crate::space::{self, Space, SpaceOptions, goal_positions};
+
+const CHUNK_WORDS: usize = 4096;
+const CHUNK_CELLS: usize = 1 << 20;
+/// `goal_positions` keeps the open cells, its choices and the pieces that it has put.
+const ENUMERATOR_BYTES_PER_CELL: usize = 64;
 
 type BoxedSpace<'p> = Box<dyn Space + 'p>;
 
@@ -36,6 +43,13 @@ impl OwnedSpace {
 
     fn space(&self) -> &dyn Space {
         self.with_dependent(|_, space| &**space)
+    }
+
+    /// How many positions to handle between looks at the budget. A short key may stand for pieces
+    /// that cover a large board.
+    fn chunk(&self) -> usize {
+        let by_keys = CHUNK_WORDS.div_ceil(self.space().key_words());
+        by_keys.min(CHUNK_CELLS / self.puzzle().frame().area())
     }
 }
 
@@ -73,7 +87,7 @@ impl DistanceTable {
     pub fn explore(puzzle: &Puzzle, metric: Metric, budget: &Budget) -> Result<Self, Unfinished> {
         Self::build(puzzle.clone(), metric, budget, |owned, _| {
             let (puzzle, space) = (owned.puzzle(), owned.space());
-            let mut outwards = LayeredSearch::new(space, budget)?;
+            let mut outwards = LayeredSearch::new(owned, budget)?;
             outwards.seed(&space.key(puzzle.start()))?;
             let mut is_goal = Vec::new();
             let mut claim = budget.claim();
@@ -91,7 +105,7 @@ impl DistanceTable {
                 return Ok(Layers { ends: Vec::new(), ..outwards.finish() });
             }
             // Moves are reversible, so the goals reach all the same positions.
-            let mut inwards = LayeredSearch::new(space, budget)?;
+            let mut inwards = LayeredSearch::new(owned, budget)?;
             for number in (0..is_goal.len()).filter(|&number| is_goal[number]) {
                 inwards.seed(outwards.key(number))?;
             }
@@ -116,14 +130,16 @@ impl DistanceTable {
         let rooms = options.rooms.iter().filter_map(|&point| puzzle.frame().cell(point));
         let puzzle = puzzle.with_start(start).with_rooms(rooms.collect());
         Self::build(puzzle, metric, budget, |owned, work| {
-            let space = owned.space();
-            let (mut search, mut seeded) = (LayeredSearch::new(space, budget)?, Ok(()));
+            let (space, claim) = (owned.space(), budget.claim());
+            claim.add(owned.puzzle().frame().area() * ENUMERATOR_BYTES_PER_CELL)?;
+            let (mut search, mut seeded) = (LayeredSearch::new(owned, budget)?, Ok(()));
             _ = goal_positions(owned.puzzle(), options.keep_lanes, work, |pieces| {
                 budget.count_states(1);
                 seeded = search.seed(&space.key(pieces));
                 if seeded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
             seeded?;
+            drop(claim);
             search.run(metric, options.depth, |_, count| {
                 budget.count_states(count);
                 Ok(())
@@ -181,60 +197,29 @@ impl DistanceTable {
         self.owned.space().pieces(self.layers.table.key(number))
     }
 
-    /// For each position, the row and the column of each of the start's pieces. Interchangeable
-    /// pieces take their places in reading order.
-    pub fn places(&self, numbers: impl Iterator<Item = usize>) -> Vec<[u8; 2]> {
-        let (frame, start) = (self.owned.puzzle().frame(), self.owned.puzzle().start());
-        let mut order: Vec<usize> = (0..start.len()).collect();
-        order.sort_by_key(|&index| start[index]);
-        let mut places = Vec::new();
-        for number in numbers {
-            let (mut pieces, first) = (self.pieces(number), places.len());
-            pieces.sort_unstable();
-            places.resize(first + pieces.len(), [0; 2]);
-            for (piece, index) in pieces.iter().zip(&order) {
-                places[first + index] = frame.coordinates(piece.place);
-            }
-        }
-        places
-    }
-
     /// The moves from a position to one that is nearer to the goal, those of fewest steps first.
-    pub fn best_moves(&self, number: usize) -> Vec<Vec<Slide>> {
-        let Some(distance @ 1..) = self.distance(number) else { return Vec::new() };
+    pub fn best_moves(&self, number: usize, budget: &Budget) -> Result<Vec<Vec<Slide>>, Stop> {
+        let Some(distance @ 1..) = self.distance(number) else { return Ok(Vec::new()) };
         let (puzzle, mut pieces) = (self.owned.puzzle(), self.pieces(number));
         let (grid, mut reach) = (Grid::new(puzzle, &pieces), Reach::new(puzzle));
-        let mut moves = Vec::new();
-        for (id, piece) in grid.pieces().iter().enumerate() {
-            reach.search_on(&grid, id, self.metric);
-            for (place, steps) in reach.destinations() {
-                pieces[id].place = place;
-                if self.number(&pieces).is_some_and(|it| it < self.layers.ends[distance - 1]) {
-                    let slides = slides_along(puzzle.frame(), piece.place, reach.way_to(place));
-                    moves.push(((steps, piece.place, place), slides));
+        let (mut moves, mut claim) = (Vec::new(), budget.claim());
+        Work::unbounded(budget, |work| {
+            for (id, piece) in grid.pieces().iter().enumerate() {
+                reach.search_on(&grid, id, self.metric);
+                for (place, steps) in reach.destinations() {
+                    work.spend(puzzle.frame().area() / 16 + pieces.len() + steps as usize)?;
+                    pieces[id].place = place;
+                    if self.number(&pieces).is_some_and(|it| it < self.layers.ends[distance - 1]) {
+                        let slides = slides_along(puzzle.frame(), piece.place, reach.way_to(place));
+                        claim.add(slides.capacity() * size_of::<Slide>())?;
+                        claim.push(&mut moves, ((steps, piece.place, place), slides))?;
+                    }
                 }
-            }
-            pieces[id] = *piece;
-        }
-        moves.sort_unstable_by_key(|&(rank, _)| rank);
-        moves.into_iter().map(|(_, slides)| slides).collect()
-    }
-
-    /// The pairs of positions that are one move apart, with the lower number in the range.
-    pub fn edges(&self, numbers: Range<usize>) -> Vec<(usize, usize)> {
-        let (space, table) = (self.owned.space(), &self.layers.table);
-        let words = space.key_words();
-        let keys = &table.keys()[numbers.start * words..numbers.end * words];
-        let mut edges = Vec::new();
-        let listed = space.expander(self.metric).expand(keys, &mut |batch| {
-            for (index, key) in batch.keys.chunks_exact(words).enumerate() {
-                let from = numbers.start + (batch.edge)(index).parent;
-                edges.extend(table.find(key).filter(|&to| from < to).map(|to| (from, to)));
+                pieces[id] = *piece;
             }
             Ok(())
-        });
-        listed.expect("only the sink can stop an expansion");
-        edges.sort_unstable();
-        edges
+        })?;
+        moves.sort_unstable_by_key(|&(rank, _)| rank);
+        Ok(moves.into_iter().map(|(_, slides)| slides).collect())
     }
 }
