@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import functools
-import random
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, final, overload
+from typing import Any, NamedTuple, final, overload
 
 from slide import _core
 from slide.errors import InvalidPuzzle
@@ -18,11 +16,19 @@ from slide.model.moves import Metric, in_units
 from slide.model.pieces import Cell, Piece, Shape, whole_number
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle
-from slide.solving.distance_table import boards, build_table
+from slide.solving.distance_table import build_table
 from slide.solving.options import ExploreOptions, check_metric
+from slide.solving.starts import Starts, shuffled
+from slide.solving.stops import within
+from slide.support import budget
 from slide.support.frozen import Frozen
 from slide.support.keywords import Unpack, takes
 from slide.support.text import counted, quoted
+
+# About what a puzzle takes, and each of its pieces.
+_PUZZLE_BYTES, _PIECE_BYTES = 800, 100
+# Puzzles that take no more are made at once.
+_FEW_BYTES = 2 << 20
 
 
 @takes(ExploreOptions)
@@ -50,6 +56,37 @@ def design(
         seed: The same seed draws the same puzzles. By default a new one is chosen.
         keep_lanes: Axis-locked pieces stay in the row or column that the pattern gives them.
     """
+    with within(options):
+        found = draft(pattern, pieces, length, metric, count, seed, keep_lanes, options)
+        puzzles = found.puzzles
+        if not isinstance(puzzles, Sequence):
+            puzzles = _made(puzzles)
+    return Designs(puzzles, found.length, found.metric, found.total, found.seed, found.reason)
+
+
+class Draft(NamedTuple):
+    """The fields of `Designs`. Random walks are taken only as their puzzles are asked for."""
+
+    puzzles: Iterable[Puzzle]
+    size: int
+    length: int | None
+    metric: Metric
+    total: int | None
+    seed: int
+    reason: str | None = None
+
+
+def draft(
+    pattern: Puzzle | Producer,
+    pieces: Iterable[Shape | tuple[int, int]] | None,
+    length: int | None,
+    metric: Metric,
+    count: int | None,
+    seed: int | None,
+    keep_lanes: bool,
+    options: ExploreOptions,
+) -> Draft:
+    """As `design`, for a caller that keeps a budget and takes the puzzles one by one."""
     # Loaded here, to keep the generator out of every command's start.
     from slide.generator.tiles import chosen_seed
     from slide.solving.tile_walks import is_tile_puzzle, walked_starts
@@ -75,8 +112,8 @@ def design(
     if not spare and is_tile_puzzle(pattern):
         metric = check_metric("metric", metric)
         if (walked := walked_starts(pattern, length, count, seed, options)) is not None:
-            puzzles = tuple(Puzzle(board, goals, partial=partial) for board in walked)
-            return Designs(puzzles, length, metric, None, seed, None)
+            puzzles = (Puzzle(board, goals, partial=partial) for board in walked)
+            return Draft(puzzles, count or 0, length, metric, None, seed)
 
     kinds = {shape: kind for kind, shape in enumerate(dict.fromkeys(spare))}
     build = functools.partial(
@@ -92,19 +129,39 @@ def design(
     ends = [0, *table.layer_ends]
     greatest = len(ends) - 2
     if greatest < 0:
-        return Designs((), length, metric, 0, seed, "no arrangement of the pieces meets the goal")
+        return Draft((), 0, length, metric, 0, seed, "no arrangement of the pieces meets the goal")
     if length is not None and length > greatest:
         reason = (
             f"no start takes {in_units(length, metric)}; "
             f"the hardest takes {in_units(greatest, metric)}"
         )
-        return Designs((), length, metric, 0, seed, reason)
+        return Draft((), 0, length, metric, 0, seed, reason)
     layer = range(*ends[-2:])
-    chosen = list(islice(_shuffled(layer, seed), min(count or len(layer), len(layer))))
+    chosen = shuffled(layer, min(count or len(layer), len(layer)), seed)
     every_piece = [*start.pieces, *(Piece(0, 0, shape) for shape in spare)]
-    starts = boards(table, chosen, start, every_piece)
-    puzzles = tuple(Puzzle(board, goals, partial=partial) for board in starts)
-    return Designs(puzzles, greatest, metric, len(layer), seed, None)
+    starts: Sequence[Puzzle] = Starts(table, chosen, pattern, every_piece)
+    # A few puzzles are not worth keeping a large table for.
+    if len(chosen) * _bytes_of(every_piece) <= max(_FEW_BYTES, table.states):
+        starts = _made(starts)
+    return Draft(starts, len(chosen), greatest, metric, len(layer), seed)
+
+
+def _bytes_of(pieces: Sequence[Piece]) -> int:
+    return _PUZZLE_BYTES + _PIECE_BYTES * len(pieces)
+
+
+def _made(puzzles: Iterable[Puzzle]) -> tuple[Puzzle, ...]:
+    made = []
+    for puzzle in puzzles:
+        made.append(puzzle)
+        budget.check()
+        budget.require(len(made) * _bytes_of(puzzle.start.pieces))
+    return tuple(made)
+
+
+def in_words(size: int, total: int | None, length: int, metric: Metric) -> str:
+    starts = counted(size, "start") if total is None else f"{size:,} of {counted(total, 'start')}"
+    return f"{starts} of {in_units(length, metric)}"
 
 
 @final
@@ -113,6 +170,7 @@ class Designs(Frozen, Sequence[Puzzle]):
 
     `total` is None where they were not counted, as for numbered tiles found by random walks.
     It is empty only if it is proved that there is no such puzzle, and then `reason` says why.
+    Where there are many, each is made when it is asked for.
     """
 
     length: int | None
@@ -120,11 +178,11 @@ class Designs(Frozen, Sequence[Puzzle]):
     total: int | None
     seed: int
     reason: str | None
-    _puzzles: tuple[Puzzle, ...]
+    _puzzles: Sequence[Puzzle]
 
     def __init__(
         self,
-        puzzles: tuple[Puzzle, ...],
+        puzzles: Sequence[Puzzle],
         length: int | None,
         metric: Metric,
         total: int | None,
@@ -137,7 +195,7 @@ class Designs(Frozen, Sequence[Puzzle]):
 
     @property
     def _identity(self) -> object:
-        return self._puzzles, self.length, self.metric, self.total, self.seed, self.reason
+        return tuple(self), self.length, self.metric, self.total, self.seed, self.reason
 
     @overload
     def __getitem__(self, index: int) -> Puzzle: ...
@@ -146,32 +204,19 @@ class Designs(Frozen, Sequence[Puzzle]):
     def __getitem__(self, index: int | slice) -> Puzzle | Sequence[Puzzle]:
         return self._puzzles[index]
 
+    def __iter__(self) -> Iterator[Puzzle]:
+        return iter(self._puzzles)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_puzzles": tuple(self)}
+
     def __len__(self) -> int:
         return len(self._puzzles)
 
     def __repr__(self) -> str:
         if self.length is None or not self:
             return f"<Designs: {self.reason}>"
-        return f"<Designs: {self._in_words()}>"
-
-    def _in_words(self) -> str:
-        starts = counted(len(self), "start")
-        if self.total is not None:
-            starts = f"{len(self):,} of {counted(self.total, 'start')}"
-        return f"{starts} of {in_units(self.length or 0, self.metric)}"
-
-
-def _shuffled(numbers: range, seed: int) -> Iterator[int]:
-    """A lazy shuffle, so that asking for more puzzles keeps the first ones.
-
-    It draws only on `random()`, the one method whose results Python keeps across versions.
-    """
-    draw = random.Random(seed).random
-    swapped: dict[int, int] = {}
-    for at in numbers:
-        other = at + int(draw() * (numbers.stop - at))
-        yield swapped.get(other, other)
-        swapped[other] = swapped.pop(at, at)
+        return f"<Designs: {in_words(len(self), self.total, self.length, self.metric)}>"
 
 
 def _rooms(board: Board) -> list[Cell]:

@@ -6,7 +6,9 @@ Random walks lead away from the goal, and the solver proves how far each has com
 from __future__ import annotations
 
 import time
+from array import array
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
@@ -22,6 +24,8 @@ from slide.model.result import Progress, stopped
 from slide.model.tiles import BLANK
 from slide.solving.options import ExploreOptions
 from slide.solving.solver import search
+from slide.support import budget
+from slide.support.budget import LimitReached
 from slide.support.keywords import checked
 
 ENGINE = "random walks"
@@ -60,8 +64,11 @@ def is_tile_puzzle(puzzle: Puzzle) -> bool:
 
 def walked_starts(
     puzzle: Puzzle, length: int | None, count: int | None, seed: int, options: ExploreOptions
-) -> list[Board] | None:
-    """Distinct starts of a tile puzzle, or None where a distance table should give them."""
+) -> Iterable[Board] | None:
+    """`count` distinct starts of a tile puzzle, or None where a distance table should give them.
+
+    The walks keep the budget of the code that takes the starts.
+    """
     walker = _Walker(puzzle.goal, Random(seed), checked(ExploreOptions, options))
     cells = len(walker.goal)
     if cells <= _CELLS_OF_A_SMALL_TABLE:
@@ -83,13 +90,11 @@ def walked_starts(
             return None
         fact = "there are too many starts of that length to make them all"
         raise walker.stop(Advice(fact, "; give a number, as {}", "count", 100))
-    found = walker.starts(length, count) if length <= most else []
-    if len(found) == count:
-        return found
-    if can_tabulate:
-        return None
-    reached = f"only {len(found):,} such starts" if found else in_units(walker.furthest, "steps")
-    raise walker.stop(f"random walks reached {reached}; ask for less")
+    if not can_tabulate:
+        return walker.all_starts(length, count)
+    # None may be handed on before it is known that the table will not take over.
+    found = list(walker.starts(length, count)) if length <= most else []
+    return map(walker.board_of, found) if len(found) == count else None
 
 
 class _Walker:
@@ -126,28 +131,45 @@ class _Walker:
                 break
         return total
 
-    def starts(self, length: int, count: int) -> list[Board]:
+    def all_starts(self, length: int, count: int) -> Iterator[Board]:
+        found = 0
+        for cells in self.starts(length, count):
+            found += 1
+            yield self.board_of(cells)
+        if found < count:
+            reached = f"only {found:,} such starts" if found else in_units(self.furthest, "steps")
+            raise self.stop(f"random walks reached {reached}; ask for less")
+
+    def starts(self, length: int, count: int) -> Iterator[list[int]]:
         """Fewer than `count` if the walks stop getting anywhere."""
-        found: dict[Board, None] = {}
+        try:
+            yield from self._starts(length, count)
+        except LimitReached as reached:
+            raise self.stop(Stop.at(reached)) from None
+
+    def _starts(self, length: int, count: int) -> Iterator[list[int]]:
+        found: set[bytes] = set()
         cells, distance, failures = self.goal, 0, 0
         is_stuck = False
         while len(found) < count and failures < _MAX_FAILURES:
+            # A short search may end before it looks at the clock or the event.
+            budget.check()
             is_free = is_stuck or (distance == 0 and len(cells) <= _CELLS_OF_A_FREE_WALK)
             # A step changes the distance by one, so this cannot overshoot.
             end = self._walk(cells, length - distance, is_free)
-            board = self._board_of(end)
-            reached = self._distance(board)
+            key, reached = array("H", end).tobytes(), self._distance(self.board_of(end))
             self.furthest = max(self.furthest, reached)
             # Walks that lead only outwards may be too few to get any further.
-            is_stuck = not is_free and (reached <= distance or board in found)
+            is_stuck = not is_free and (reached <= distance or key in found)
             failures += 1
             if reached == length:
-                failures = failures if board in found else 0
-                found[board] = None
                 cells, distance = self.goal, 0
+                if key not in found:
+                    failures = 0
+                    found.add(key)
+                    yield end
             elif reached >= distance or failures % _FAILURES_BEFORE_A_STEP_BACK == 0:
                 cells, distance = end, reached
-        return list(found)
 
     def _walk(self, cells: list[int], steps: int, is_free: bool) -> list[int]:
         """Unless it is free, the walk slides a tile away from its home wherever one can be."""
@@ -162,7 +184,7 @@ class _Walker:
 
         return walked(width, cells, steps, self._random, None if is_free else leaves_home)
 
-    def _board_of(self, cells: list[int]) -> Board:
+    def board_of(self, cells: list[int]) -> Board:
         pieces, width = self._board.pieces, self._size[1]
         moved = (
             pieces[number - 1]._replace(row=cell // width, col=cell % width)
@@ -172,20 +194,12 @@ class _Walker:
         return self._board._with_pieces(moved, known_to_fit=True)
 
     def _distance(self, board: Board) -> int:
-        """Proved by the solver. The limits and the progress are those of all searches together."""
+        """Proved by the solver. The progress is that of all searches together."""
         options: dict[str, Any] = self._options | {"progress": self._report}
-        limit, cancel = options["time_limit"], options["cancel"]
-        # A short search may end before it looks at the clock or the event.
-        if cancel is not None and cancel.is_set():
-            raise self.stop(Stop("cancelled"))
-        if limit is not None:
-            options["time_limit"] = limit - self._seconds()
-            if options["time_limit"] <= 0:
-                raise self.stop(Stop("time_limit", limit))
         result = search(Puzzle(board, self._board), optimal="steps", **options)
         self._states += result.states
         if isinstance(stop := result._message, Stop):
-            raise self.stop(Stop(stop.cause, limit if stop.cause == "time_limit" else stop.limit))
+            raise self.stop(Stop(stop.cause, stop.limit))
         if result.length is None or result.optimal != "steps":
             raise RuntimeError("the search missed a legal solution; this is a fault in Slide")
         self._report(Progress(ENGINE, None, 0, 0, 0))

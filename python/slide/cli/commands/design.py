@@ -1,30 +1,28 @@
 """`slide design`."""
 
-import json
 import re
 import sys
-from collections.abc import Iterator
-from itertools import chain
+from typing import cast
 
 import click
 
-from slide.cli import options, paths, results, streams, terminal, tiles
-from slide.cli.progress import ProgressDisplay
+from slide.cli import options, paths, pictures, results, streams, tiles
+from slide.cli.design_output import DesignOutput
 from slide.cli.running import Status
 from slide.errors import SearchStopped
 from slide.formats import LoadOptions
 from slide.formats.puzzles.json import read_object
 from slide.formats.source import Source
-from slide.formats.writing import to_text
 from slide.generator.tiles import generate_tiles
 from slide.model.board import Board
 from slide.model.moves import Metric
 from slide.model.pieces import MAX_SIDE
 from slide.model.puzzle import Puzzle
-from slide.render.terminal.boards import TextBoard
-from slide.render.terminal.screen import Screen
-from slide.solving.designing import Designs, design
-from slide.solving.options import Limits
+from slide.render.style import Theme
+from slide.solving.designing import draft, in_words
+from slide.solving.options import ExploreOptions, Limits
+from slide.support import budget
+from slide.support.budget import LimitReached
 from slide.support.text import shortened
 
 
@@ -72,7 +70,8 @@ def _pieces(text: str) -> list[tuple[int, int]]:
 @options.how_to_read
 @options.limited(Limits, "limits")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON lines, even on a terminal.")
-@options.output("Write the JSON lines to FILE.")
+@options.output("Write the JSON lines to FILE. A .svg, .png or .gif draws one puzzle.")
+@pictures.theme
 def command(
     source: str | None,
     goal: str | None,
@@ -89,6 +88,7 @@ def command(
     limits: Limits,
     as_json: bool,
     output: str | None,
+    theme: Theme | None,
 ) -> Status:
     """Make puzzles of an exact length, or the hardest there is.
 
@@ -102,6 +102,7 @@ def command(
       slide design klotski --length 40 --count 10 --seed 1
       slide design --goal ..../..../..../.AA./.AA. --pieces 2x2,2x1:3,1x2:2,1x1:4
       slide design --tiles 4x4 --length 40
+      slide design klotski --length 60 --output sixty.png
       slide design dads --length 20 | slide solve -
 
     Exits with 1 if there is no such puzzle, and with 3 if stopped at a limit.
@@ -110,6 +111,10 @@ def command(
         raise click.UsageError("Give --count or --all, not both.")
     if pieces is not None and reading["all_distinct"]:
         raise click.UsageError("--all-distinct goes by names, and those of --pieces have none.")
+    file = paths.output_file(output, source or "", goal)
+    if pictures.named(output) and (every or (count or 1) > 1):
+        cause = f"A picture holds one puzzle, and {'--all' if every else '--count'} asks for more"
+        raise click.UsageError(f"{cause}. For JSON lines, give --output another suffix.")
     if size is None:
         pattern = _pattern(source, goal, rows, reading)
     elif (source, rows, pieces) == (None, None, None):
@@ -120,36 +125,40 @@ def command(
         raise click.UsageError("--tiles takes the place of PUZZLE, --goal and --pieces.")
     if pieces is None and not isinstance(pattern, Puzzle):
         raise click.UsageError("A goal alone needs --pieces, such as 2x2,2x1:4,1x2,1x1:4.")
-    file = paths.output_file(output, source or "", goal)
-    try:
-        with ProgressDisplay() as display:
-            designs = design(
-                pattern,
-                pieces,
-                length=length,
-                metric=metric,
-                count=None if every else count or 1,
-                seed=seed,
-                keep_lanes=keep_lanes,
-                progress=display,
-                **limits,
-            )
-    except SearchStopped as stopped:
-        streams.err(results.stopped_after(stopped.result, "There may still be such a puzzle."))
-        return Status.STOPPED
-    if designs.length is None or not designs:
-        streams.err(f"There is no such puzzle: {designs.reason}.")
-        return Status.REFUTED
+    picture = pictures.requested(pictures.named(output), theme)
+    is_drawn = sys.stdout.isatty() and not as_json and output is None
+    wanted = None if every else count or 1
 
-    if file is not None:
-        paths.write(file, _as_json(designs))
-    elif sys.stdout.isatty() and not as_json and output is None:
-        streams.out(_drawn(designs, terminal.screen(sys.stdout)))
-    else:
-        streams.out_bytes(_as_json(designs))
+    with DesignOutput() as out:
+        try:
+            with budget.doing("designing"):
+                searching = cast(ExploreOptions, {**limits, "progress": out.progress})
+                found = draft(pattern, pieces, length, metric, wanted, seed, keep_lanes, searching)
+            if found.length is None or not found.size:
+                budget.lift()
+                out.say(f"There is no such puzzle: {found.reason}.")
+                return Status.REFUTED
+            if picture:
+                out.picture(found, picture, theme, as_json)
+            elif is_drawn:
+                out.drawings(found)
+            else:
+                out.lines(found, file)
+            budget.lift()
+        except SearchStopped as stopped:
+            budget.lift()
+            shortfall = out.shortfall()
+            outlook = [] if shortfall else ["There may still be such a puzzle."]
+            out.say(results.stopped_after(stopped.result, *outlook), *shortfall)
+            return Status.STOPPED
+        except (LimitReached, MemoryError):
+            budget.lift()
+            out.say(*out.shortfall())
+            raise
     hardest = ", the hardest there is" if length is None else ""
-    streams.err(f"{designs._in_words()}{hardest}. Seed: {designs.seed}")
-    if count is not None and count > len(designs):
+    made = in_words(found.size, found.total, found.length, found.metric)
+    streams.err(f"{made}{hardest}. Seed: {found.seed}")
+    if count is not None and count > found.size:
         streams.note(f"{count:,} were asked for, but there are no more.")
     return Status.SUCCESS
 
@@ -163,24 +172,3 @@ def _pattern(
         raise click.UsageError("Give either a PUZZLE, or --goal and --pieces, or --tiles.")
     drawing = rows.split("/")
     return read_object({"start": drawing}, reading, Source("--goal", "")).start
-
-
-def _as_json(designs: Designs) -> Iterator[bytes]:
-    for number, puzzle in enumerate(designs, 1):
-        line = {
-            "name": f"design-{designs.seed}-{number}",
-            **json.loads(to_text(puzzle, "json")),
-            "metric": designs.metric,
-            "optimal": designs.length,
-        }
-        yield json.dumps(line, ensure_ascii=False).encode() + b"\n"
-
-
-def _drawn(designs: Designs, screen: Screen) -> Iterator[str]:
-    first = designs[0]
-    text_board = TextBoard(first.start, first.goals, screen)
-    if len(designs) == 1:
-        return text_board.overview()
-    starts = (text_board.panel([f"{n}."], it.start.pieces) for n, it in enumerate(designs, 1))
-    panels = chain(starts, text_board.goal_panels())
-    return chain(screen.side_by_side(panels, text_board.width), text_board.legend())
