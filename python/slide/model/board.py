@@ -250,17 +250,17 @@ def _lay_out(height: int, width: int, items: Any, walls: frozenset[Cell]) -> tup
             raise MisplacedPieces(
                 f"piece {index}: {error}", (index,), f"is impossible: {error}"
             ) from None
-        row, col, shape, _, _ = piece
+        top, col, shape, _, _ = piece
         left = col + shape._left
-        if not (0 <= row <= height - shape.height and 0 <= left <= width - shape.width):
-            whole_number(max(abs(row), abs(col)), f"the place of piece {len(pieces)}")
+        if not (0 <= top <= height - shape.height and 0 <= left <= width - shape.width):
+            whole_number(max(abs(top), abs(col)), f"the place of piece {len(pieces)}")
             raise _misplaced(piece, len(pieces), f"leaves the {height}x{width} board")
-        for mask in shape._rows:
-            mask <<= left
+        rows, index = shape._rows, 0
+        for mask in shape._masks:  # Quicker than zip, for 65,535 tiles.
+            row, mask, index = top + rows[index], mask << left, index + 1
             if filled[row] & mask:
                 raise _collision(pieces, piece, (row, (filled[row] & mask).bit_length() - 1))
             filled[row] |= mask
-            row += 1
         pieces.append(piece)
     return tuple(pieces)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -58,18 +59,23 @@ def _plain_kinds(start: Board, boards: Sequence[Sequence[Piece]]) -> tuple[_Kind
     """Without rules by name, shape and label make a kind. That is quicker for 65,535 tiles."""
     kinds: _Kinds = []
     places: _Places = [[] for _ in boards]
-    by_shape: dict[Shape, tuple[Kind, dict[str | None, int]]] = {}
-    last_shape = None
+    # Apart, since there may be tens of thousands of labels, or else of shapes.
+    unlabelled: dict[Shape, int] = {}
+    labelled: dict[Shape, dict[str | None, int]] = defaultdict(dict)
+    last_shape = labelled_shape = None
     for pieces, placed in zip(boards, places, strict=True):
         for row, col, shape, name, distinct in pieces:
-            if shape is not last_shape:
-                if shape not in by_shape:
-                    by_shape[shape] = start._kind_of(Piece(0, 0, shape)), {}
-                last_shape, (plain, by_label) = shape, by_shape[shape]
-                cells, horizontal, vertical = shape.cells, plain.horizontal, plain.vertical
-            label = name if distinct else None
-            if (kind := by_label.setdefault(label, len(kinds))) == len(kinds):
-                kinds.append((cells, horizontal, vertical, label, ()))
+            if distinct:
+                if shape is not labelled_shape:
+                    labelled_shape, by_label = shape, labelled[shape]
+                kind = by_label.setdefault(name, len(kinds))
+            else:
+                kind = unlabelled.setdefault(shape, len(kinds))
+            if kind == len(kinds):
+                if shape is not last_shape:
+                    last_shape, cells = shape, shape.cells
+                    _, _, horizontal, vertical, *_ = start._kind_of(Piece(0, 0, shape))
+                kinds.append((cells, horizontal, vertical, name if distinct else None, ()))
             placed.append((kind, row, col))
     return kinds, places
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache, partial
+from itertools import compress
 from typing import Any, NamedTuple, final
 
 from slide.errors import InvalidPuzzle
@@ -55,20 +56,26 @@ class Shape(Frozen):
     is_rectangle: bool
     # The column of the bounding box, relative to the place: negative for a shape like a J.
     _left: int
-    # One bit mask for each row of the bounding box, with its first column as bit 0.
-    _rows: tuple[int, ...]
+    # The rows that have cells, and a bit mask for each, with the box's first column as bit 0.
+    _rows: bytes
+    _masks: tuple[int, ...]
     _hash: int
 
     def __init__(self, rows: tuple[int, ...], /) -> None:
-        width = max(rows).bit_length()
-        self.__dict__.update(
-            height=len(rows),
-            width=width,
-            is_rectangle=rows.count((1 << width) - 1) == len(rows),
-            _left=1 - (rows[0] & -rows[0]).bit_length(),
-            _rows=rows,
-            _hash=hash(rows),
-        )
+        self._fill(bytes(compress(range(len(rows)), rows)), tuple(filter(None, rows)))
+
+    def _fill(self, rows: bytes, masks: tuple[int, ...]) -> Shape:
+        height, width = rows[-1] + 1, max(masks).bit_length()
+        # Not through __dict__, which would be three times as large. A board may have 32,768 shapes.
+        put = partial(object.__setattr__, self)
+        put("height", height)
+        put("width", width)
+        put("is_rectangle", masks.count((1 << width) - 1) == height)
+        put("_left", 1 - (masks[0] & -masks[0]).bit_length())
+        put("_rows", rows)
+        put("_masks", masks)
+        put("_hash", hash((rows, masks)))
+        return self
 
     @staticmethod
     def rectangle(height: int, width: int) -> Shape:
@@ -84,37 +91,47 @@ class Shape(Frozen):
         body = cell_set(cells, "the cells of a shape")
         if not body:
             raise InvalidPuzzle("a shape needs at least one cell")
-        rows, cols = zip(*body, strict=True)
-        top, left = min(rows), min(cols)
-        side_length(max(cols) - left + 1, "a piece's width")
-        masks = [0] * side_length(max(rows) - top + 1, "a piece's height")
-        for row, col in body:
-            masks[row - top] |= 1 << (col - left)
-        return Shape(tuple(masks))
+        return shape_of(sorted(body))
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """The cells in reading order, relative to the first."""
-        return tuple(
-            (row, col + self._left)
-            for row, mask in enumerate(self._rows)
-            for col in range(mask.bit_length())
-            if mask >> col & 1
-        )
+        cells = []
+        for row, mask in zip(self._rows, self._masks, strict=True):
+            while mask:
+                lowest = mask & -mask
+                cells.append((row, lowest.bit_length() - 1 + self._left))
+                mask ^= lowest
+        return tuple(cells)
 
     def __eq__(self, other: object) -> bool:
-        return self._rows == other._rows if isinstance(other, Shape) else NotImplemented
+        if not isinstance(other, Shape):
+            return NotImplemented
+        return self._masks == other._masks and self._rows == other._rows
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Shape, (self._rows,)
+        masks = dict(zip(self._rows, self._masks, strict=True))
+        return Shape, (tuple(masks.get(row, 0) for row in range(self.height)),)
 
     def __repr__(self) -> str:
         if self.is_rectangle:
             return f"Shape.rectangle({self.height}, {self.width})"
         return f"Shape.of({list(self.cells)})"
+
+
+def shape_of(cells: Sequence[Cell]) -> Shape:
+    """As `Shape.of`, for cells that are known to be pairs of ints, in reading order."""
+    cols = [col for _, col in cells]
+    top, left = cells[0][0], min(cols)
+    side_length(max(cols) - left + 1, "a piece's width")
+    side_length(cells[-1][0] - top + 1, "a piece's height")
+    masks: dict[int, int] = {}
+    for row, col in cells:
+        masks[row - top] = masks.get(row - top, 0) | 1 << (col - left)
+    return object.__new__(Shape)._fill(bytes(masks), tuple(masks.values()))
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from slide.errors import FormatError
 from slide.formats.source import Source
-from slide.model.pieces import Cell, Piece, Shape
+from slide.model.pieces import Cell, Piece, Shape, shape_of
 from slide.model.plain import EMPTY, WALL
 from slide.support.text import columns, printable
 
@@ -43,8 +43,8 @@ class Grid(NamedTuple):
             return self
         return self._replace(rows=[[meanings.get(mark, mark) for mark in row] for row in self.rows])
 
-    def pieces(self, distinct: Collection[str] = ()) -> list[Piece]:
-        """One piece for each character, in reading order."""
+    def pieces(self, distinct: Collection[str] = (), like: Iterable[Piece] = ()) -> list[Piece]:
+        """One piece for each character, in reading order. To save room, shapes come from `like`."""
         firsts: dict[str, Cell] = {}
         # Only for pieces of several cells, since a list for each of 65,536 tiles is slow.
         bodies: dict[str, list[Cell]] = {}
@@ -57,8 +57,14 @@ class Grid(NamedTuple):
                 elif mark != EMPTY and mark != WALL:
                     firsts[mark] = row, col
         unit = Shape.rectangle(1, 1)
+        known = {it.shape: it.shape for it in like if not it.shape.is_rectangle}
+
+        def shape(mark: str) -> Shape:
+            found = _shape(bodies.pop(mark))
+            return known.get(found, found) if known else found
+
         return [
-            Piece(*first, _shape(bodies[mark]) if mark in bodies else unit, mark, mark in distinct)
+            Piece(*first, shape(mark) if mark in bodies else unit, mark, mark in distinct)
             for mark, first in firsts.items()
         ]
 
@@ -74,7 +80,7 @@ def _shape(cells: list[Cell]) -> Shape:
     is_boxed = height == 1 or len(cells) == 2 or all(left <= col <= right for _, col in cells)
     if is_boxed and height * width == len(cells):
         return Shape.rectangle(height, width)
-    return Shape.of(cells)
+    return shape_of(cells)
 
 
 def split_piece(pieces: Iterable[Piece]) -> tuple[Piece, list[Cell]] | None:
