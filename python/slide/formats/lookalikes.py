@@ -93,7 +93,7 @@ def _holds_pieces(text: str) -> bool:
 
 def _are_tiles(text: str) -> bool:
     """Does the first board hold the numbers from 1, each about once? It may be one line of many."""
-    board = re.sub(r"\d+x\d+|[^\W\d]{2,}|(?m:^[#;].*)", "", text).strip().split("\n\n")[0]
+    board = re.sub(r"(?<!\d)\d+x\d+|[^\W\d]{2,}|(?m:^[#;].*)", "", text).strip().split("\n\n")[0]
     rows = [numbers for line in board.split("\n") if (numbers := re.findall(r"\d{1,9}", line))]
     if not rows or re.search(r"[^\W\d_x]", board) or list(map(len, rows[:2])) in _PIECE_LINES:
         return False

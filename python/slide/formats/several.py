@@ -84,9 +84,10 @@ def read_file(path: StrPath, encoding: str | None, options: LoadOptions) -> Sour
 
 def _explanation(source: Source, options: LoadOptions) -> FormatError | None:
     """The error for a text that could not be read, if that is because it holds several puzzles."""
-    starts = [part.line for part in parts_of(source, options)]
-    if len(starts) > 1:
-        return FormatError(source.name, starts[1], Several(len(starts), source.path))
+    parts = parts_of(source, options)
+    starts = [part.line for part in islice(parts, 2)]
+    if starts[1:]:
+        return FormatError(source.name, starts[1], Several(2 + sum(1 for _ in parts), source.path))
     return None if starts else _list_error(lines_in(source), source.path, options)
 
 
@@ -96,7 +97,7 @@ def _list_error(
     """The error for an index, or for lines of which half or more are whole puzzles."""
     items = _items(lines)
     first = list(islice(items, _LINES_JUDGED))
-    whole = [item for item in first if stands_alone(item, options)]
+    whole = [item for item in first if (first[1:] or item.table) and stands_alone(item, options)]
     if not whole or 2 * len(whole) < len(first) or (len(whole) == 1 and not whole[0].table):
         return None
     count = sum(1 for _ in chain(first, items))

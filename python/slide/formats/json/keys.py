@@ -12,6 +12,7 @@ from slide.support.text import shortened
 
 _KEYS = ("start", "goal", "distinct", "axis_locked")
 _MAX_NOTES = 8
+_KEYS_COMPARED = 1000
 
 
 def _list_of(data: object, is_item: Callable[[Any], object]) -> bool:
@@ -48,6 +49,7 @@ _FORMS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "groups": (lambda it: _list_of(it, lambda g: isinstance(g, str) or _is_names(g)), '["ab"]'),
     "locks": (_is_locks, '{"A": "vertical"}'),
 }
+MEANINGFUL = frozenset([*_KEYS, *_FORMS])
 _SPELLINGS = {key.replace("_", ""): key for key in (*_KEYS, *_FORMS, "name")}
 _SPELLINGS["alldistinct"] = "distinct"
 
@@ -61,12 +63,14 @@ def notes_on(ignored: Mapping[Any, Any]) -> list[str]:
 
 
 def _notes(ignored: Mapping[Any, Any]) -> Iterator[str]:
-    for key, data in ignored.items():
+    for index, (key, data) in enumerate(ignored.items()):
         if key in _FORMS and data is not None:
             yield f'Ignored the key "{key}", since its value is not of the form {_FORMS[key][1]}.'
         elif key == "walls" and _is_cells(data) and data:
             yield 'Ignored the key "walls"; draw each wall as # in "start".'
-        elif key not in _SPELLINGS.values() and (meant := _meant(str(key))):
+        elif index >= _KEYS_COMPARED or key in _SPELLINGS.values():
+            continue
+        elif meant := _meant(str(key)[:100]):
             yield f'Ignored the key "{shortened(str(key))}"; did you mean "{meant}"?'
 
 

@@ -33,7 +33,8 @@ def is_board(data: object) -> bool:
 def _folded(board: Value, sides: Sequence[Side]) -> Value:
     """Numbered tiles in one list, as rows of the size that is stated, or else as a square."""
     data = board.data
-    if not is_list(data) or len(data) < 4 or not all(type(cell) is int for cell in data):
+    is_flat = is_list(data) and 4 <= len(data) <= 2 * MAX_SIDE**2
+    if not is_flat or not all(type(cell) is int for cell in data):
         return board
     if not counts_up(str(it) for it in data if it):
         return board

@@ -27,7 +27,8 @@ def distinct(given: Value, known: Set[str]) -> set[str]:
 
 
 def groups(given: Value, known: Set[str], labels: Set[str], notes: list[Text]) -> list[set[str]]:
-    if given.data and all(_is_word(item, known) for item in given.data):
+    are_letters = bool(given.data) and all(len(name) == 1 for name in known)
+    if are_letters and all(_is_word(item, known) for item in given.data):
         notes.append('Ignored the key "groups", since its value is not of names, but of words.')
         return []
     found: list[set[str]] = []
@@ -40,14 +41,15 @@ def groups(given: Value, known: Set[str], labels: Set[str], notes: list[Text]) -
             if name in seen or name in labels:
                 also = "in another" if name in seen else "as distinct"
                 raise item.error(f"{shortened(name)} is named in a group, and {also} too")
-        seen.update(names)
-        found.append(set(names))
+        if names:
+            seen.update(names)
+            found.append(set(names))
     return found
 
 
 def _is_word(data: object, known: Set[str]) -> bool:
     """A file may sort its puzzles into groups such as "easy". A slip would miss just one name."""
-    is_text = isinstance(data, str) and len(data) > 2 and all(len(name) == 1 for name in known)
+    is_text = isinstance(data, str) and len(data) > 2
     return is_text and len(set(str(data)) - known - set(", ")) > 1
 
 

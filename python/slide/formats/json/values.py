@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from slide.errors import FormatError
 from slide.formats.source import Source
+from slide.formats.unwrap.json_text import Skimmer
 
 
 class Value(NamedTuple):
@@ -22,9 +24,9 @@ class Value(NamedTuple):
         data = self.data.get(step) if isinstance(self.data, dict) else self.data[step]
         return Value(data, self.source, (*self.path, step))
 
-    def items(self) -> list[Value]:
+    def items(self) -> Iterator[Value]:
         steps = self.data if isinstance(self.data, dict) else range(len(self.data))
-        return list(map(self.at, steps))
+        return map(self.at, steps)
 
     @property
     def title(self) -> str:
@@ -49,7 +51,7 @@ class Value(NamedTuple):
 
 def _span(text: str, path: tuple[Any, ...]) -> tuple[int, int]:
     """Where the path leads, in a text that is known to be valid."""
-    decode, opening = json.JSONDecoder().raw_decode, re.compile(r"[^\s,:]")
+    end_of, opening = Skimmer(text).end, re.compile(r"[^\s,:]")
 
     def token(after: int) -> int:
         found = opening.search(text, after)
@@ -62,13 +64,13 @@ def _span(text: str, path: tuple[Any, ...]) -> tuple[int, int]:
         if isinstance(step, int):
             for _ in range(step + 1):
                 inner = start = token(end)
-                end = decode(text, start)[1]
+                end = end_of(start)
         else:
             while True:
                 start = token(end)
-                key, end = decode(text, start)
+                end = end_of(start)
                 inner = token(end)
-                if key == step:
+                if json.loads(text[start:end]) == step:
                     break
-                end = decode(text, inner)[1]
+                end = end_of(inner)
     return start, end

@@ -20,7 +20,7 @@ from slide.model.board import Board
 from slide.model.pieces import Piece
 from slide.model.plain import EMPTY, WALL
 from slide.model.puzzle import Puzzle
-from slide.support.text import printable, shortened
+from slide.support.text import shortened
 
 
 def write(subject: Puzzle | Board) -> list[str]:
@@ -37,13 +37,15 @@ def write(subject: Puzzle | Board) -> list[str]:
     long_names = {p.name or "" for it in pieces for p in it if not _fits_a_string(p.name or "")}
     document: dict[str, object] = {}
     if isinstance(subject, Puzzle) and subject.name:
-        document["name"] = printable(subject.name)
+        document["name"] = subject.name
     floor = _floor(start)
     document["start"], *goals = ((cells if long_names else drawn)(floor, it) for it in pieces)
     if goals:
         document |= {"goals": goals} if goals[1:] else {"goal": goals[0]}
     document |= _rules(start, pieces)
-    return [json.dumps(document, ensure_ascii=not all(map(str.isprintable, long_names))) + "\n"]
+    # What a terminal would obey or hide is escaped.
+    is_plain_text = all(map(str.isprintable, [str(document.get("name")), *long_names]))
+    return [json.dumps(document, ensure_ascii=not is_plain_text) + "\n"]
 
 
 def _fits_a_string(name: str) -> bool:

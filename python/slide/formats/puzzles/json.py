@@ -19,6 +19,7 @@ from slide.formats.unwrap.decoding import tidied
 from slide.formats.unwrap.grid import Grid, split_piece
 from slide.formats.unwrap.json_text import decode_json, without_comments
 from slide.formats.unwrap.records import Records
+from slide.formats.unwrap.scanning import matches_in_lines
 from slide.formats.unwrap.sides import Side, sides_among
 from slide.messages import Text
 from slide.model.board import Board, MisplacedPieces
@@ -105,10 +106,10 @@ def _are_tiles(board: Board) -> bool:
 def _document(source: Source) -> tuple[object, Source]:
     """The object and its text, after any title."""
     text = without_comments(source.text)
-    if opening := re.search(r"(?m)^[ \t]*[{\[]", text):
+    if opening := next(matches_in_lines(r"(?m)^[ \t]*[{\[]", text), None):
         text = "\n" * text.count("\n", 0, opening.start()) + text[opening.start() :]
     source = source._replace(text=text)
-    document = decode_json(source)
+    document = decode_json(source, keys.MEANINGFUL)
     return document[0] if isinstance(document, list) and len(document) == 1 else document, source
 
 
@@ -170,7 +171,7 @@ def _board(
 def _goals(document: Value) -> list[Value]:
     goal, goals = document.at("goal"), document.at("goals")
     if goal.data is None:
-        return goals.items() if goals.data else []
+        return list(goals.items()) if goals.data else []
     if goals.data:
         raise goals.fault('stands in place of "goal", but the JSON has both')
     return [goal]
@@ -193,7 +194,7 @@ def _with_goals(reading: Reading, boards: list[Value]) -> Reading:
         # A number that the board lacks stands for no other piece, unless those have no names.
         strangers = numbers.difference(labelled) if labelled else set()
         with locating(board):
-            goals.append(goal_of(grid, grid.pieces(labels | strangers), start))
+            goals.append(goal_of(grid, grid.pieces(labels | strangers, start.pieces), start))
     if fault := next(filter(None, (reshaped(start, goal) for goal in goals)), None):
         reading.notes.append(f"{fault[1]}.")
     return reading._replace(goal=goals[0], other_goals=tuple(goals[1:]))

@@ -40,7 +40,7 @@ FEWEST_IN_A_LINE = 9
 PAIR = "Read the two boards as a start and its goal."
 DOUBTFUL_PAIR = f"{PAIR} If they are two puzzles, put “Puzzle 1:” and “Puzzle 2:” before them."
 _HEADER = "# This puzzle is {}solvable\n"
-_SNAIL = r"(?im)^\s*#\s*This puzzle is (?:un)?solvable"
+_SNAIL = r"(?im)^[^\S\n]*#\s*This puzzle is (?:un)?solvable"
 # A caption or a size is passed over.
 _WORD = r"""[a-zA-Z_][\w ]{0,40}[:=]|\d{1,9}x\d{1,9}:?|((?:[^\s,;/|'"()\[\]{}]|/(?=A\b|0!))+)"""
 _DISTINCT = Advice(

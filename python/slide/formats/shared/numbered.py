@@ -33,6 +33,8 @@ Found = tuple[tuple[Numerals, ...], tuple[Text, ...]]
 _MOST_REPEATS = 12
 _SLIPS_NAMED = 4
 _LOOKED_AT = 4096
+# More than the largest board and its goal take.
+_LONGEST_LETTERED = 2**20
 _SHORT = "Line {} is short; took its missing end for the blank."
 _BLANK = "Read {} as the blank, since there is no other."
 # An x is a blank anyway, or parts the sides of a size.
@@ -81,7 +83,8 @@ def _with_any_blank(source: Source, is_commented: bool) -> Found:
         text = "\n".join(rows[: boards[0].lines[-1] - boards[0].lines[0] + 1])
         if mark := re.search(r"[xX*@](?<![^\W\d].)(?![^\W\d]|\s*[:=])", text):
             return boards, (*notes, _BLANK.format(mark[0]))
-    letters = set() if boards else set(re.findall(_LETTER, source.text))
+    is_worth_a_try = not boards and len(source.text) <= _LONGEST_LETTERED
+    letters = set(re.findall(_LETTER, source.text) if is_worth_a_try else ())
     if len(letters) == 1:
         boards, notes = _boards_in(
             source._replace(text=re.sub(_LETTER, "0", source.text)), is_commented

@@ -10,6 +10,7 @@ from slide.formats.advice import AboutFiles
 from slide.formats.format import Reading
 from slide.formats.source import Source
 from slide.formats.unwrap.records import as_integer
+from slide.formats.unwrap.scanning import lines_of
 from slide.messages import Text
 from slide.model.board import Board, MisplacedPieces
 from slide.model.piece_rules import Axis
@@ -29,7 +30,7 @@ Numbered = tuple[int, str]
 
 def filled_lines(text: str) -> Iterator[Numbered]:
     """The lines that are neither blank nor a comment."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if line.strip(SEPARATORS) and not re.match(r'[\s"]*(#+ |; |//\s)', line):
             yield number, line
 

@@ -13,6 +13,8 @@ from slide.model.board import Board
 from slide.model.goals import goal_with
 from slide.support.text import shortened
 
+_LOOKED_AT = 1000
+
 
 def with_options(
     reading: Reading, options: Options, source: Source, goal_source: Source | None = None
@@ -67,7 +69,7 @@ def unknown_name(names: Iterable[str], known: Set[str], role: str) -> str | None
     """What is wrong, if one of the names is no piece's."""
     for name in names:
         if name not in known:
-            strange = [char for char in characters(name) if char not in known]
+            strange = [char for char in characters(name[:_LOOKED_AT]) if char not in known]
             nor = f", nor the name {strange[0]}" if strange and not known.isdisjoint(name) else ""
             return f"{shortened(name)} is named {role}, but no piece has that name{nor}"
     return None

@@ -10,7 +10,7 @@ import locale
 import re
 from collections.abc import Iterable, Iterator
 
-from slide.formats.unwrap.scanning import in_parts
+from slide.formats.unwrap.scanning import in_parts, lines_of, replaced
 from slide.support import budget
 
 # UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
@@ -21,6 +21,7 @@ _MARKS = {
 }
 _LEGACY = ("cp1252", "gb2312", "big5", "cp932", "cp949", "gbk", "latin-1")
 _CONFIDENT = 0.2
+_GUESSED_FROM = 2**16
 _PLAIN = {
     **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", ""),
     **dict.fromkeys("\x85\u2028\u2029", "\n"),
@@ -46,24 +47,23 @@ def encoding_of(data: bytes | bytearray, given: str | None) -> str:
 
 def legacy_encodings(data: bytes) -> list[str]:
     """The encodings that fit the bytes and give different texts, the likeliest first."""
-    with budget.uncounted():
+    with budget.uncounted():  # The first guess loads its models.
         import chardet
 
-    guess = chardet.detect(data, include_encodings=_LEGACY, compat_names=False)
+        guess = chardet.detect(data[:_GUESSED_FROM], include_encodings=_LEGACY, compat_names=False)
     sure = guess["confidence"] > _CONFIDENT and guess["encoding"]
-    likely = tidied(data.decode(sure, "replace")) if sure else None
-    names: dict[str, str] = {}
+    # The texts may be large, so their hashes stand for them.
+    likely = hash(tidied(data.decode(sure, "replace"))) if sure else None
+    doubts: dict[int, tuple[tuple[int, bool, bool], str]] = {}
     local = locale.getpreferredencoding(False)
     for name in local, *_LEGACY:
         with contextlib.suppress(UnicodeError, LookupError):
-            names.setdefault(tidied(data.decode(name)), name)
-
-    def doubt(text: str) -> tuple[int, bool, bool]:
-        # The right encoding gives a drawing rows of one length.
-        lengths = set(map(len, text[: 2**20].split("\n"))) - {0}
-        return len(lengths), names[text] != local, text != likely
-
-    return [names[text] for text in sorted(names, key=doubt)]
+            text = tidied(data.decode(name))
+            # The right encoding gives a drawing rows of one length.
+            lengths = set(map(len, lines_of(text[: 2**20]))) - {0}
+            doubt = len(lengths), name != local, hash(text) != likely
+            doubts.setdefault(hash(text), (doubt, name))
+    return [name for _, name in sorted(doubts.values(), key=lambda it: it[0])]
 
 
 def tidied(text: str) -> str:
@@ -89,11 +89,7 @@ def with_line_feeds(text: str) -> str:
 
 def with_plain_spaces(text: str) -> str:
     """The same object, if there is nothing to change."""
-    if not text.isascii():
-        for unusual, plain in _PLAIN.items():
-            if unusual in text:
-                text = text.replace(unusual, plain)
-    return text
+    return replaced(text, _PLAIN)
 
 
 def tidied_json(parts: Iterable[str]) -> Iterator[str]:

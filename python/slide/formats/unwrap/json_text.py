@@ -8,7 +8,7 @@ import contextlib
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any
 
 from slide.errors import FormatError
@@ -45,11 +45,14 @@ def without_comments(text: str) -> str:
     return replaced_in_lines(r"(?m)^[ \t]*(?:[#;]|//).*", "", text)
 
 
-def decode_json(source: Source) -> Any:
-    """The depth is limited, since the document may be pickled or written again, which recurse."""
+def decode_json(source: Source, wanted: Container[str] | None = None) -> Any:
+    """The document. If some of its keys are `wanted`, long lists under others may be cut short.
+
+    The depth is limited, since the document may be pickled or written again, which recurse.
+    """
     if len(source.text) > _STRETCH:
         stream = JsonStream(source.name, in_parts(source.text))
-        document = stream.value()
+        document = stream.value(wanted)
         stream.end()
     else:
         try:
@@ -59,6 +62,26 @@ def decode_json(source: Source) -> Any:
     if source.text.count("[") + source.text.count("{") > MAX_DEPTH and _is_deep([document], 0):
         raise source.error(None, _TOO_DEEP)
     return document
+
+
+class Skimmer:
+    """Finds where the values of a text end, without holding a long one."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._decode = text, json.JSONDecoder().raw_decode
+        self._window, self._start = text[: 2 * _STRETCH], 0
+
+    def end(self, at: int) -> int:
+        """Raises FormatError if no valid value starts there."""
+        if not 0 <= at - self._start <= _STRETCH:
+            self._window, self._start = self._text[at : at + 2 * _STRETCH], at
+        with contextlib.suppress(ValueError, RecursionError):
+            end: int = self._decode(self._window, at - self._start)[1] + self._start
+            if end < self._start + 2 * _STRETCH - 2:
+                return end
+        stream = JsonStream("", in_parts(self._text, at), skims=True)
+        stream.value()
+        return at + stream.position
 
 
 class JsonStream:
@@ -90,8 +113,10 @@ class JsonStream:
                 return char
             self._at = self._spaces(self._text, self._at).end()  # type: ignore[union-attr]
 
-    def value(self) -> Any:
-        return self._value(self.position + _STRETCH if self._skims else math.inf, _ENTRIES_SKIMMED)
+    def value(self, wanted: Container[str] | None = None) -> Any:
+        """The next value. `wanted` is as for `decode_json`."""
+        kept_until = self.position + _STRETCH if self._skims else math.inf
+        return self._value(kept_until, _ENTRIES_SKIMMED, wanted)
 
     def batches(self, pack: Callable[[str], tuple[bytes, int]] | None = None) -> Iterator[Any]:
         """The entries of the list or object that is next, as several lists or dicts.
@@ -128,7 +153,9 @@ class JsonStream:
         if self.peek():
             raise self._invalid("Extra data")
 
-    def _value(self, kept_until: float, fewest: int = 0) -> Any:
+    def _value(
+        self, kept_until: float, fewest: int = 0, wanted: Container[str] | None = None
+    ) -> Any:
         """Entries past that position are dropped, but for so many."""
         opener = self.peek()
         if opener not in _CLOSERS:
@@ -139,7 +166,9 @@ class JsonStream:
             if opener == "[" and batch[0] is UNREAD:
                 batch = [self._value(kept_until)]
             elif opener == "{" and next(iter(batch.values())) is UNREAD:
-                batch = dict.fromkeys(batch, self._value(kept_until))
+                (key,) = batch
+                is_wanted = wanted is None or key in wanted
+                batch = {key: self._value(kept_until if is_wanted else self.position + _STRETCH)}
             if began < kept_until or len(kept) < fewest:
                 if opener == "[":
                     kept += batch

@@ -1,7 +1,7 @@
 """Boards in the lists, tuples and arrays of Python, JSON, MATLAB and NumPy."""
 
 import re
-from itertools import groupby
+from itertools import groupby, islice
 from math import isqrt
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from slide.model.pieces import MAX_SIDE
 
 FOLDED_NOTE = "Read the flat list as {} rows; nest the rows to choose another size."
 _MAX_TEXT = 32 * MAX_SIDE**2
+# Enough for the largest board and its goal, with a line for each cell.
+_MAX_TOKENS = 5 * MAX_SIDE**2
 _MAX_DEPTH = 6
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 # What may stand before a list, such as `start = np.array`.
@@ -69,7 +71,7 @@ def _lists(source: Source, at: int) -> list[Item] | None:
 def _list(text: str, at: int, line: int) -> tuple[Item, int, int] | None:
     """The list that opens here, and the place and the line at which it ends."""
     opened: list[tuple[str, list[Item]]] = []
-    for token in re.compile(f"\n|{_TOKEN}").finditer(text, at):
+    for token in islice(re.compile(f"\n|{_TOKEN}").finditer(text, at), _MAX_TOKENS):
         word = token[1]
         if word is None:
             line += token[0] == "\n"

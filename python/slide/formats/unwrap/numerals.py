@@ -2,18 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from slide.formats.source import Source
 from slide.formats.unwrap.counting import NO_TILE, counts_up, tile_name, tile_rows
 from slide.formats.unwrap.lines import BARS, is_title
 from slide.formats.unwrap.numbering import column_labels
+from slide.formats.unwrap.records import fields
 from slide.formats.unwrap.rows import MAX_LINES
 from slide.formats.unwrap.spacing import ARROW, in_columns
+from slide.model.pieces import MAX_SIDE
 from slide.model.plain import EMPTY, WALL
 
 _MOST_BOARDS = 3
+# Each cell of the largest boards may have a number, two quotes and a comma.
+_MOST_TOKENS = 4 * _MOST_BOARDS * MAX_SIDE**2
+_TOKEN = r"\d{1,9}(?:\.\d{1,20}(?:[eE][-+]?\d\d?)?)?|[^ ]| {20}"
 _COMMENT = r"(?:#|//|^\s*[;%]|\s;)(?=.*[^\W\d_x]{2}).*|^\s*(?:;|//)[^,;]*$"
 _CAPTION = r'[\s"]*([^\W\d_x][\w ]{0,40}?) ?[:=](?!>)'
 # Such as `moves: 31` or `solution: RDL`.
@@ -45,10 +50,28 @@ class Numerals(NamedTuple):
         return list(chain(*self.rows))
 
 
-class _Paragraph(NamedTuple):
-    caption: str
-    texts: list[str]
-    lines: list[int]
+class _Paragraph:
+    def __init__(self, caption: str = "") -> None:
+        self.caption = caption
+        self.texts: list[str] = []
+        self.lines: list[int] = []
+        # No row follows straight on another.
+        self.is_spaced = True
+        self._numbers: set[str] = set()
+        self._counted = 0
+
+    def add(self, line: int, text: str) -> None:
+        self.is_spaced = self.is_spaced and not (self.lines and line - self.lines[-1] <= 1)
+        self.texts.append(text)
+        self.lines.append(line)
+
+    def numbers(self) -> set[str]:
+        """Those in the rows so far, without a size."""
+        for at in range(self._counted, len(self.texts)):
+            if at or not re.fullmatch(_SIZE, self.texts[0]):
+                self._numbers.update(re.findall(r"[1-9]\d*", self.texts[at]))
+        self._counted = len(self.texts)
+        return self._numbers
 
 
 def bare_boards(source: Source, *, is_commented: bool = False) -> list[Numerals] | None:
@@ -77,13 +100,17 @@ def _boards(source: Source, is_commented: bool) -> list[Numerals] | None:
 
 
 def _paragraphs(source: Source, is_commented: bool) -> list[_Paragraph] | None:
-    found = [_Paragraph("", [], [])]
-    is_after_gap, title = False, ""
+    found = [_Paragraph()]
+    is_after_gap, title, tokens = False, "", 0
     for number, text in _uncommented(source, is_commented):
         last = found[-1]
         if not text.strip(' \t,;"'):
             is_after_gap, title = True, ""
             continue
+        if len(source.text) > _MOST_TOKENS:
+            tokens += sum(1 for _ in islice(re.finditer(_TOKEN, text), _MOST_TOKENS + 1))
+            if tokens > _MOST_TOKENS:
+                return None
         if _parts_rows(last, number, text):
             continue
         is_figure = bool(re.fullmatch(_FIGURE, text[:200]))
@@ -99,36 +126,40 @@ def _paragraphs(source: Source, is_commented: bool) -> list[_Paragraph] | None:
         if caption or is_words or is_next:
             words = caption[1] if caption else text.expandtabs().strip() if is_words else ""
             if last.texts and not _is_size(last):
-                found.append(last := _Paragraph(words, [], []))
+                found.append(last := _Paragraph(words))
             elif re.search(r"\w", words):
-                found[-1] = last = last._replace(caption=words)
+                last.caption = words
         is_after_gap = False
         if caption:
             text = text[caption.end() :]
         if is_words:
             title = text
         elif text.strip(' \t,;"'):
-            if _is_like_a_row(title, text):
+            if _is_like_a_row(title, text) or _is_no_list(last, text):
                 return None
-            last.texts.append(text)
-            last.lines.append(number)
+            last.add(number, text)
             title = ""
         if len(found) > _MOST_BOARDS:
             return found[:-1]
     return [paragraph for paragraph in found if paragraph.texts]
 
 
+def _is_no_list(above: _Paragraph, text: str) -> bool:
+    """Past so many rows, only a plain list of the cells can be a board."""
+    return len(above.texts) > 4 * MAX_SIDE and not all(map(tile_name, fields(text[:200])[:1]))
+
+
 def _parts_rows(above: _Paragraph, number: int, text: str) -> bool:
     """Is this a rule between rows with bars, as each before it has?"""
-    if not (above.texts and " | " in above.texts[-1] and re.fullmatch(r"[-+\s]+", text)):
+    if not (above.texts and number - above.lines[0] == 2 * len(above.lines) - 1):
         return False
-    return number - above.lines[0] == 2 * len(above.lines) - 1
+    return " | " in above.texts[-1] and re.fullmatch(r"[-+\s]+", text) is not None
 
 
 def _uncommented(source: Source, is_commented: bool) -> Iterator[tuple[int, str]]:
     """An arrow between boards that are each on one line becomes a line of its own."""
     lines = source.text.split("\n", 8 * MAX_LINES)
-    is_first = True
+    is_first, length = True, len(source.text.strip())
     for number, line in enumerate(lines, 1):
         text = re.sub(_COMMENT, "", line[:200]) if re.search("[#/;%]", line[:200]) else line[:200]
         text = line if len(text) == 200 else text
@@ -136,7 +167,7 @@ def _uncommented(source: Source, is_commented: bool) -> Iterator[tuple[int, str]
         if is_commented or (is_first and text.strip() == WALL):
             text = text.partition("#")[0]
         if text == line or text.strip():
-            is_alone = len(source.text.strip()) == len(line.strip()) or "/" in text
+            is_alone = length == len(line.strip()) or "/" in text
             for part in re.split(f"({ARROW})", text, maxsplit=1) if is_alone else [text]:
                 yield number, part
 
@@ -178,22 +209,19 @@ def _is_size(paragraph: _Paragraph) -> bool:
 def _is_next_side(last: _Paragraph, text: str) -> bool:
     """Does a number alone follow a side and as many rows, as where two files were joined?"""
     side = len(last.texts) - 1
-    is_whole = side > 1 and last.texts[0].strip() == str(side) and " " in last.texts[-1].strip()
-    return is_whole and text.strip().isdecimal()
+    if not (1 < side <= 4 * MAX_SIDE and text.strip().isdecimal()):
+        return False
+    return last.texts[0].strip() == str(side) and " " in last.texts[-1].strip()
 
 
 def _is_new_board(last: _Paragraph, text: str) -> bool:
     """After an empty line, a row that brings only new numbers goes on with the same board."""
     numbers = set(re.findall(r"[1-9]\d*", text))
-    is_one_a_line = all(b - a > 1 for a, b in zip(last.lines, last.lines[1:], strict=False))
-    if not is_one_a_line or len(numbers) < 2:
-        return True
-    rows = last.texts[1:] if last.texts and re.fullmatch(_SIZE, last.texts[0]) else last.texts
-    return not numbers.isdisjoint(re.findall(r"[1-9]\d*", " ".join(rows)))
+    return not last.is_spaced or len(numbers) < 2 or not numbers.isdisjoint(last.numbers())
 
 
 def _board(paragraph: _Paragraph) -> Numerals | None:
-    _, texts, lines = paragraph
+    texts, lines = paragraph.texts, paragraph.lines
     stated = re.match(_SIZE, texts[0])
     if stated and stated[2] and not _has_x_for_blank(paragraph):
         a, b = int(stated[1]), int(stated[2])
@@ -226,7 +254,7 @@ def _has_x_for_blank(paragraph: _Paragraph) -> bool:
 
 def _sized(paragraph: _Paragraph, *, is_doubtful: bool) -> Numerals | None:
     """The board after its side, or after its height and width. A doubtful size must fit."""
-    _, texts, lines = paragraph
+    texts, lines = paragraph.texts, paragraph.lines
     first = re.findall(r'[^\s,;":]+', texts[0][:100])
     if not (first and first[0].isdecimal() and len(first[0]) < 10):
         return None
@@ -253,12 +281,10 @@ def _rows(texts: list[str], lines: list[int]) -> Numerals | None:
     if not texts:
         return None
     texts, lines = _unwalled(texts, lines)
-    fields = _fields(texts)
-    words = fields or _words(texts)
+    cells = _fields(texts)
+    words = cells or _words(texts)
     short = (
-        ()
-        if fields
-        else tuple(at for at, row in zip(lines, words, strict=True) if row[-1:] == [""])
+        () if cells else tuple(at for at, row in zip(lines, words, strict=True) if row[-1:] == [""])
     )
     rows = tile_rows(words)
     if not rows or not all(rows):
@@ -309,6 +335,8 @@ def _fields(texts: list[str]) -> list[list[str]] | None:
     if len(rows) == 1:
         return None if is_marked else rows
     width = max(used) + 1
+    if len(rows) * width > _MOST_TOKENS:
+        return None
     return [(row + [""] * width)[min(used) : width] for row in rows]
 
 
@@ -320,7 +348,7 @@ def _words(texts: list[str]) -> list[list[str]]:
     apart = rf'[,;"]|{ARROW}|(?<= )[{BARS}](?= )'
     rows = [(re.sub(apart, " ", it) if re.search(r"[^\d ]", it) else it).split() for it in texts]
     if all(len(row) == 1 for row in rows) and len({len(row[0]) for row in rows}) == 1:
-        return [list(row[0]) for row in rows]
+        return rows if len(rows) * len(rows[0][0]) > _MOST_TOKENS else [list(it[0]) for it in rows]
     is_ragged = len(set(map(len, rows))) > 1 and not has_size_and_piece(rows)
     if is_ragged and not any(tile_name(word) == EMPTY for word in chain(*rows)):
         return in_columns([re.sub(f"[{BARS}]", " ", text) for text in texts]) or rows

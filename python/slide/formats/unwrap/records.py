@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from slide.formats.source import Source
-from slide.formats.unwrap.scanning import lines_of
+from slide.formats.unwrap.scanning import lines_of, matches_in_lines
 from slide.model.pieces import MAX_SIDE
 from slide.support.text import shortened
 
 COMMENT = "#"
 GOAL_LINE = "goal"
+_DIVIDER = rf'(?mi)^[ \t"]*{GOAL_LINE}[ \t:,;"]*$'
 _HEAD = 2**16
 _SPREADSHEET_ERRORS = ("DIV/0!", "N/A", "NAME?", "NULL!", "NUM!", "REF!", "VALUE!")
 _MAX_DIGITS = 9
@@ -28,23 +29,29 @@ class Records(NamedTuple):
     @property
     def head(self) -> str:
         """As much of the text as a detector should look at."""
-        return self.source.text.lstrip()[:_HEAD]
+        return _head(self.source.text)
 
     def opening(self) -> Iterator[list[str]]:
         """The fields of each line of the head that has any."""
-        return (words for line in self.head.split("\n") if (words := fields(line[:1000])))
+        lines = filter(str.strip, self.head.split("\n"))
+        return (words for line in lines if (words := fields(line[:1000])))
 
     def numbered(self) -> Iterator[tuple[int, list[str]]]:
         """The number and the fields of each line that has any."""
         lines = enumerate(lines_of(self.source.text), 1)
-        return ((number, words) for number, line in lines if (words := fields(line)))
+        return ((number, words) for number, line in lines if line and (words := fields(line)))
+
+
+def _head(text: str) -> str:
+    start = text[: 2 * _HEAD].lstrip()
+    return (start if len(start) >= _HEAD else text.lstrip())[:_HEAD]
 
 
 def split_off_goal(source: Source) -> tuple[Source, Source | None]:
     """The board and the goal of a file that has both, with the word `goal` between them."""
     if "oal" not in source.text and "OAL" not in source.text:
         return source, None
-    divider = re.search(rf'(?mi)^[ \t"]*{GOAL_LINE}[ \t:,;"]*$', source.text)
+    divider = next(matches_in_lines(_DIVIDER, source.text), None)
     before = source.text[: divider.start()] if divider else ""
     if divider is None or not re.search(r"\d", before):
         return source, None
@@ -112,7 +119,7 @@ def fours(
 ) -> Iterator[tuple[int, tuple[int, ...]]]:
     """The number of each line that is not blank, counted from `first`, and its four numbers."""
     for number, line in enumerate(lines, first):
-        if values := numbers(source, number, line):
+        if line and (values := numbers(source, number, line)):
             if len(values) != 4:
                 raise source.error(number, wrong_count(len(values), expected))
             yield number, values

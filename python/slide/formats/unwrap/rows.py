@@ -19,6 +19,7 @@ from slide.formats.unwrap.lines import (
     is_title,
 )
 from slide.formats.unwrap.records import as_integer
+from slide.formats.unwrap.scanning import replaced
 from slide.model.pieces import MAX_SIDE
 from slide.support.text import columns, shortened
 
@@ -31,15 +32,13 @@ _TOO_MANY_ROWS = f"there are too many rows: a side is at most {MAX_SIDE}"
 _CAPTION = rf"\s*({CAPTION}|\w{{1,30}} =|(\w{{1,30}} = )?(\"{{3}}|'{{3}}))[\s,;]*"
 _JOINER = "\u200d"
 # What keyboards and word processors put for the characters that have a meaning.
-_LOOKALIKES = str.maketrans(
-    {
-        **dict.fromkeys("\uff0e\u3002\xb7\u30fb", "."),
-        "\u2026": "...",
-        "\uff03": "#",
-        "\uff1b": ";",
-        "\uff0c": ",",
-    }
-)
+_LOOKALIKES = {
+    **dict.fromkeys("\uff0e\u3002\xb7\u30fb", "."),
+    "\u2026": "...",
+    "\uff03": "#",
+    "\uff1b": ";",
+    "\uff0c": ",",
+}
 
 
 class Row(NamedTuple):
@@ -84,9 +83,9 @@ def characters(text: str) -> list[str]:
 
 
 def numbered_lines(source: Source) -> list[TextLine]:
-    text = source.text if source.text.isascii() else source.text.translate(_LOOKALIKES)
-    if text.count("\n") > MAX_LINES:
+    if source.text.count("\n") > MAX_LINES:
         raise source.error(None, f"a drawing's file has at most {MAX_LINES:,} lines")
+    text = replaced(source.text, _LOOKALIKES)
     return [TextLine(*line) for line in enumerate(text.removesuffix("\n").split("\n"), 1)]
 
 

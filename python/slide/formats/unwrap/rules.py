@@ -64,6 +64,8 @@ def halves(lines: list[TextLine]) -> list[list[TextLine]]:
 
 
 def _is_certain(text: str) -> bool:
+    if text.isascii() and "+" not in text and "|" not in text:  # This only saves time.
+        return False
     text = text.strip()
     if not _is_strokes(text) or re.fullmatch(rf"[{BARS}][^{BARS}]*[{BARS}]", text):
         return False

@@ -1,14 +1,14 @@
 """Going through a text of megabytes without an object for each of its lines, or a long pause."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 
 _PART = 2**16
 
 
-def in_parts(text: str) -> Iterator[str]:
-    return (text[at : at + _PART] for at in range(0, len(text), _PART))
+def in_parts(text: str, start: int = 0) -> Iterator[str]:
+    return (text[at : at + _PART] for at in range(start, len(text), _PART))
 
 
 def in_blocks(text: str) -> Iterator[str]:
@@ -31,6 +31,23 @@ def line_of(text: str, number: int) -> str:
             return block.split("\n")[number - 1]
         number -= count
     raise IndexError(number)
+
+
+def replaced(text: str, replacements: Mapping[str, str]) -> str:
+    """As `str.translate`, but far quicker, for a few characters beyond ASCII."""
+    if not text.isascii():
+        for old, new in replacements.items():
+            text = text.replace(old, new) if old in text else text
+    return text
+
+
+def matches_in_lines(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """As `re.finditer`, for a pattern that matches within a line."""
+    find, at = re.compile(pattern).finditer, 0
+    while (end := text.find("\n", at + _PART)) >= 0:
+        yield from find(text, at, end)
+        at = end + 1
+    yield from find(text, at)
 
 
 def replaced_in_lines(pattern: str, replacement: str, text: str) -> str:

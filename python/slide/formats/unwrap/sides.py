@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from slide.formats.source import Source
+from slide.formats.unwrap.scanning import matches_in_lines
 
 _PREFIX = r"[a-z]{1,9}_|n|num|number of |board |grid "
 _NAME = rf"(?:{_PREFIX})?(?:(rows|height|[hr])|cols|columns|width|[wc])"
 _SIDE = rf"(?:{_NAME} ?[:= ] {{0,9}}[1-9]\d{{0,8}}|[1-9]\d{{0,8}} (?:(rows)|cols|columns))\b"
-_LINE = rf"(?im)^[ \t#/;]{{0,9}}(?:{_SIDE}[ \t,;x]{{0,9}}){{1,2}}(?=$|#|[a-z]\w{{0,30}} ?[:=])"
+_LINE = (
+    r"(?im)^(?=.{0,50}[1-9])"  # This only saves time.
+    rf"[ \t#/;]{{0,9}}(?:{_SIDE}[ \t,;x]{{0,9}}){{1,2}}(?=$|#|[a-z]\w{{0,30}} ?[:=])"
+)
 
 
 class Side(NamedTuple):
@@ -20,19 +25,18 @@ class Side(NamedTuple):
 def without_sides(source: Source) -> tuple[Source, list[tuple[int, Side]]]:
     """The text without such statements, and each with its line."""
     sides: list[tuple[int, Side]] = []
-    names = []
-
-    def taken(found: re.Match[str]) -> str:
+    names, kept, at = [], [], 0
+    # No more than a board and its goal can have.
+    for found in islice(matches_in_lines(_LINE, source.text), 4):
         for side in re.finditer(_SIDE, found[0], re.IGNORECASE):
             length = int(re.sub(r"\D", "", side[0]))
             sides.append((source.line_at(found.start()), Side(any(side.groups()), length)))
         names.append(found[0])
-        return ""
-
-    # No more than a board and its goal can have.
-    text = re.sub(_LINE, taken, source.text, count=4)
-    is_sure = _are_sure([side for _, side in sides], names)
-    return (source._replace(text=text), sides) if is_sure else (source, [])
+        kept.append(source.text[at : found.start()])
+        at = found.end()
+    if not _are_sure([side for _, side in sides], names):
+        return source, []
+    return source._replace(text="".join([*kept, source.text[at:]])), sides
 
 
 def _are_sure(sides: list[Side], names: Iterable[object]) -> bool:

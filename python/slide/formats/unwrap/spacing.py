@@ -19,6 +19,7 @@ from slide.formats.unwrap.lines import (
     is_title,
 )
 from slide.formats.unwrap.rows import characters
+from slide.model.pieces import MAX_SIDE
 from slide.model.plain import EMPTY
 
 _HEADING = r"(?i)\b(?:start|initial|goal|target|final|before|after)\b"
@@ -129,6 +130,8 @@ def in_columns(texts: Sequence[str]) -> list[list[str]] | None:
     """The cells of rows whose words stand in columns, some of which are left blank."""
     texts = [text.expandtabs() for text in texts]
     columns = _columns(texts)
+    if len(texts) * len(columns) > 4 * MAX_SIDE**2:
+        return None
     table = [[text[column].strip() for column in columns] for text in texts]
     is_aligned = [list(filter(None, row)) for row in table] == [text.split() for text in texts]
     return table if is_aligned and any(map(all, table)) else None
