@@ -6,6 +6,8 @@ mod indoors;
 mod outcome;
 mod schedule;
 mod stand_ins;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 

@@ -90,11 +90,13 @@ const MANY_KINDS_TIMES_CELLS: u64 = 4_000_000;
 /// With up to this many holes, the larger pieces have few moves, and a search over them is cheap.
 const FEW_HOLES: usize = 8;
 
+pub type Start = for<'a> fn(Task<'a>) -> Turn<'a>;
+
 /// An engine, as [`Engine`] describes it, and the terms of its turns.
 #[derive(Clone, Copy)]
 pub struct Row {
     pub name: &'static str,
-    pub start: for<'a> fn(Task<'a>) -> Turn<'a>,
+    pub start: Start,
     pub only_proves: bool,
     rules: &'static [Rule],
     supports: fn(&Puzzle) -> bool,
@@ -269,6 +271,12 @@ impl<'p> Schedule<'p> {
     pub fn only(puzzle: &'p Puzzle, name: &str, share: u64) -> Self {
         let rows = [INVENTORY].into_iter().chain(registry().remove(name));
         Self::of(puzzle, rows.map(|row| (row, share)).collect(), Vec::new())
+    }
+
+    #[cfg(test)]
+    pub fn scripted(puzzle: &'p Puzzle, round: &[(&'static str, Start)]) -> Self {
+        let slot = |&(name, start)| (Row { name, start, ..EXACT }, MS);
+        Self::of(puzzle, Vec::new(), round.iter().map(slot).collect())
     }
 
     /// Whether exact search has yet to get its first turn.
