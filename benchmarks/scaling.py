@@ -1,0 +1,162 @@
+"""See that reading, checking, batches and exports grow no faster than their input and output.
+
+Each task is a whole command, at a usual size and at ten times that. It fails if a byte then costs
+more than one and a half times the time or the memory.
+"""
+
+import argparse
+import json
+import math
+import sys
+import tempfile
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from process import Usage, measure
+from table import duration, markdown, mebibytes
+
+import slide
+
+COMMAND = (sys.executable, "-m", "slide")
+MOST_GROWTH = 1.5
+# Less than this, beyond what starting takes, cannot be told from noise.
+LEAST_SECONDS, LEAST_BYTES = 0.05, 4 << 20
+SMALL = {"start": ["AAb", "c.."], "goal": ["...", ".AA"]}
+
+# Writes its input at a scale of 1 or 10 into a folder, and returns the command's arguments.
+Task = Callable[[Path, int], list[str | Path]]
+
+
+class Cost(NamedTuple):
+    size: int
+    seconds: float
+    memory: int
+
+
+def written(path: Path, text: str | dict[str, object]) -> Path:
+    path.write_text(text if isinstance(text, str) else json.dumps(text), encoding="utf-8")
+    return path
+
+
+def reading_a_board(format: str) -> Task:
+    def task(folder: Path, scale: int) -> list[str | Path]:
+        side = round(80 * math.sqrt(scale))
+        pieces = [(row, col, 1, 1) for row, col in product(range(side), repeat=2)]
+        start, goal = (slide.Board(side, side, it) for it in (pieces[1:], pieces[:-1]))
+        text = slide.to_text(slide.Puzzle(start, goal), format)
+        return ["convert", written(folder / "puzzle", text), "--to", "json"]
+
+    return task
+
+
+def reading_goals(folder: Path, scale: int) -> list[str | Path]:
+    def board(first: int, second: int) -> list[str]:
+        cells = ["."] * 400
+        cells[first], cells[200 + second] = "a", "b"
+        return ["".join(cells[at : at + 20]) for at in range(0, 400, 20)]
+
+    goals = [board(*divmod(number, 200)) for number in range(1, 1 + 1000 * scale)]
+    puzzle = written(folder / "puzzle", {"start": board(0, 0), "goals": goals})
+    return ["convert", puzzle, "--to", "json"]
+
+
+def checking(as_json: bool) -> Task:
+    def task(folder: Path, scale: int) -> list[str | Path]:
+        puzzle = written(folder / "puzzle", {"start": ["a."], "goal": [".a"]})
+        trips = 2_500_000 * scale
+        if as_json:
+            text = '{"solution": [' + "[0, 0, 0, 1], [0, 1, 0, 0], " * trips + "[0, 0, 0, 1]]}"
+        else:
+            text = "0 0 0 1\n0 1 0 0\n" * trips + "0 0 0 1\n"
+        return ["check", puzzle, "--solution", written(folder / "solution", text)]
+
+    return task
+
+
+def batch_of_lines(folder: Path, scale: int) -> list[str | Path]:
+    return ["batch", written(folder / "lines.jsonl", f"{json.dumps(SMALL)}\n" * 5000 * scale)]
+
+
+def batch_of_an_index(folder: Path, scale: int) -> list[str | Path]:
+    written(folder / "puzzle.json", {**SMALL})
+    rows = (f'puzzle.json,"row {number},\nquoted"\n' for number in range(3000 * scale))
+    return ["batch", written(folder / "index.csv", "board,title\n" + "".join(rows))]
+
+
+def open_board(folder: Path, names: str, side: int) -> Path:
+    empty = ["." * side] * (side - 1)
+    start, goal = [names.ljust(side, "."), *empty], [*empty, names.rjust(side, ".")]
+    return written(folder / "puzzle", {"start": start, "goal": goal, "distinct": names})
+
+
+def exporting(option: str) -> Task:
+    def task(folder: Path, scale: int) -> list[str | Path]:
+        puzzle = open_board(folder, "abc", 7 if scale == 1 else 10)
+        return ["explore", puzzle, "--metric", "steps", option, folder / "export"]
+
+    return task
+
+
+def designing(folder: Path, scale: int) -> list[str | Path]:
+    puzzle = open_board(folder, "abc", 8)
+    return ["design", puzzle, "--length", "3", "--count", str(20_000 * scale), "--seed", "1"]
+
+
+TASKS: dict[str, Task] = {
+    "Read a drawing": reading_a_board("drawing"),
+    "Read a list of pieces": reading_a_board("slide"),
+    "Read many goals": reading_goals,
+    "Check lines": checking(as_json=False),
+    "Check JSON": checking(as_json=True),
+    "Batch of JSON lines": batch_of_lines,
+    "Batch of an index": batch_of_an_index,
+    "Export an edge list": exporting("--edge-list"),
+    "Export GraphML": exporting("--graphml"),
+    "Export arrays": exporting("--numpy"),
+    "Write designs": designing,
+}
+
+
+def best_of(rounds: int, arguments: list[str | Path], folder: Path) -> Usage:
+    runs = [measure([*COMMAND, *arguments], folder / "output") for _ in range(rounds)]
+    if any(run.status for run in runs):
+        sys.exit(f"error: slide {' '.join(map(str, arguments))} failed")
+    return min(runs)
+
+
+def cost_of(task: Task, scale: int, rounds: int, idle: Usage) -> Cost:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        usage = best_of(rounds, task(folder, scale), folder)
+        size = sum(file.stat().st_size for file in folder.iterdir())
+    return Cost(size, usage.seconds - idle.seconds, usage.peak_bytes - idle.peak_bytes)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=3)
+    rounds, rows, too_steep = parser.parse_args().rounds, [], []
+    with tempfile.TemporaryDirectory() as folder:
+        idle = best_of(rounds, ["solve", "klotski"], Path(folder))
+    for name, task in TASKS.items():
+        usual, large = (cost_of(task, scale, rounds, idle) for scale in (1, 10))
+        size = large.size / usual.size
+        time = large.seconds / max(usual.seconds, LEAST_SECONDS)
+        memory = max(large.memory, LEAST_BYTES) / max(usual.memory, LEAST_BYTES)
+        if max(time, memory) > MOST_GROWTH * size:
+            too_steep.append(name)
+        figures = (
+            f"{large.size / 1e6:.1f} MB",
+            duration(large.seconds),
+            mebibytes(max(large.memory, 0)),
+        )
+        rows.append([name, *figures, *(f"{it:.1f}" for it in (size, time, memory))])
+    print(markdown(["task", "bytes", "time", "memory", "bytes x", "time x", "memory x"], rows))
+    if too_steep:
+        sys.exit(f"error: faster than the input and output: {', '.join(too_steep)}")
+
+
+if __name__ == "__main__":
+    main()
