@@ -1,5 +1,6 @@
 //! The Python binding. It converts values and watches for signals, and holds no rule of the puzzle.
 
+mod callback;
 mod explore;
 mod numerals;
 mod options;

@@ -8,6 +8,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use slide_core::{Budget, Metric, Options, Progress, Strategy, Watcher, engine_names};
 
+use crate::callback::call;
+
 pub type Keywords<'py> = Bound<'py, PyDict>;
 
 /// The options that are Python's own objects.
@@ -20,7 +22,9 @@ struct Hooks {
 
 impl Hooks {
     fn is_cancelled(&self, py: Python<'_>) -> PyResult<bool> {
-        self.cancel.as_ref().map_or(Ok(false), |it| it.call_method0(py, "is_set")?.is_truthy(py))
+        self.cancel
+            .as_ref()
+            .map_or(Ok(false), |it| call(&it.bind(py).getattr("is_set")?, ())?.is_truthy())
     }
 
     /// Reports progress, and says whether the search is cancelled.
@@ -28,7 +32,7 @@ impl Hooks {
         py.check_signals()?;
         if let Some(callback) = &self.progress {
             let seconds = now.elapsed.as_secs_f64();
-            callback.call1(py, (now.engine, now.depth, now.states, seconds, now.memory))?;
+            call(callback.bind(py), (now.engine, now.depth, now.states, seconds, now.memory))?;
         }
         self.is_cancelled(py)
     }

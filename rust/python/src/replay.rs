@@ -4,6 +4,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use slide_core::{Puzzle, Replayer, Slide};
 
+use crate::callback::call;
 use crate::{Lengths, lengths, unpack};
 
 /// So many cells take some milliseconds.
@@ -24,13 +25,16 @@ pub fn replay(
 ) -> PyResult<Replay> {
     let (py, mut replayer) = (parts.py(), Replayer::new(puzzle));
     let (mut played, mut work, mut fault) = (0, 0, None);
-    'parts: for part in parts.try_iter()? {
-        let part = part?.cast_into::<PyBytes>()?;
+    let (parts, next) = (parts.try_iter()?, py.import("builtins")?.getattr("next")?);
+    'parts: while let part = call(&next, (&parts, py.None()))?
+        && !part.is_none()
+    {
+        let part = part.cast_into::<PyBytes>()?;
         let mut slides = unpack(part.as_bytes())?.iter();
         while slides.len() > 0 {
             if work >= WORK_BETWEEN_PAUSES {
                 py.check_signals()?;
-                pause.call0()?;
+                call(pause, ())?;
                 work = 0;
             }
             let ending = py.detach(|| {
