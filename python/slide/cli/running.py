@@ -14,8 +14,8 @@ from slide.cli.signals import Terminated
 from slide.errors import InvalidPuzzle, WorkDirError
 from slide.model.endings import Stop
 from slide.support.budget import LimitReached
-from slide.support.extras import MissingExtra
 from slide.support.exhaustion import refusals_as_memory_errors
+from slide.support.extras import MissingExtra
 from slide.support.text import printable
 
 _COMPLETION = "_SLIDE_COMPLETE"
