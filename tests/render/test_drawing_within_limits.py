@@ -32,6 +32,10 @@ def checkered(height, width, parity=0):
     return [cell for cell in product(range(height), range(width)) if sum(cell) % 2 == parity]
 
 
+def comb(height, width):
+    return [(row, col) for row in range(height) for col in range(width) if not row * (col % 2)]
+
+
 def with_doors(side, goals=1):
     start = Board(side, side, [Piece(0, 0, SQUARE, "A")], doors={"A": checkered(side, side, 1)})
     return Puzzle(start, [start._with_pieces([Piece(n, n, SQUARE, "A")]) for n in range(goals)])
@@ -87,8 +91,8 @@ def test_moves_are_followed_across_chunks(monkeypatch, chunk):
 
 @pytest.mark.parametrize(
     "puzzle",
-    [with_doors(9), with_odd_goal(24, checkered(22, 24)), slide.load("klotski")],
-    ids=["doors", "dust", "klotski"],
+    [with_doors(9), with_odd_goal(255, comb(12, 255)), slide.load("klotski")],
+    ids=["doors", "comb", "klotski"],
 )
 def test_a_page_looks_the_same_in_parts(monkeypatch, puzzle):
     scene = pages.still(pages.Subject(puzzle.start, puzzle.goals), LIGHT)._replace(sprites=[])
@@ -97,7 +101,7 @@ def test_a_page_looks_the_same_in_parts(monkeypatch, puzzle):
     monkeypatch.setattr(parts, "_MAX_WHOLE", 0)
     monkeypatch.setattr(parts, "_MAX_PART", 5_000_000)
     # Only the smoothing of an edge may differ.
-    assert largest_difference(whole, bitmap.Canvas(scene).image) < 64
+    assert largest_difference(whole, bitmap.Canvas(scene).image) < 16
 
 
 @pytest.mark.parametrize(
@@ -111,7 +115,7 @@ def test_resvg_is_never_given_much_at_once(monkeypatch, puzzle):
     def counted(source, **options):
         root = ElementTree.fromstring(source)
         calls.append((len(source), int(root.get("width")) * int(root.get("height"))))
-        return draw('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>')
+        return draw('<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"/>')
 
     monkeypatch.setattr(resvg_py, "svg_to_bytes", counted)
     monkeypatch.setattr(Image.Image, "paste", lambda *_: None)
@@ -122,14 +126,14 @@ def test_resvg_is_never_given_much_at_once(monkeypatch, puzzle):
 
 
 def test_an_intricate_outline_is_separate_lines_around_every_cell():
-    comb = Shape.of(cell for cell in product(range(40), range(41)) if not cell[0] * (cell[1] % 2))
+    shape = Shape.of(comb(40, 41))
     lines = [
         list(map(float, it.replace("L", " ").split()))
-        for it in paths.sides(comb, 1, 0)[1:].split("M")
+        for it in paths.sides(shape, 1, 0)[1:].split("M")
     ]
     assert all(one[2:] == other[:2] for one, other in pairwise(lines))
     length = sum(abs(x - to_x) + abs(y - to_y) for x, y, to_x, to_y in lines)
-    assert length == paths.perimeter(comb) == 2 * 41 + 2 + 21 * 2 * 39
+    assert length == paths.perimeter(shape) == 2 * 41 + 2 + 21 * 2 * 39
 
 
 def test_an_svg_holds_heavy_doors_once_for_all_of_its_boards():

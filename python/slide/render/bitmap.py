@@ -28,6 +28,8 @@ PIXEL_BYTES = 4
 # In pixels. Choosing colours for so many, or encoding them, takes Pillow a tenth of a second.
 _LARGE_IMAGE = 2_000_000
 _PIXELS_IN_A_BAND = 250_000
+# resvg misdraws a thin line at the very edge, so a part is drawn larger and then trimmed.
+_BLEED = 4
 
 
 class Canvas:
@@ -135,9 +137,16 @@ def _page(scene: Scene) -> Image.Image:
     # With no colour, its memory is not touched until a part is pasted.
     image = Image.new("RGB", whole[2:], None)
     for box, paints in parts([mark for mark in scene.marks if isinstance(mark, Paint)], whole):
+        left, top, right, bottom = box
         # resvg copies its pixels to encode them.
-        budget.require(2 * PIXEL_BYTES * (box[2] - box[0]) * (box[3] - box[1]))
-        image.paste(rasterised(paints, box, scene.page), box)
+        budget.require(2 * PIXEL_BYTES * (right - left) * (bottom - top))
+        if box == whole:
+            part = rasterised(paints, box, scene.page)
+        else:
+            wider = left - _BLEED, top - _BLEED, right + _BLEED, bottom + _BLEED
+            part = rasterised(paints, wider, scene.page)
+            part = part.crop((_BLEED, _BLEED, part.width - _BLEED, part.height - _BLEED))
+        image.paste(part, box)
     _write(image, scene.marks, whole)
     return image
 

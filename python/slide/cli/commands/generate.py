@@ -12,6 +12,7 @@ from slide.cli.running import Failure, Status
 from slide.formats.writing import to_text
 from slide.generator.tiles import chosen_seed, generate_tiles
 from slide.model.tiles import TILE_ORDERS, TileOrder
+from slide.support import collector
 from slide.support.text import counted, printable, shortened
 from slide.utility.board_combo_generator import BoardComboGenerator
 
@@ -50,6 +51,7 @@ class _UnlessTiles(click.Argument):
 @options.output(
     "Write the tiles to FILE, or draw them in a .svg, .png or .gif.  [default: standard output]"
 )
+@collector.paused()
 def command(
     seed: int | None,
     solvable: bool,
