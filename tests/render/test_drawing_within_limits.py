@@ -197,9 +197,10 @@ def test_a_name_of_countless_accents_is_shortened():
     assert len(short_names({name: 5})[name]) < 50
 
 
-@pytest.mark.parametrize("command", ["generate --tiles 3x3 --force", "show klotski"])
+@pytest.mark.parametrize("command", ["generate --tiles 2x2 --force", "show dads", "solve step"])
 @pytest.mark.parametrize("is_standard_output", [False, True])
 def test_a_file_that_names_a_picture_gets_no_text(run, monkeypatch, command, is_standard_output):
+    Path("step").write_text("A.\n\n.A\n")
     for name, opening in ("a.png", b"\x89PNG"), ("a.svg", b"<svg"):
         with open(name, "w") as file, monkeypatch.context() as patch:
             if is_standard_output:

@@ -72,7 +72,8 @@ def command(
         raise click.UsageError("Give --words or --json, not both.")
     if searching["disk_limit"] is not None and searching["work_dir"] is None:
         raise click.UsageError("--disk-limit needs --work-dir.")
-    began, file = time.monotonic(), paths.output_file(output, source, goal)
+    began = time.monotonic()
+    file = paths.output_file(output, source, goal) or pictures.named(output)
     try:
         puzzle = options.load_puzzle(source, goal, reading)
         picture = pictures.requested(file, theme, puzzle.start)
