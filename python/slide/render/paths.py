@@ -45,8 +45,10 @@ def sides(shape: Shape, cell: int, gap: float) -> str:
 
 def perimeter(shape: Shape) -> int:
     """In sides of cells."""
-    across = sum((above ^ below).bit_count() for above, below in pairwise((0, *shape._rows, 0)))
-    return across + sum((row ^ row << 1).bit_count() for row in shape._rows)
+    if shape.is_rectangle:
+        return 2 * (shape.height + shape.width)
+    cells = set(shape.cells)
+    return 2 * sum(((r - 1, c) not in cells) + ((r, c - 1) not in cells) for r, c in cells)
 
 
 def stripes(cell: int, width: float) -> Iterator[list[complex]]:
