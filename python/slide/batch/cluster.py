@@ -2,7 +2,6 @@
 
 import asyncio
 import pickle
-import pkgutil
 import threading
 import time
 import uuid
@@ -32,6 +31,13 @@ _SECONDS_BETWEEN_COUNTS = 2.0
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 5
 _NO_SCHEDULER = "the connection to the Dask scheduler was lost"
+# Source, since a function would need Slide to be unpickled. Its error is never a connection's.
+_IMPORT_SLIDE = """
+try:
+    from slide.batch.cluster import answer_on_worker
+except BaseException as error:
+    raise ImportError(f"{type(error).__name__}: {error}") from None
+"""
 
 # On a worker. The key is its address, since several workers can live in one process.
 _shares_by_worker: dict[str, MemoryShares] = {}
@@ -127,27 +133,24 @@ class Cluster:
                 raise
             # Once Slide runs, it sends its errors as results. This worker joined after the check.
             self._require_slide()
-            raise _without_slide("a Dask worker", error) from None
+            raise _without_slide("a Dask worker", f"{type(error).__name__}: {error}") from None
 
     def _require_slide(self) -> None:
         """Asks all at once, as a worker without Slide may not be given a task for a long time."""
-        question = pkgutil.resolve_name, f"{__name__}:{answer_on_worker.__name__}"
         with self._connection():
             try:
-                self._client.run_on_scheduler(*question)
-            except (OSError, CancelledError):
-                raise
-            except Exception as error:
-                raise _without_slide("the Dask scheduler", error) from None
+                self._client.run_on_scheduler(exec, _IMPORT_SLIDE, {})
+            except ImportError as error:
+                raise _without_slide("the Dask scheduler", str(error)) from None
             replies = {}
             # A worker that is stuck or dying is Dask's to deal with.
-            with suppress(TimeoutError, asyncio.TimeoutError):
+            with suppress(asyncio.TimeoutError):
                 replies = self._client.run(
-                    *question, on_error="return", callback_timeout=_CHECK_SECONDS
+                    exec, _IMPORT_SLIDE, {}, on_error="return", callback_timeout=_CHECK_SECONDS
                 )
         for address, reply in sorted(replies.items()):
-            if isinstance(reply, Exception) and not isinstance(reply, OSError):
-                raise _without_slide(f"the Dask worker at {address}", reply)
+            if isinstance(reply, ImportError):
+                raise _without_slide(f"the Dask worker at {address}", str(reply))
 
     @contextmanager
     def _connection(self) -> Iterator[None]:
@@ -159,8 +162,8 @@ class Cluster:
             raise ConnectionError(_NO_SCHEDULER) from error
 
 
-def _without_slide(machine: str, error: Exception) -> MissingExtra:
-    cause = shortened(f"{type(error).__name__}: {error}".partition("\n")[0], 200)
+def _without_slide(machine: str, cause: str) -> MissingExtra:
+    cause = shortened(cause.partition("\n")[0], 200)
     return MissingExtra(
         f"{machine} cannot import this version of Slide ({cause}). "
         "Install the same version for the scheduler and every worker.",
