@@ -138,6 +138,20 @@ def test_reading_a_puzzle_counts_towards_its_limits(monkeypatch, time_limit, mem
     assert "while reading the puzzle" in answer.reason
 
 
+@pytest.mark.parametrize("key", ["", "#1"])
+def test_a_file_that_is_read_whole_and_does_not_fit_is_a_stop(run, tmp_path, monkeypatch, key):
+    def hoard(*_):
+        kept = b"x" * 64 * MIB
+        threading.Event().wait(5)
+        return iter(kept[:0])
+
+    monkeypatch.setattr("slide.formats.many.parts_of", hoard)
+    monkeypatch.chdir(tmp_path)
+    Path("in").write_text(json.dumps([corridor(0)]))
+    status, out, err = run(f"batch in{key} --memory-limit 1M")
+    assert (status, out, "1.0 MiB was reached while reading in" in err) == (3, "", True)
+
+
 def test_cancelling_ends_the_searches_though_nobody_asks_for_an_answer():
     cancel = threading.Event()
     items = [corridor(0), {**ENDLESS, "id": 1}, "{", *map(corridor, range(3, 3000))]

@@ -120,15 +120,15 @@ def _hold(
     for line in lines:
         if line is not None:
             held.add(line)
+            if held.count % _LOOK_AHEAD == 0 or (held.size > size_to_judge and held.count > 1):
+                size_to_judge = held.size + _LOOK_AHEAD_BYTES
+                if _is_list(held, folder, options):
+                    return False
             if line.fault or held.size > MAX_PUZZLE_BYTES:
                 head = Source(line.file, _text(islice(held, _LOOK_AHEAD)))
                 if opens_array(head.text) or any(parts_of(head, options)):
                     raise FormatError(line.file, None, _TOO_LARGE)
                 return False
-            if held.count % _LOOK_AHEAD == 0 or (held.size > size_to_judge and held.count > 1):
-                size_to_judge = held.size + _LOOK_AHEAD_BYTES
-                if _is_list(held, folder, options):
-                    return False
             continue
         if held.count > count_at_pause:
             count_at_pause, pause_began = held.count, time.monotonic()
