@@ -20,7 +20,7 @@ from slide.batch.holdings import Holdings, size_of
 from slide.batch.results import BatchResult
 from slide.batch.sources import jobs_in, jobs_in_file
 from slide.batch.stream import Stream
-from slide.cli.commands.batch.output import OutputFile
+from slide.cli.commands.batch.output import LineFormat, OutputFile, in_chunks
 from slide.formats import LoadOptions
 from slide.support.budget import Budget
 from slide.support.keywords import checked
@@ -82,6 +82,19 @@ def test_a_search_that_needs_all_the_memory_gets_it_whatever_was_solved_before_i
     assert {1, 6} <= {line for line, *_ in fake.held_when_alone}
     assert all(others == 0 and not is_over for _, others, is_over in fake.held_when_alone)
     assert fake.held.counted(2 * MIB) == 0
+
+
+def test_a_long_solution_and_a_long_key_are_not_copied_into_a_line():
+    slides, key = bytes([0, 0, 0, 1]) * (MIB // 40), "x" * MIB
+    result = slide.Result(
+        status="solved", slides=slides, reason=None, engine="", states=0, seconds=0
+    )
+    answer, (job,) = BatchResult("a", {"key": key}, result), jobs_in([""], partial=False)
+    _, line = LineFormat("").line(job, answer)
+    assert line.result.slides is slides
+    assert 0 < size_of(line) - len(slides) - len(key) < 2000
+    written = json.loads(b"".join(in_chunks([line])))
+    assert (written["input"], len(written["solution"])) == ({"key": key}, MIB // 40)
 
 
 def test_an_answer_s_size_includes_its_other_keys():

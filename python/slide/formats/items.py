@@ -125,9 +125,13 @@ def _lines(name: str, stream: io.BufferedReader, given: str | None) -> Generator
             raise FormatError(name, None, NOT_TEXT)
         text = io.TextIOWrapper(stream, encoding, "replace" if wide else "surrogateescape")
         try:
-            for number, line in enumerate(iter(lambda: text.readline(MAX_PUZZLE_BYTES + 1), ""), 1):
+            number = 0
+            while line := text.readline(MAX_PUZZLE_BYTES + 1):
+                number += 1
                 if len(line) <= MAX_PUZZLE_BYTES:
-                    yield Item(name, number, line.removesuffix("\n").removeprefix("\ufeff"))
+                    # Bound again, or a long line would be held twice.
+                    line = line.removesuffix("\n").removeprefix("\ufeff")
+                    yield Item(name, number, line)
                     continue
                 yield Item(name, number, fault=too_long)
                 while line and not line.endswith("\n"):

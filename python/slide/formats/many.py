@@ -120,7 +120,8 @@ def _hold(
     for line in lines:
         if line is not None:
             held.add(line)
-            if held.count % _LOOK_AHEAD == 0 or (held.size > size_to_judge and held.count > 1):
+            is_large = held.size > size_to_judge and (held.count > 1 or _opens_object(line))
+            if is_large or held.count % _LOOK_AHEAD == 0:
                 size_to_judge = held.size + _LOOK_AHEAD_BYTES
                 if _is_list(held, folder, options):
                     return False

@@ -39,7 +39,8 @@ def by_line(lines: Iterable[Item | None], folder: str) -> Items:
     taken: list[Item] = []
     heading = yield from _find_heading(lines, taken, folder)
     if heading is None:
-        for line in chain(taken, lines):
+        # A long line must not stay in the list once it has been passed on.
+        for line in chain((taken.pop(0) for _ in range(len(taken))), lines):
             if line is None or line.fault or not SKIPPED.match(line.text):
                 yield line
         return

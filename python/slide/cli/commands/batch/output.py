@@ -25,11 +25,22 @@ _SECONDS_BETWEEN_SYNCS = 5.0
 # Ctrl-C has to wait for a sync, so none may have much to do.
 _BYTES_BETWEEN_SYNCS = 16 << 20
 # A longer solution leaves its worker packed, and becomes text as it is written.
-_MAX_BYTES_SPELLED_OUT = 4 << 14
+_MAX_BYTES_JOINED = 4 << 14
 _MAX_BYTES_READ = 1 << 20
 _OPENING = b'{"digest": "'
 _STATUS = re.compile(rb'"status": "(solved|unsolvable|stopped|error)"')
 _EMPTY_ROW = re.compile(rb'no board file", .*"input": \{(?:"(?:[^"\\]|\\.)*": ""(?:, )?)*\}\}$')
+
+
+class LongLine(NamedTuple):
+    """A line in parts, so that neither a long solution nor a long key is copied."""
+
+    result: PackedJson
+    input: bytes
+
+    def chunks(self) -> Iterator[bytes]:
+        yield from self.result.chunks()
+        yield from (b', "input": ', self.input, b"}\n")
 
 
 class LineFormat(NamedTuple):
@@ -45,36 +56,39 @@ class LineFormat(NamedTuple):
         others = [(k, v) for k, v in sorted(given.items()) if v != declared(LoadOptions)[k].default]
         return LineFormat(repr((optimal, *always, *others)))
 
-    def line(self, job: Job, answer: BatchResult) -> tuple[str, bytes | PackedJson]:
+    def line(self, job: Job, answer: BatchResult) -> tuple[str, bytes | LongLine]:
         start = b'%s"name": %s, ' % (self.prefix(job), _json(answer.name))
-        end = b', "input": %s}\n' % _json(answer.input)
         if answer.result is None:
             fields = answer.to_dict()
             del fields["name"], fields["input"]
             if answer.error is not None:
                 fields["reason"] = answer.error._words("command").partition("\n")[0]
-            return answer.status, start + _json(fields)[1:-1] + end
-        before, slides, after = packed_json(answer.result, answer.notes)
-        line = PackedJson(start + before[1:], slides, after.removesuffix(b"}\n") + end)
-        is_long = max(len(slides), len(end)) > _MAX_BYTES_SPELLED_OUT
+            result = PackedJson(start + _json(fields)[1:-1])
+        else:
+            before, slides, after = packed_json(answer.result, answer.notes)
+            result = PackedJson(start + before[1:], slides, after.removesuffix(b"}\n"))
+        line = LongLine(result, _json(answer.input))
+        is_long = len(result.slides) + len(line.input) > _MAX_BYTES_JOINED
         return answer.status, line if is_long else b"".join(line.chunks())
 
     def prefix(self, job: Job) -> bytes:
         """How the job's line starts: with a digest of the options and the input line."""
-        asked = f"{self.options}\n{job.item.text}".encode(errors="surrogatepass")
-        return b'{"digest": "%s", ' % hashlib.blake2b(asked, digest_size=6).hexdigest().encode()
+        digest = hashlib.blake2b(digest_size=6)
+        for text in f"{self.options}\n", job.item.text:
+            digest.update(text.encode(errors="surrogatepass"))
+        return b'{"digest": "%s", ' % digest.hexdigest().encode()
 
 
-def in_chunks(lines: Iterable[bytes | PackedJson]) -> Iterator[bytes]:
+def in_chunks(lines: Iterable[bytes | LongLine]) -> Iterator[bytes]:
     """Short lines are joined, and long ones come in parts."""
     short = []
     for line in lines:
-        if isinstance(line, bytes) and len(line) <= _MAX_BYTES_SPELLED_OUT:
+        if isinstance(line, bytes):
             short.append(line)
         else:
             yield b"".join(short)
             short.clear()
-            yield from [line] if isinstance(line, bytes) else line.chunks()
+            yield from line.chunks()
     yield b"".join(short)
 
 
