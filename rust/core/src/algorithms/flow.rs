@@ -122,6 +122,8 @@ impl<'b> MinCostFlow<'b> {
     }
 
     /// Takes the potentials from a board of 2x2 blocks without walls. That halves the rounds.
+    ///
+    /// It recurses at most five deep, since a side of 256 is halved only down to [`COARSEST_AREA`] cells.
     fn warm_start(&mut self, work: &mut Work<'b>) -> Result<(), Halt> {
         let Frame { height, width } = self.frame;
         let frame = Frame { height: height.div_ceil(2), width: width.div_ceil(2) };

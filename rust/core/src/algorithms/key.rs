@@ -44,6 +44,28 @@ pub fn shard_of(hash: u64, shards: usize) -> usize {
     (hash >> 16) as usize & (shards - 1)
 }
 
+/// A table of these entries, with room for as many again. To hash one takes about `words` words.
+///
+/// A table that grew by itself would be deaf to the budget, for seconds if it is large.
+pub fn doubled<T>(
+    entries: impl ExactSizeIterator<Item = T>,
+    words: usize,
+    hash: impl Fn(&T) -> u64,
+    budget: &Budget,
+) -> Result<HashTable<T>, Stop> {
+    let (mut table, mut unchecked) = (HashTable::new(), 0);
+    table.try_reserve((2 * entries.len()).max(28), &hash).map_err(|_| Stop::OutOfMemory)?;
+    for entry in entries {
+        table.insert_unique(hash(&entry), entry, &hash);
+        unchecked += words;
+        if unchecked > 1 << 16 {
+            unchecked = 0;
+            budget.check()?;
+        }
+    }
+    Ok(table)
+}
+
 /// Keys, numbered in the order of their first arrival.
 pub struct KeyTable {
     words: usize,
@@ -79,6 +101,7 @@ impl KeyTable {
 pub struct KeyIndex<'b> {
     table: KeyTable,
     claim: Claim<'b>,
+    budget: &'b Budget,
 }
 
 impl Deref for KeyIndex<'_> {
@@ -92,7 +115,7 @@ impl Deref for KeyIndex<'_> {
 impl<'b> KeyIndex<'b> {
     pub fn new(words: usize, budget: &'b Budget) -> Self {
         let table = KeyTable { words, keys: Vec::new(), numbers: HashTable::new() };
-        Self { table, claim: budget.claim() }
+        Self { table, claim: budget.claim(), budget }
     }
 
     pub fn into_table(self) -> KeyTable {
@@ -106,17 +129,17 @@ impl<'b> KeyIndex<'b> {
     }
 
     fn add(&mut self, key: &[u64]) -> Result<usize, Stop> {
-        let Self { table: KeyTable { words, keys, numbers }, claim } = self;
+        let Self { table: KeyTable { words, keys, numbers }, claim, budget } = self;
         let number = u32::try_from(numbers.len()).map_err(|_| Stop::OutOfMemory)?;
         claim.reserve(keys, key.len())?;
-        keys.extend_from_slice(key);
         let rehash = |&number: &u32| hash(&keys[number as usize * *words..][..*words]);
         if numbers.len() == numbers.capacity() {
             // Doubling adds the table's size, and as much again for a moment.
             claim.add(numbers.allocation_size() * 3 / 2 + 256)?;
-            numbers.try_reserve(numbers.len().max(28), rehash).map_err(|_| Stop::OutOfMemory)?;
+            *numbers = doubled(0..number, *words, rehash, budget)?;
         }
         numbers.insert_unique(hash(key), number, rehash);
+        keys.extend_from_slice(key);
         Ok(number as usize)
     }
 

@@ -3,6 +3,7 @@
 //! Those positions are exact (see [`space`]), and whole keys are compared, so a side that runs out
 //! of positions proves that there is no solution.
 
+mod atlas;
 mod crop;
 mod heuristic;
 mod key;
@@ -13,7 +14,9 @@ mod space;
 mod store;
 mod tiles;
 
-use self::{crop::*, heuristic::*, key::*, round::*, search::*, space::*, store::*, tiles::*};
+use self::{
+    atlas::*, crop::*, heuristic::*, key::*, round::*, search::*, space::*, store::*, tiles::*,
+};
 use super::{Engine, Task, Turn};
 use crate::engine::fluid;
 use crate::invariant::inventory;
@@ -33,12 +36,13 @@ impl Engine for Regions {
 
 fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     let Some(mut space) = RegionSpace::new(puzzle, work)? else { return Ok(Finding::Nothing) };
-    let path = match search::find_path(&mut space, false, work)? {
+    let (path_memory, mut log_memory) = (work.budget.claim(), work.budget.claim());
+    let path = match search::find_path(&mut space, false, &path_memory, work)? {
         SearchEnd::Joined(path) => path,
         SearchEnd::Exhausted(proof) => return Ok(proof.into()),
     };
     let mut board = Board::new(puzzle, puzzle.start());
-    refine::play(&mut space, &path, &mut board, work)?;
+    refine::play(&mut space, &path, &mut board, &mut log_memory, work)?;
     let is_finished = if puzzle.has_full_goal() {
         fluid::arrange(&mut board, &Grid::new(puzzle, puzzle.goal()), work)?
     } else {
@@ -52,7 +56,8 @@ fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
 /// Decides a puzzle without working out the steps, if this engine applies.
 pub fn is_solvable(puzzle: &Puzzle, work: &mut Work) -> Result<Option<bool>, Halt> {
     let Some(mut space) = RegionSpace::new(puzzle, work)? else { return Ok(None) };
-    Ok(Some(matches!(search::find_path(&mut space, true, work)?, SearchEnd::Joined(_))))
+    let end = search::find_path(&mut space, true, &work.budget.claim(), work)?;
+    Ok(Some(matches!(end, SearchEnd::Joined(_))))
 }
 
 /// Steps `a` until its unlocked cells look like those of `b`. Returns false if it never can.

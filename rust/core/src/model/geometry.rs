@@ -146,6 +146,9 @@ pub struct Shape {
     pub width: usize,
     /// How many columns the shape reaches to the left of its place.
     pub overhang: usize,
+    /// How many more cells its edges have than those of its bounding box, in fours. Windows, teeth and
+    /// patches make a step cost this much more work. It is 0 for rectangles and for small shapes.
+    pub raggedness: usize,
 }
 
 impl Shape {
@@ -154,16 +157,21 @@ impl Shape {
         let stride = frame.stride() as isize;
         let body: Arc<[isize]> =
             points.iter().map(|&(row, col)| row as isize * stride + col as isize).collect();
-        let leading = Direction::ALL.map(|direction| {
+        let leading: [Arc<[isize]>; 4] = Direction::ALL.map(|direction| {
             let moved = body.iter().map(|offset| offset + frame.offset(direction));
             moved.filter(|offset| body.binary_search(offset).is_err()).collect()
         });
         let (left, right) =
             points.iter().fold((0, 0), |(left, right), &(_, col)| (col.min(left), col.max(right)));
+        let height = points.last().map_or(0, |&(row, _)| row as usize + 1);
+        let width = (right - left + 1) as usize;
+        let edges =
+            leading[Direction::Down as usize].len() + leading[Direction::Right as usize].len();
         Self {
-            height: points.last().map_or(0, |&(row, _)| row as usize + 1),
-            width: (right - left + 1) as usize,
+            height,
+            width,
             overhang: -left as usize,
+            raggedness: edges.saturating_sub(height + width) / 4,
             points: points.into(),
             body,
             leading,

@@ -5,12 +5,14 @@ use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::{CellSet, Heuristic, Key, KeyStore, RegionSpace, Solid, Spot, Successor, hash};
-use crate::runtime::{Claim, Halt, Work};
+use crate::runtime::{Claim, Halt, Stop, Work};
 
 /// How far from the focus a solid counts as part of the local layout.
 const LOCAL_RADIUS: u32 = 4;
 /// The novelty counts share this many slots. A collision only changes the order of work.
 const COUNTERS: usize = 1 << 15;
+/// The open lists are claimed for this many positions at a time.
+const CLAIMED_AT_ONCE: usize = 64;
 
 /// How an open list ranks positions: by the heuristic, and in most cases also by novelty.
 #[derive(Clone, Copy)]
@@ -70,6 +72,8 @@ pub struct Round<'a> {
     heuristic: &'a mut Heuristic,
     store: KeyStore<'a>,
     nodes: Vec<Node>,
+    /// How many of them each side has.
+    sizes: [usize; 2],
     /// For each side and ranking.
     open_lists: [Vec<BinaryHeap<Entry>>; 2],
     counts: Vec<u32>,
@@ -92,6 +96,7 @@ impl<'a> Round<'a> {
             heuristic,
             store: KeyStore::new(work.budget),
             nodes: Vec::new(),
+            sizes: [0; 2],
             counts: vec![0; COUNTERS],
             nearest: 0,
             claim: work.budget.claim(),
@@ -99,28 +104,32 @@ impl<'a> Round<'a> {
     }
 
     pub fn count_on(&self, side: usize) -> usize {
-        self.nodes.iter().filter(|node| usize::from(node.side) == side).count()
+        self.sizes[side]
     }
 
     /// A position's side, and the keys that lead to it after that side's root.
-    pub fn path_to(&self, id: usize) -> (usize, Vec<Vec<u32>>) {
+    pub fn path_to(&self, id: usize, claim: &Claim) -> Result<(usize, Vec<Vec<u32>>), Stop> {
         let ids = std::iter::successors(Some(id), |&id| Some(self.nodes[id].parent as usize));
-        let ids = ids.take_while(|&id| self.nodes[id].parent as usize != id);
-        let mut path: Vec<_> = ids.map(|id| self.store.key(id).0.to_vec()).collect();
+        let keys = ids
+            .take_while(|&id| self.nodes[id].parent as usize != id)
+            .map(|id| self.store.key(id).0);
+        claim.add(keys.clone().map(|key| 64 + size_of_val(key)).sum())?;
+        let mut path: Vec<_> = keys.map(<[u32]>::to_vec).collect();
         path.reverse();
-        (self.nodes[id].side.into(), path)
+        Ok((self.nodes[id].side.into(), path))
     }
 
     pub fn run(&mut self, space: &mut RegionSpace, work: &mut Work) -> Result<RoundEnd, Halt> {
         work.spend(COUNTERS / 64)?;
         let sides = if self.options.fluid_goal.is_some() { 1 } else { 2 };
-        let distance = self.heuristic.whole(space, self.ends[0], self.ends[1]);
+        let distance = self.heuristic.whole(space, self.ends[0], self.ends[1], work)?;
         for side in 0..sides {
             if !self.store.insert(self.ends[side])?.1 {
                 return Ok(RoundEnd::Met(Vec::new()));
             }
             let root = Node { distance, parent: side as u32, side: side as u8, ..Node::default() };
             self.nodes.push(root);
+            self.sizes[side] += 1;
         }
         let (mut key, mut until, mut turn) = (Vec::new(), self.options.length, 0);
         let mut is_empty = [false, sides == 1];
@@ -179,17 +188,14 @@ impl<'a> Round<'a> {
         space.any_successor(key, may_move, work, |space, next, work| {
             let (child, is_new) = self.store.insert(next.key())?;
             if is_new {
-                self.add(space, id, key, next)?;
+                self.add(space, id, key, next, work)?;
             } else if self.nodes[child].side != side {
                 met = Some(vec![id, child]);
             }
             work.spend(16 + next.key().0.len() / 4 + take(&mut self.heuristic.work))?;
             Ok(met.is_some())
         })?;
-        // A growing heap can take three times the room of its entries.
-        let entries = (self.nodes.len() - known) * self.options.rankings.len();
-        self.claim.add(3 * entries * size_of::<Entry>())?;
-        work.spend(8 * entries)?;
+        work.spend(8 * (self.nodes.len() - known) * self.options.rankings.len())?;
         Ok(met)
     }
 
@@ -199,14 +205,16 @@ impl<'a> Round<'a> {
         parent: usize,
         key: Key,
         next: &Successor,
+        work: &mut Work,
     ) -> Result<(), Halt> {
         let (id, kind) = (self.nodes.len(), next.to.kind());
         let mut node = Node { parent: parent as u32, is_expanded: false, ..self.nodes[parent] };
         let (side, target) = (usize::from(node.side), self.ends[usize::from(1 - node.side)]);
-        let [before, after] = [key, next.key()].map(|key| {
-            self.heuristic.in_kind(space, key, target, kind)
-                + self.heuristic.in_holes(space, key, target)
-        });
+        let mut share_of = |key| -> Result<u64, Halt> {
+            Ok(self.heuristic.in_kind(space, key, target, kind, work)?
+                + self.heuristic.in_holes(space, key, target, work)?)
+        };
+        let (before, after) = (share_of(key)?, share_of(next.key())?);
         node.distance = (node.distance + after).saturating_sub(before);
         node.travel += 1 + space.tiling.steps_between(node.last, next.from.place());
         node.last = next.to.place();
@@ -218,7 +226,13 @@ impl<'a> Round<'a> {
                 node.local_layout ^= hash(&[solid.0]);
             }
         }
+        if id.is_multiple_of(CLAIMED_AT_ONCE) {
+            // A growing heap can take three times the room of its entries.
+            self.claim
+                .add(3 * CLAIMED_AT_ONCE * self.options.rankings.len() * size_of::<Entry>())?;
+        }
         self.claim.push(&mut self.nodes, node)?;
+        self.sizes[side] += 1;
         if node.distance < self.nodes[self.nearest].distance {
             self.nearest = id;
         }

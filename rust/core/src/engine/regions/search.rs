@@ -13,7 +13,7 @@ use super::{
     differences,
 };
 use crate::model::Exhausted;
-use crate::runtime::{Halt, Work};
+use crate::runtime::{Claim, Halt, Work};
 
 const RANKINGS: [Ranking; 4] = [Nearest, NovelPlace, NovelLocalLayout, NovelBulkyLayout];
 /// The positions that a short round expands in vain before it gives up, and after its last gain.
@@ -30,15 +30,20 @@ pub enum SearchEnd {
     Exhausted(Exhausted),
 }
 
-/// For a `proof`, every round looks at the whole board, and never gives up.
-pub fn find_path(space: &mut RegionSpace, proof: bool, work: &mut Work) -> Result<SearchEnd, Halt> {
+/// For a `proof`, every round looks at the whole board, and never gives up. `claim` counts the path.
+pub fn find_path(
+    space: &mut RegionSpace,
+    proof: bool,
+    claim: &Claim,
+    work: &mut Work,
+) -> Result<SearchEnd, Halt> {
     let puzzle = space.puzzle;
     let fluid = puzzle.goal().iter().filter(|piece| Some(piece.kind) == space.fluid);
     let fluid_goal = (!puzzle.has_full_goal()).then(|| space.tiling.set(fluid.map(|p| p.place)));
     let goal = if fluid_goal.is_some() { vec![0] } else { space.key_of(puzzle.goal()) };
     let mut walks = [vec![space.key_of(puzzle.start())], vec![goal]];
     let (mut heuristic, is_bulky) = (Heuristic::new(space), bulky_kinds(space));
-    let (mut rng, claim) = (Rng::with_seed(0), work.budget.claim());
+    let mut rng = Rng::with_seed(0);
     let mut long = if proof { usize::MAX } else { SHORT_ROUND };
     // The short rounds that are due before the next long one.
     let mut due = 0;
@@ -75,12 +80,10 @@ pub fn find_path(space: &mut RegionSpace, proof: bool, work: &mut Work) -> Resul
                 continue;
             }
         };
-        let paths: Vec<_> = ids.into_iter().map(|id| round.path_to(id)).collect();
+        let paths: Vec<_> =
+            ids.into_iter().map(|id| round.path_to(id, claim)).collect::<Result<_, _>>()?;
         drop(round);
-        for (side, path) in paths {
-            claim.add(path.iter().map(|key| 64 + size_of_val(&key[..])).sum())?;
-            walks[side].extend(path);
-        }
+        paths.into_iter().for_each(|(side, path)| walks[side].extend(path));
         if has_met {
             let [mut path, back] = walks;
             path.extend(back.into_iter().rev().filter(|_| fluid_goal.is_none()));

@@ -4,26 +4,30 @@
 //! arrangement there, so this loses nothing: a solid can step if the regions ahead of it have
 //! enough holes, and the holes left over can be anywhere in those regions at that moment.
 
-use std::ops::Range;
-
-use super::{CellSet, Key, Patch, Solid, Spot, Tiling, covers, differences, region_word};
+use super::{Atlas, CellSet, Key, Patch, Region, Solid, Spot, Tiling, differences, region_word};
 use crate::model::{Cell, Direction, Piece, Puzzle};
 use crate::runtime::{Claim, Halt, Work};
 
 /// The most memory for the tables here, and for a board to play the path on.
 const BYTES_PER_CELL: usize = 128;
 
-struct Region {
-    first: Spot,
-    holes: u32,
-    patches: Range<usize>,
+/// The same for each region that there can be, with its steps and overlaps.
+const BYTES_PER_REGION: usize = 160;
+
+/// A region ahead of a step, and the holes that it has to spare.
+struct Supplier {
+    region: usize,
+    spare: u32,
 }
 
-/// The cells that a region ahead of a step has in common with a region after it.
+/// The cells that a supplier has in common with a region after the step.
+#[derive(Clone, Copy)]
 pub struct Overlap {
-    pub before: usize,
-    pub after: usize,
+    supplier: u32,
+    after: u32,
     size: u32,
+    /// The size of the supplier's later overlaps.
+    later: u32,
     pub holes: u32,
 }
 
@@ -32,6 +36,7 @@ pub struct Overlap {
 pub struct Successor {
     pub from: Solid,
     pub to: Solid,
+    /// In the order of their suppliers, and then of the regions after.
     pub overlaps: Vec<Overlap>,
     key: Vec<u32>,
 }
@@ -54,10 +59,10 @@ pub struct RegionSpace<'p> {
     /// The cells of the regions.
     pub open: CellSet,
     /// The loaded position's regions with holes, then the regions that the current step changes.
-    regions: Vec<Region>,
-    patches: Vec<Patch>,
-    /// The regions ahead of the current step, each with the holes that it has to spare.
-    suppliers: Vec<(usize, u32)>,
+    atlas: Atlas,
+    suppliers: Vec<Supplier>,
+    /// For each of the loaded position's regions, its index among the suppliers.
+    supplying: Vec<Option<u32>>,
     /// The regions that the current step leaves alone, as in a key.
     untouched: Vec<u32>,
     steps: Vec<(Solid, Direction, usize)>,
@@ -73,7 +78,10 @@ impl<'p> RegionSpace<'p> {
         }
         work.spend(6 * puzzle.frame().padded_area())?;
         let claim = work.budget.claim();
-        claim.add(BYTES_PER_CELL * puzzle.frame().padded_area())?;
+        // Each listed region has a hole, but for those beside the edge of the solid that steps.
+        let ragged = puzzle.kinds().iter().map(|kind| kind.shape.raggedness).max().unwrap_or(0);
+        let regions = puzzle.hole_count().min(puzzle.frame().area() / 2) + 2 * ragged;
+        claim.add(BYTES_PER_CELL * puzzle.frame().padded_area() + BYTES_PER_REGION * regions)?;
         let tiling = Tiling::new(puzzle.frame());
         let mut space = Self {
             puzzle,
@@ -84,10 +92,10 @@ impl<'p> RegionSpace<'p> {
             goal_owners: Vec::new(),
             covered: tiling.set(std::iter::empty()),
             open: tiling.set(puzzle.frame().cells().filter(|&cell| !puzzle.is_wall(cell))),
+            atlas: Atlas::new(&tiling),
             tiling,
-            regions: Vec::new(),
-            patches: Vec::new(),
             suppliers: Vec::new(),
+            supplying: Vec::new(),
             untouched: Vec::new(),
             steps: Vec::new(),
             next: Successor::default(),
@@ -119,12 +127,12 @@ impl<'p> RegionSpace<'p> {
         key[0] = key.len() as u32 - 1;
         self.load(Key(&key));
         let (holes, mut unfilled) = (self.holes_among(pieces), self.open.clone());
-        let mut regions = Vec::new();
+        let (mut regions, mut patches) = (Vec::new(), Vec::new());
         for spot in self.puzzle.frame().cells().map(|cell| self.tiling.spot(cell)) {
             if holes.has(spot) && unfilled.has(spot) {
-                self.patches.clear();
-                self.tiling.flood(spot, &mut unfilled, &mut self.patches);
-                regions.extend(region_word(first_of(&self.patches), holes.count_in(&self.patches)));
+                patches.clear();
+                self.tiling.flood(spot, &mut unfilled, &mut patches);
+                regions.extend(region_word(first_of(&patches), holes.count_in(&patches)));
             }
         }
         regions.sort_unstable();
@@ -171,36 +179,31 @@ impl<'p> RegionSpace<'p> {
         changed.iter().for_each(|&solid| self.flip(Solid(solid)));
         self.untouched = changed;
         key.solids().clone_into(&mut self.loaded);
-        self.regions.clear();
-        self.patches.clear();
+        self.atlas.truncate(0);
         key.regions().for_each(|(first, holes)| self.flood(first, holes));
         self.drain(0);
-        cost + 2 * self.patches.len()
+        self.suppliers.clear();
+        self.supplying.clear();
+        self.supplying.resize(self.atlas.regions.len(), None);
+        cost + 2 * self.atlas.cells_from(0).len()
     }
 
     /// Lists the region at a spot, and takes it out of `open` until `drain` puts it back.
     fn flood(&mut self, seed: Spot, holes: u32) {
-        let from = self.patches.len();
-        self.tiling.flood(seed, &mut self.open, &mut self.patches);
-        let first = first_of(&self.patches[from..]);
-        self.regions.push(Region { first, holes, patches: from..self.patches.len() });
+        self.atlas.flood(&self.tiling, seed, holes, &mut self.open);
     }
 
-    fn drain(&mut self, first_patch: usize) {
-        self.patches[first_patch..].iter().for_each(|&patch| self.open.flip_all(patch));
-    }
-
-    pub fn cells_of(&self, region: usize) -> &[Patch] {
-        &self.patches[self.regions[region].patches.clone()]
+    fn drain(&mut self, first_region: usize) {
+        self.atlas.cells_from(first_region).iter().for_each(|&patch| self.open.flip_all(patch));
     }
 
     /// Whether the loaded solids leave room for fluid on all of these cells.
     pub fn can_fill(&self, cells: &CellSet) -> bool {
         cells.is_subset(&self.open)
-            && (0..self.regions.len()).all(|region| {
-                let patches = self.cells_of(region);
+            && self.atlas.regions.iter().enumerate().all(|(index, region)| {
+                let patches = self.atlas.cells_of(index);
                 let size: u32 = patches.iter().map(|patch| patch.bits.count_ones()).sum();
-                cells.count_in(patches) + self.regions[region].holes <= size
+                cells.count_in(patches) + region.holes <= size
             })
     }
 
@@ -214,16 +217,26 @@ impl<'p> RegionSpace<'p> {
     ) -> Result<bool, Halt> {
         work.spend(self.load(key))?;
         work.spend(self.list_steps())?;
-        let (regions, patches) = (self.regions.len(), self.patches.len());
+        let regions = self.atlas.regions.len();
         for index in 0..self.steps.len() {
-            self.regions.truncate(regions);
-            self.patches.truncate(patches);
+            self.atlas.truncate(regions);
             let (solid, direction, region) = self.steps[index];
-            if may_move(self, solid) && self.find_suppliers(solid, direction, region) {
+            if !may_move(self, solid) {
+                continue;
+            }
+            work.spend(16 * self.puzzle.kind(solid.kind()).shape.raggedness)?;
+            if self.find_suppliers(solid, direction, region) {
                 self.split_regions(solid, direction);
-                work.spend(12 + key.0.len() / 2 + 2 * (self.patches.len() - patches))?;
-                if self.distribute(0, regions, &mut |space| visit(space, &space.next, work))? {
-                    return Ok(true);
+                work.spend(12 + key.0.len() / 2 + 2 * self.atlas.cells_from(regions).len())?;
+                let mut undealt = Some(0);
+                while let Some(first) = undealt {
+                    work.spend(self.next.overlaps.len() / 8)?;
+                    self.deal_fewest(first);
+                    self.write_regions(regions);
+                    if visit(self, &self.next, work)? {
+                        return Ok(true);
+                    }
+                    undealt = self.deal_another();
                 }
             }
         }
@@ -234,8 +247,8 @@ impl<'p> RegionSpace<'p> {
     fn list_steps(&mut self) -> usize {
         self.steps.clear();
         let mut cost = 0;
-        for (index, region) in self.regions.iter().enumerate() {
-            for &patch in &self.patches[region.patches.clone()] {
+        for index in 0..self.atlas.regions.len() {
+            for &patch in self.atlas.cells_of(index) {
                 for direction in Direction::ALL {
                     for spot in self.tiling.ahead_of(&self.covered, direction, patch).spots() {
                         cost += 1;
@@ -260,21 +273,20 @@ impl<'p> RegionSpace<'p> {
     /// Says whether the regions ahead of a step have the holes for it.
     fn find_suppliers(&mut self, solid: Solid, direction: Direction, first: usize) -> bool {
         let shape = &self.puzzle.kind(solid.kind()).shape;
-        self.suppliers.clear();
+        self.suppliers.drain(..).for_each(|it| self.supplying[it.region] = None);
         for cell in shape.leading(self.place(solid), direction) {
-            let has_cell = |&region: &usize| covers(self.cells_of(region), self.tiling.spot(cell));
             let region = match shape.is_rectangle() {
                 true => Some(first),
-                false => (0..self.regions.len()).find(has_cell),
+                false => self.atlas.regions_at(self.tiling.spot(cell)).next(),
             };
             let Some(region) = region else { return false };
-            let known = self.suppliers.iter().position(|&(supplier, _)| supplier == region);
-            let index = known.unwrap_or_else(|| {
-                self.suppliers.push((region, self.regions[region].holes));
-                self.suppliers.len() - 1
+            let index = *self.supplying[region].get_or_insert_with(|| {
+                self.suppliers.push(Supplier { region, spare: self.atlas.regions[region].holes });
+                self.suppliers.len() as u32 - 1
             });
-            let Some(spare) = self.suppliers[index].1.checked_sub(1) else { return false };
-            self.suppliers[index].1 = spare;
+            let spare = &mut self.suppliers[index as usize].spare;
+            let Some(left) = spare.checked_sub(1) else { return false };
+            *spare = left;
         }
         true
     }
@@ -286,7 +298,7 @@ impl<'p> RegionSpace<'p> {
         let (from, to) = (self.place(solid), frame.next(self.place(solid), direction));
         let (ahead, behind) =
             (shape.leading(from, direction), shape.leading(to, direction.opposite()));
-        let (old_regions, old_patches) = (self.regions.len(), self.patches.len());
+        let old_regions = self.atlas.regions.len();
         let edges = ahead.clone().chain(behind.clone());
         edges.clone().for_each(|cell| self.open.flip(self.tiling.spot(cell)));
 
@@ -298,30 +310,18 @@ impl<'p> RegionSpace<'p> {
         }
         self.untouched.clear();
         for old in 0..old_regions {
-            let Region { first, holes, .. } = self.regions[old];
+            let Region { first, holes, .. } = self.atlas.regions[old];
             if self.open.has(first) {
                 self.untouched.extend(region_word(first, holes));
-            } else if self.suppliers.iter().all(|&(supplier, _)| supplier != old) {
-                self.credit(old_regions, first, holes);
+            } else if self.supplying[old].is_none() {
+                self.credit(first, holes);
             }
         }
-        behind.for_each(|cell| self.credit(old_regions, self.tiling.spot(cell), 1));
-        self.drain(old_patches);
+        behind.for_each(|cell| self.credit(self.tiling.spot(cell), 1));
+        self.drain(old_regions);
         edges.for_each(|cell| self.open.flip(self.tiling.spot(cell)));
 
-        self.next.overlaps.clear();
-        for index in 0..self.suppliers.len() {
-            let before = self.suppliers[index].0;
-            let supplier = &self.patches[self.regions[before].patches.clone()];
-            for after in old_regions..self.regions.len() {
-                let region = &self.patches[self.regions[after].patches.clone()];
-                let whole = self.open.count_in(region);
-                supplier.iter().for_each(|&patch| self.open.flip_all(patch));
-                let size = whole - self.open.count_in(region);
-                supplier.iter().for_each(|&patch| self.open.flip_all(patch));
-                self.next.overlaps.push(Overlap { before, after, size, holes: 0 });
-            }
-        }
+        self.list_overlaps(old_regions);
 
         let moved = Solid::new(solid.kind(), self.tiling.spot(to));
         (self.next.from, self.next.to) = (solid, moved);
@@ -339,43 +339,112 @@ impl<'p> RegionSpace<'p> {
     }
 
     /// Gives holes to the changed region that has this spot.
-    fn credit(&mut self, first_changed: usize, spot: Spot, holes: u32) {
-        let last = self.regions.len() - 1;
-        let region = (first_changed..last).find(|&region| covers(self.cells_of(region), spot));
-        self.regions[region.unwrap_or(last)].holes += holes;
+    fn credit(&mut self, spot: Spot, holes: u32) {
+        let region = self.atlas.regions_at(spot).next().expect("the step has changed its region");
+        self.atlas.regions[region].holes += holes;
     }
 
-    /// Distributes the spare holes over the overlaps from `index` on, in every possible way.
-    fn distribute(
-        &mut self,
-        index: usize,
-        first_changed: usize,
-        visit: &mut impl FnMut(&Self) -> Result<bool, Halt>,
-    ) -> Result<bool, Halt> {
-        let Some(&Overlap { before, after, size, .. }) = self.next.overlaps.get(index) else {
-            let key = &mut self.next.key;
-            let solids = key[0] as usize + 1;
-            key.truncate(solids);
-            key.extend(&self.untouched);
-            let changed = self.regions[first_changed..].iter();
-            key.extend(changed.filter_map(|region| region_word(region.first, region.holes)));
-            key[solids..].sort_unstable();
-            return visit(self);
-        };
-        let supplier = index / (self.regions.len() - first_changed);
-        let (spare, sure) = (self.suppliers[supplier].1, self.regions[after].holes);
-        let later =
-            self.next.overlaps[index + 1..].iter().take_while(|overlap| overlap.before == before);
-        let room: u32 = later.map(|overlap| overlap.size).sum();
-        for holes in spare.saturating_sub(room)..=spare.min(size) {
-            self.next.overlaps[index].holes = holes;
-            (self.suppliers[supplier].1, self.regions[after].holes) = (spare - holes, sure + holes);
-            if self.distribute(index + 1, first_changed, visit)? {
-                return Ok(true);
+    /// Lists only the pairs that share cells, since a piece with windows has thousands of each side.
+    fn list_overlaps(&mut self, first_changed: usize) {
+        let overlaps = &mut self.next.overlaps;
+        overlaps.clear();
+        for (supplier, index) in self.suppliers.iter().zip(0..) {
+            for &patch in self.atlas.cells_of(supplier.region) {
+                let changed = self.atlas.meeting(patch).take_while(|it| it.0 >= first_changed);
+                for (after, shared) in changed {
+                    let (after, size) = (after as u32, shared.bits.count_ones());
+                    match overlaps.last_mut() {
+                        Some(last) if (last.supplier, last.after) == (index, after) => {
+                            last.size += size
+                        }
+                        _ => overlaps.push(Overlap {
+                            supplier: index,
+                            after,
+                            size,
+                            later: 0,
+                            holes: 0,
+                        }),
+                    }
+                }
             }
         }
-        (self.suppliers[supplier].1, self.regions[after].holes) = (spare, sure);
-        Ok(false)
+        overlaps.sort_unstable_by_key(|it| (it.supplier, it.after));
+        overlaps.dedup_by(|next, kept| {
+            let is_same = (next.supplier, next.after) == (kept.supplier, kept.after);
+            kept.size += if is_same { next.size } else { 0 };
+            is_same
+        });
+        for run in overlaps.chunk_by_mut(|a, b| a.supplier == b.supplier) {
+            let mut later = 0;
+            for overlap in run.iter_mut().rev() {
+                (overlap.later, later) = (later, later + overlap.size);
+            }
+        }
+    }
+
+    /// The index of the current step's overlap that has a spot.
+    pub fn overlap_at(&self, spot: Spot) -> Option<usize> {
+        let mut regions = self.atlas.regions_at(spot);
+        let (after, before) = (regions.next()?, regions.next()?);
+        self.overlap_of(self.supplying[before]?, after)
+    }
+
+    fn overlap_of(&self, supplier: u32, after: usize) -> Option<usize> {
+        let overlaps = &self.next.overlaps;
+        overlaps.binary_search_by_key(&(supplier, after as u32), |it| (it.supplier, it.after)).ok()
+    }
+
+    /// Visits the cells of the current step's overlaps, each patch with its overlap's index.
+    pub fn visit_overlaps(&self, mut visit: impl FnMut(usize, Patch)) {
+        for (supplier, index) in self.suppliers.iter().zip(0..) {
+            for &patch in self.atlas.cells_of(supplier.region) {
+                for (after, shared) in self.atlas.meeting(patch) {
+                    self.overlap_of(index, after).into_iter().for_each(|it| visit(it, shared));
+                }
+            }
+        }
+    }
+
+    /// Gives each overlap from `first` on the spare holes that the later ones have no room for.
+    fn deal_fewest(&mut self, first: usize) {
+        for index in first..self.next.overlaps.len() {
+            let Overlap { supplier, later, .. } = self.next.overlaps[index];
+            self.deal(index, self.suppliers[supplier as usize].spare.saturating_sub(later));
+        }
+    }
+
+    /// Turns to the next way of dealing out the spare holes, as an odometer would: the last overlap that
+    /// can take one more does, and those after it give theirs back. Returns the first of those.
+    fn deal_another(&mut self) -> Option<usize> {
+        for index in (0..self.next.overlaps.len()).rev() {
+            let Overlap { supplier, size, holes, .. } = self.next.overlaps[index];
+            if holes < size && self.suppliers[supplier as usize].spare > 0 {
+                self.deal(index, holes + 1);
+                return Some(index + 1);
+            }
+            self.deal(index, 0);
+        }
+        None
+    }
+
+    /// Sets how many of its supplier's spare holes an overlap has.
+    fn deal(&mut self, index: usize, holes: u32) {
+        let overlap = &mut self.next.overlaps[index];
+        let old = std::mem::replace(&mut overlap.holes, holes);
+        let spare = &mut self.suppliers[overlap.supplier as usize].spare;
+        let held = &mut self.atlas.regions[overlap.after as usize].holes;
+        (*spare, *held) = (*spare + old - holes, *held + holes - old);
+    }
+
+    /// Writes the regions of the next key.
+    fn write_regions(&mut self, first_changed: usize) {
+        let key = &mut self.next.key;
+        let solids = key[0] as usize + 1;
+        key.truncate(solids);
+        key.extend(&self.untouched);
+        let changed = self.atlas.regions[first_changed..].iter();
+        key.extend(changed.filter_map(|region| region_word(region.first, region.holes)));
+        key[solids..].sort_unstable();
     }
 }
 

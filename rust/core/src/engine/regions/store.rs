@@ -3,6 +3,7 @@
 use hashbrown::HashTable;
 
 use super::{Key, hash};
+use crate::algorithms::doubled;
 use crate::runtime::{Budget, Claim, Stop};
 
 pub struct KeyStore<'b> {
@@ -12,6 +13,7 @@ pub struct KeyStore<'b> {
     /// Hashes and numbers.
     table: HashTable<(u32, u32)>,
     claim: Claim<'b>,
+    budget: &'b Budget,
 }
 
 /// The most bytes for one entry of the table, as it is while it grows.
@@ -23,7 +25,13 @@ fn spread(hash: u32) -> u64 {
 
 impl<'b> KeyStore<'b> {
     pub fn new(budget: &'b Budget) -> Self {
-        Self { words: Vec::new(), starts: vec![0], table: HashTable::new(), claim: budget.claim() }
+        Self {
+            words: Vec::new(),
+            starts: vec![0],
+            table: HashTable::new(),
+            claim: budget.claim(),
+            budget,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -49,7 +57,9 @@ impl<'b> KeyStore<'b> {
         self.words.extend(key.0);
         self.claim.push(&mut self.starts, self.words.len())?;
         let rehash = |&(hash, _): &(u32, u32)| spread(hash);
-        self.table.try_reserve(1, rehash).map_err(|_| Stop::OutOfMemory)?;
+        if self.table.len() == self.table.capacity() {
+            self.table = doubled(self.table.iter().copied(), 1, rehash, self.budget)?;
+        }
         let number = u32::try_from(id).map_err(|_| Stop::OutOfMemory)?;
         self.table.insert_unique(spread(hash), (hash, number), rehash);
         Ok((id, true))

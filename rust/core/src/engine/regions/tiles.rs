@@ -27,11 +27,6 @@ impl Patch {
     }
 }
 
-pub fn covers(patches: &[Patch], spot: Spot) -> bool {
-    let Patch { tile, bits } = Patch::of(spot);
-    patches.iter().any(|patch| patch.tile == tile && patch.bits & bits != 0)
-}
-
 #[derive(Clone)]
 pub struct CellSet(Vec<u64>);
 
@@ -54,12 +49,6 @@ impl CellSet {
 
     pub fn is_subset(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).all(|(own, other)| own & !other == 0)
-    }
-
-    pub fn only_in(&self, patches: &[Patch]) -> Self {
-        let mut set = Self(vec![0; self.0.len()]);
-        patches.iter().for_each(|&patch| set.0[patch.tile] |= self.within(patch));
-        set
     }
 
     pub fn count_in(&self, patches: &[Patch]) -> u32 {
