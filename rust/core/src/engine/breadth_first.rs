@@ -27,8 +27,9 @@ impl Engine for BreadthFirst {
     fn start(task: Task<'_>) -> Turn<'_> {
         let (puzzle, frame) = (task.puzzle, task.puzzle.frame());
         // Patterns need a board of one word. Saved searches hold the keys of the whole board.
-        let inner = (frame.area() > 64 && task.folder.is_none()).then(|| puzzle.unframed());
-        let Some(inner) = inner.flatten().filter(|inner| inner.frame().area() <= 64) else {
+        let inside = frame.height.saturating_sub(2) * frame.width.saturating_sub(2);
+        let would_fit = frame.area() > 64 && inside <= 64 && task.folder.is_none();
+        let Some(inner) = would_fit.then(|| puzzle.unframed()).flatten() else {
             return Box::new(move |work| search(task, work));
         };
         Box::new(move |work| {
@@ -71,6 +72,9 @@ pub enum SearchState {
 fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     let Task { puzzle, metric, budget, folder, lower_bound, switches } = task;
     let Switches { strategy, portable, eager } = switches;
+    // A board of one word may get patterns, of which up to three exist at once, each with a space.
+    let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };
+    let _tables = task.claim(spaces * space::bytes_for(puzzle) + puzzle.table_bytes(16, 32))?;
     if Grid::new(puzzle, puzzle.start()).meets_goal() {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });

@@ -15,7 +15,10 @@ impl Engine for Fluid {
     const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors];
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        Box::new(move |work| solve(task.puzzle, work))
+        Box::new(move |work| {
+            let _tables = task.claim_tables(24, 48)?;
+            solve(task.puzzle, work)
+        })
     }
 }
 

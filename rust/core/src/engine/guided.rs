@@ -13,7 +13,7 @@ mod subgoal;
 use self::{neighbourhood::*, novelty::*, search::*, subgoal::*};
 use super::{Engine, Task, Turn};
 use crate::model::{Finding, Grid, Metric, Puzzle, Rule, Rule::*, Step};
-use crate::runtime::{Budget, Halt, Work};
+use crate::runtime::{Budget, Claim, Halt, Stop, Work};
 use crate::space::{self, Space, SpaceOptions};
 
 pub struct Guided;
@@ -23,8 +23,11 @@ impl Engine for Guided {
     const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors];
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        let mut search = GuidedSearch::new(task);
-        Box::new(move |work| search.resume(work))
+        let mut search: Option<GuidedSearch> = None;
+        Box::new(move |work| match &mut search {
+            Some(search) => search.resume(work),
+            empty => empty.insert(GuidedSearch::new(task)?).resume(work),
+        })
     }
 }
 
@@ -41,15 +44,29 @@ struct GuidedSearch<'a> {
     /// The work and the shares of all turns so far. What one turn leaves, the next may use.
     spent: u64,
     allowance: u64,
+    claim: Claim<'a>,
 }
 
 impl<'a> GuidedSearch<'a> {
-    fn new(Task { puzzle, budget, switches, .. }: Task<'a>) -> Self {
+    fn new(task: Task<'a>) -> Result<Self, Stop> {
+        let Task { puzzle, budget, switches, .. } = task;
+        let claim = task.claim(space::bytes_for(puzzle) + puzzle.table_bytes(0, 112))?;
         let (subgoal, ends) = Subgoal::new(puzzle);
         let options = SpaceOptions { canonical: false, portable: switches.portable };
         let space = space::for_puzzle(puzzle, options);
         let paths = [vec![], vec![]];
-        Self { puzzle, budget, space, subgoal, ends, paths, search: None, spent: 0, allowance: 0 }
+        Ok(Self {
+            puzzle,
+            budget,
+            space,
+            subgoal,
+            ends,
+            paths,
+            search: None,
+            spent: 0,
+            allowance: 0,
+            claim,
+        })
     }
 
     fn resume(&mut self, work: &Work) -> Result<Finding, Halt> {
@@ -87,6 +104,7 @@ impl<'a> GuidedSearch<'a> {
                     self.search = None;
                     for (side, (steps, layout)) in new_ends.into_iter().enumerate() {
                         ends[side] = layout;
+                        self.claim.reserve(&mut paths[side], steps.len())?;
                         paths[side].extend(steps);
                     }
                 }
@@ -104,6 +122,9 @@ impl<'a> GuidedSearch<'a> {
     /// The solution, given the steps from both ends to where they met.
     fn join(&mut self, halves: [Vec<Step>; 2], spent: u64) -> Result<Finding, Halt> {
         self.search = None;
+        self.claim.add(
+            3 * self.paths.iter().chain(&halves).map(|it| size_of_val(&**it)).sum::<usize>(),
+        )?;
         let [mut steps, back] = [0, 1].map(|side| [&*self.paths[side], &halves[side]].concat());
         steps.extend(back.iter().rev().map(|step| step.reversed(self.puzzle.frame())));
         let steps = shorten_nearby(self.puzzle, &*self.space, steps, spent, self.budget)?;

@@ -32,12 +32,13 @@ impl Engine for IdaStar {
     }
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        let tray = Tray::of(task.puzzle).expect("the puzzle is supported");
         Box::new(move |work| {
+            let _tables = task.claim(parity::bytes_for(task.puzzle))?;
             // In a tray only parity can rule the goal out, and then the search would never end.
             if parity::prove(task.puzzle).is_some() {
                 return Ok(Finding::Nothing);
             }
+            let tray = Tray::of(task.puzzle).expect("the puzzle is supported");
             let steps = tray.in_puzzle(search(&tray, task, work)?);
             Ok(Finding::Solution { steps, optimal: Some(task.metric) })
         })

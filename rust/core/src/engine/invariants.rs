@@ -23,7 +23,10 @@ impl Engine for Parity {
     const ONLY_PROVES: bool = true;
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        Box::new(move |_| Ok(parity::prove(task.puzzle).map_or(Finding::Nothing, Finding::from)))
+        Box::new(move |_| {
+            let _tables = task.claim(parity::bytes_for(task.puzzle))?;
+            Ok(parity::prove(task.puzzle).map_or(Finding::Nothing, Finding::from))
+        })
     }
 }
 

@@ -4,7 +4,7 @@
 
 use self::breadth_first::Strategy;
 use crate::model::{Finding, Metric, Puzzle, Rule};
-use crate::runtime::{Budget, Folder, Halt, Work};
+use crate::runtime::{Budget, Claim, Folder, Halt, Stop, Work};
 
 automod::dir!(pub "src/engine");
 
@@ -24,6 +24,8 @@ pub trait Engine {
     }
 
     /// Begins work. For any engine but the inventory, the start has every piece of some goal.
+    ///
+    /// It cannot claim memory, so whatever grows with the puzzle waits for the first turn.
     fn start(task: Task<'_>) -> Turn<'_>;
 }
 
@@ -45,6 +47,19 @@ pub struct Task<'a> {
     /// No solution is shorter in `metric`. It is the driver's, and engines only raise it.
     pub lower_bound: &'a std::cell::Cell<usize>,
     pub switches: Switches,
+}
+
+impl<'a> Task<'a> {
+    pub fn claim(&self, bytes: usize) -> Result<Claim<'a>, Stop> {
+        let claim = self.budget.claim();
+        claim.add(bytes)?;
+        Ok(claim)
+    }
+
+    /// Claims an engine's tables: so many bytes for each cell, and for each piece or kind.
+    pub fn claim_tables(&self, per_cell: usize, per_piece: usize) -> Result<Claim<'a>, Stop> {
+        self.claim(self.puzzle.table_bytes(per_cell, per_piece))
+    }
 }
 
 /// For tests: they let small puzzles reach all the code. None may change a solution.

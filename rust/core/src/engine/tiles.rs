@@ -21,8 +21,9 @@ impl Engine for Tiles {
     }
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        let tray = Tray::of(task.puzzle).expect("the puzzle is supported");
         Box::new(move |work| {
+            let _tables = task.claim_tables(80, 64)?;
+            let tray = Tray::of(task.puzzle).expect("the puzzle is supported");
             let Some(numbering) = Numbering::of(&tray) else { return Ok(Finding::Nothing) };
             let steps = tray.in_puzzle(peeling::solve(&tray, numbering, work)?);
             Ok(Finding::Solution { steps, optimal: None })

@@ -22,6 +22,7 @@ pub struct Pool<'b> {
     lent: AtomicUsize,
     spare: Mutex<Vec<Block>>,
     claim: Claim<'b>,
+    budget: &'b Budget,
 }
 
 impl<'b> Pool<'b> {
@@ -31,6 +32,7 @@ impl<'b> Pool<'b> {
             lent: AtomicUsize::new(0),
             spare: Mutex::default(),
             claim: budget.claim(),
+            budget,
         }
     }
 
@@ -150,7 +152,13 @@ impl KeyList {
         pool: &Pool,
         mut visit: impl FnMut(&[u64]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        self.runs().try_for_each(|run| run.visit(pool, &mut visit))
+        for (index, run) in self.runs().enumerate() {
+            if index % 64 == 63 {
+                pool.budget.check()?;
+            }
+            run.visit(pool, &mut visit)?;
+        }
+        Ok(())
     }
 
     pub fn words(&self) -> usize {

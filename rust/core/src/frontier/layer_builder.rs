@@ -190,7 +190,10 @@ impl<W: Width> LayerBuilder<'_, W> {
         let seeks_goals = self.graph.seeks_goals();
         let result = expander.expand(keys, &mut |batch| {
             // Keys of more than two words take slower paths.
-            work.charge(batch.keys.len() as u64 * if words > 2 { 2 } else { 1 });
+            let plain = batch.keys.len() * if words > 2 { 2 } else { 1 };
+            // However costly the pieces, a goal that is one move away is found in the first turn.
+            let extra = if self.depth > 1 { batch.extra_work } else { 0 };
+            work.charge((plain + extra) as u64);
             if work.is_spent() {
                 return Err(Halt::Spent);
             }

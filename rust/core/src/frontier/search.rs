@@ -8,7 +8,7 @@ use super::{
     Archive, BLOCK_WORDS, Context, Graph, KeyList, Layer, LayerBuilder, LayerFiles, Shard, Worker,
 };
 use crate::algorithms::Width;
-use crate::runtime::{DataFile, Folder, Halt, Stop};
+use crate::runtime::{Claim, DataFile, Folder, Halt, Stop};
 
 /// The words of one layer that go into a shard; three layers of it then fit a core's own cache.
 const SHARD_WORDS: usize = 8 << 10;
@@ -28,6 +28,8 @@ pub struct Frontier<'a, W> {
     /// Only needed if a path is to be reconstructed.
     pub(super) archive: Option<Archive>,
     archive_file: Option<Arc<DataFile>>,
+    /// The archive's list of filters, which grows with the depth.
+    index_memory: Claim<'a>,
     pub depth: usize,
     /// The number of positions in all layers so far.
     pub seen: u64,
@@ -52,6 +54,7 @@ impl<'a, W: Width> Frontier<'a, W> {
             current: Layer::new(vec![list]),
             archive: None,
             archive_file: None,
+            index_memory: context.budget.claim(),
             depth: 0,
             seen: (seeds.len() / width.words()) as u64,
         })
@@ -101,7 +104,8 @@ impl<'a, W: Width> Frontier<'a, W> {
             [whole] => builder.build_serially(&mut self.workers[0], whole)?,
             shards => builder.build_in_shards(&mut self.workers[..threads], shards)?,
         }
-        let filters = shards.iter_mut().filter_map(|shard| shard.filter.take()).collect();
+        let mut filters: Vec<_> =
+            shards.iter_mut().filter_map(|shard| shard.filter.take()).collect();
         let mut next = Layer::new(shards.into_iter().map(|shard| shard.list).collect());
         let goals = self.take_found();
         if context.work.is_spent() || !goals.is_empty() {
@@ -109,6 +113,8 @@ impl<'a, W: Width> Frontier<'a, W> {
             return if context.work.is_spent() { Err(Halt::Spent) } else { Ok(goals) };
         }
         if let Some(archive) = &mut self.archive {
+            self.index_memory.add(size_of_val(&*filters) + 64)?;
+            filters.shrink_to_fit();
             archive.layers.push(filters);
         }
         self.previous.clear(context.pool);
@@ -153,7 +159,14 @@ impl<'a, W: Width> Frontier<'a, W> {
     }
 
     fn take_found(&mut self) -> Vec<u64> {
-        self.workers.iter_mut().flat_map(|worker| worker.found.keys.drain(..)).collect()
+        // The first list is moved, since a copy of it would not be claimed.
+        let lists = self.workers.iter_mut().map(|worker| std::mem::take(&mut worker.found.keys));
+        lists
+            .reduce(|mut all, more| {
+                all.extend(more);
+                all
+            })
+            .unwrap_or_default()
     }
 
     /// About how many words the next layer will have, or as many as this one if that is more.

@@ -226,7 +226,7 @@ impl Expander for PatternExpander<'_> {
             cpu.run(ExpandPatterns(self, batch));
             let keys = self.successors.as_flattened();
             let edge = &|_| unreachable!("a frontier asks for no edges");
-            sink(&Successors { keys, canonical_keys: keys, goals: &[], edge })
+            sink(&Successors { keys, canonical_keys: keys, goals: &[], edge, extra_work: 0 })
         })
     }
 }

@@ -58,7 +58,12 @@ impl<'a> PatternDatabase<'a> {
         };
         let (slots, claim) = ((count * SLOTS_PER_PATTERN).min(most), context.budget.claim());
         claim.add(slots)?;
-        let mut distances = vec![u8::MAX; slots];
+        let mut distances = Vec::new();
+        distances.try_reserve_exact(slots).map_err(|_| Stop::OutOfMemory)?;
+        while distances.len() < slots {
+            context.budget.check()?;
+            distances.resize(slots.min(distances.len() + (1 << 22)), u8::MAX);
+        }
         visit_all(&pattern, goals.as_flattened(), context, |depth, keys| {
             let depth = u8::try_from(depth).unwrap_or(u8::MAX);
             for key in keys {

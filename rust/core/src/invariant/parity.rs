@@ -57,9 +57,20 @@ impl fmt::Display for WrongParity {
     }
 }
 
+/// Most puzzles have no two 1x1 pieces that differ, and are spared the walk over the board.
+fn may_apply(puzzle: &Puzzle) -> bool {
+    puzzle.kinds().iter().filter(|kind| kind.shape.area() == 1).nth(1).is_some()
+}
+
+/// The memory that [`prove`] takes.
+pub fn bytes_for(puzzle: &Puzzle) -> usize {
+    if may_apply(puzzle) { puzzle.table_bytes(48, 96) } else { 0 }
+}
+
 pub fn prove(puzzle: &Puzzle) -> Option<WrongParity> {
-    // Most puzzles have no two 1x1 pieces that differ, and are spared the walk over the board.
-    puzzle.kinds().iter().filter(|kind| kind.shape.area() == 1).nth(1)?;
+    if !may_apply(puzzle) {
+        return None;
+    }
     let (frame, floor) = (puzzle.frame(), puzzle.floor_area());
     let (start, goal) = (Grid::new(puzzle, puzzle.start()), Grid::new(puzzle, puzzle.goal()));
     puzzle.walled_regions().find_map(|mut cells| {

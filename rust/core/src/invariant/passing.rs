@@ -55,8 +55,10 @@ fn prove_along(puzzle: &Puzzle, axis: Axis, work: &mut Work) -> Result<Option<Ca
         let counts = shape.is_rectangle() && have[kind] > 0 && have[kind] == want[kind];
         if counts { axis.split((shape.height, shape.width)).0 } else { 0 }
     };
+    let mut claim = work.budget.claim();
     let along = |piece: &Piece| axis.split(frame.point(piece.place)).1;
     for thick in (0..puzzle.kinds().len()).filter(|&kind| 2 * thickness(kind) > room) {
+        claim.set(puzzle.table_bytes(0, 64))?;
         work.spend(8 * puzzle.start().len())?;
         // The pieces that cannot pass this kind, each with how many of those lie before it.
         let [start, goal] = [puzzle.start(), puzzle.goal()].map(|pieces| {

@@ -18,6 +18,8 @@ use crate::runtime::{Claim, Halt, Work};
 const NONE: u32 = u32::MAX;
 /// Places are recorded in pages of this many cells, so that a confined shape costs little.
 const PAGE: usize = 256;
+/// To list the jumps of a shape of more cells than this is worth counting.
+const LARGE_AREA: usize = 256;
 
 pub struct Ranges<'a> {
     puzzle: &'a Puzzle,
@@ -32,6 +34,8 @@ pub struct Ranges<'a> {
     ranges: UnionFind,
     /// Sets of cells, weighted by their holes. A cell of weight 0 is in no zone.
     zones: UnionFind,
+    /// For each zone, the holes that a step asks of it. All are 0 between steps.
+    asked: Vec<u32>,
     untried: VecDeque<Pending>,
     /// For each zone, or cell outside the zones, the steps that wait for it to gain holes.
     waiting: Vec<Vec<Pending>>,
@@ -78,12 +82,18 @@ impl<'a> Ranges<'a> {
             places: Vec::new(),
             ranges: UnionFind::new(vec![0; pieces.len()]),
             zones: UnionFind::new(holes),
+            asked: vec![0; area],
             untried: VecDeque::new(),
             waiting: vec![Vec::new(); area],
             claim,
         };
         for class in firsts.into_values() {
-            this.claim.add(area.div_ceil(PAGE) * size_of::<u32>())?;
+            let shape = &puzzle.kind(class).shape;
+            let edges: usize = Direction::ALL.iter().map(|&it| shape.leading(0, it).len()).sum();
+            work.spend(4 * shape.area().saturating_sub(LARGE_AREA))?;
+            this.claim.add(
+                area.div_ceil(PAGE) * size_of::<u32>() + edges * size_of::<(isize, isize)>(),
+            )?;
             this.pages[class] = vec![NONE; area.div_ceil(PAGE)];
             this.jumps[class] = Direction::ALL.map(|direction| jumps(puzzle, class, direction));
         }
@@ -164,7 +174,7 @@ impl<'a> Ranges<'a> {
         if !self.puzzle.may_step(Piece { kind: class, place }, direction, |_| true) {
             return Ok(());
         }
-        if let Some(lacking) = self.zones.first_overdrawn(ahead()) {
+        if let Some(lacking) = self.zones.first_overdrawn(ahead(), &mut self.asked) {
             let pending =
                 Pending { class: class as u32, place: place as u32, directions: bit(direction) };
             return Ok(self.claim.push(&mut self.waiting[lacking], pending)?);
@@ -235,20 +245,28 @@ impl UnionFind {
         root
     }
 
-    /// The first set that holds more of the items than it weighs.
+    /// The first set that holds more of the items than it weighs. `counts` are 0, before and after.
     fn first_overdrawn(
         &mut self,
         items: impl ExactSizeIterator<Item = usize> + Clone,
+        counts: &mut [u32],
     ) -> Option<usize> {
-        for item in items.clone() {
+        // Mostly the first set is empty, or every set has enough for all the items.
+        let needed = items.len() as u32;
+        let first_light = items.clone().find_map(|item| {
             let root = self.find(item);
-            let weight = self.weights[root] as usize;
-            if weight < items.len()
-                && items.clone().filter(|&other| self.find(other) == root).nth(weight).is_some()
-            {
-                return Some(root);
-            }
+            (self.weights[root] < needed).then_some(root)
+        })?;
+        if self.weights[first_light] == 0 {
+            return Some(first_light);
         }
-        None
+        items.clone().for_each(|item| counts[self.find(item)] += 1);
+        let mut first = None;
+        for item in items {
+            let root = self.find(item);
+            let is_overdrawn = take(&mut counts[root]) > self.weights[root];
+            first = first.or(is_overdrawn.then_some(root));
+        }
+        first
     }
 }

@@ -1,5 +1,7 @@
 //! Where one piece can go in one move while the others stand still, on a board of any size.
 
+use std::convert::Infallible;
+
 use crate::model::{Cell, Direction, Frame, Grid, Metric, Piece, Puzzle, Slide, Step, join_steps};
 
 const UNREACHED: u32 = u32::MAX;
@@ -19,6 +21,18 @@ impl<'p> Reach<'p> {
 
     /// Finds the places within one unit of the metric. The piece's own cells must count as free.
     pub fn search(&mut self, piece: Piece, metric: Metric, is_free: impl Fn(Cell) -> bool) {
+        let Ok(()) = self.try_search(piece, metric, is_free, || Ok::<_, Infallible>(()));
+    }
+
+    /// The same, but `on_place` is told of each new place, and can end the search. For a large piece
+    /// with a ragged edge, one search can take a good part of a second.
+    pub fn try_search<E>(
+        &mut self,
+        piece: Piece,
+        metric: Metric,
+        is_free: impl Fn(Cell) -> bool,
+        mut on_place: impl FnMut() -> Result<(), E>,
+    ) -> Result<(), E> {
         let (puzzle, Piece { kind, place: from }) = (self.puzzle, piece);
         self.places.drain(..).for_each(|place| self.steps[place] = UNREACHED);
         self.steps[from] = 0;
@@ -36,6 +50,7 @@ impl<'p> Reach<'p> {
                     }
                     self.steps[next] = self.steps[at] + 1;
                     self.places.push(next);
+                    on_place()?;
                     at = next;
                     if metric != Metric::Straight {
                         break;
@@ -47,6 +62,7 @@ impl<'p> Reach<'p> {
             }
             done += 1;
         }
+        Ok(())
     }
 
     /// The same, for one of a grid's pieces.

@@ -14,7 +14,7 @@ use crate::shorten::{is_worth_shortening, shorten};
 
 pub struct Driver<'a> {
     task: Task<'a>,
-    stand_ins: &'a StandIns,
+    stand_ins: &'a StandIns<'a>,
     /// The metric in which the solution must be shortest.
     wanted: Option<Metric>,
     shortens: bool,
@@ -44,7 +44,7 @@ impl Candidate {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(task: Task<'a>, stand_ins: &'a StandIns, options: &Options) -> Self {
+    pub fn new(task: Task<'a>, stand_ins: &'a StandIns<'a>, options: &Options) -> Self {
         Self {
             task,
             stand_ins,

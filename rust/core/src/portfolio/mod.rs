@@ -60,7 +60,7 @@ pub fn solve(
         None => Schedule::new(puzzle, ends_exactly),
     };
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, switches };
-    let stand_ins = StandIns::new(puzzle);
+    let stand_ins = StandIns::new(&budget);
     let mut driver = Driver::new(task, &stand_ins, options);
     let finding = driver.run(schedule);
     let engine = budget.progress().engine;

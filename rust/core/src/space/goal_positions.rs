@@ -21,6 +21,8 @@ pub fn goal_positions(
     work: &mut Work,
     mut visit: impl FnMut(&[Piece]) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Halt> {
+    let claim = work.budget.claim();
+    claim.add(puzzle.table_bytes(64, 160))?;
     for (earlier, goal) in puzzle.goals().enumerate() {
         if earlier > 0 {
             work.spend(puzzle.frame().area() / 4)?;
@@ -162,6 +164,8 @@ impl Enumerator<'_, '_> {
         mut done: impl FnMut(&mut Self) -> Result<ControlFlow<()>, Halt>,
     ) -> Result<ControlFlow<()>, Halt> {
         let complete = self.pieces.len() + groups.iter().map(|group| group.left).sum::<usize>();
+        let area = |group: &Group| self.puzzle.kind(group.kind).shape.area();
+        let fitting: usize = groups.iter().map(|it| area(it).saturating_sub(64) / 16).sum();
         let mut next = Choice { at: 0, group: 0 };
         loop {
             let mut choice = None;
@@ -169,7 +173,7 @@ impl Enumerator<'_, '_> {
                 // The pieces that are left need room, so an open cell lies ahead.
                 let skipped = cells[next.at..].iter().take_while(|&&it| self.taken[it]).count();
                 let (at, gap) = (next.at + skipped, groups.len());
-                self.work.spend(1 + (skipped + gap) / 4)?;
+                self.work.spend(1 + (skipped + gap) / 4 + fitting)?;
                 if groups.iter().all(|group| group.left == 0 || cells[at] <= group.last) {
                     choice = (next.group..gap + usize::from(gaps > 0))
                         .find(|&group| group == gap || self.fits(&groups[group], cells[at]))

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Edge, Expander, Sink, Space, Successors};
+use super::{Edge, Expander, FEW_GOALS, Sink, Space, Successors};
 use crate::model::{
     Cell, Direction, GoalIndex, GoalTally, Grid, Metric, Mirror, Piece, Puzzle, Reach,
 };
@@ -14,6 +14,10 @@ use crate::runtime::Halt;
 
 /// A batch is handed on when its keys fill this many words.
 const BATCH_WORDS: usize = 2048;
+/// Or when it has taken this much extra work, so that the budget is heard.
+const BATCH_WORK: usize = 20_000;
+/// The keys pay for painting a piece of up to this many cells.
+const PLAIN_AREA: usize = 256;
 
 pub struct Listed<'p> {
     puzzle: &'p Puzzle,
@@ -26,6 +30,9 @@ pub struct Listed<'p> {
     tally: GoalTally,
     /// The cell of each rank in reading order.
     cells: Vec<Cell>,
+    /// The extra work of each pass over the goals, and of setting up a position.
+    goal_work: usize,
+    position_work: usize,
 }
 
 impl<'p> Listed<'p> {
@@ -47,7 +54,12 @@ impl<'p> Listed<'p> {
         let fill = |kind| cells.iter().map(move |&place| Piece { kind, place });
         let goals = GoalIndex::new(puzzle);
         let tally = goals.tally(filler.into_iter().flat_map(fill));
-        Self { puzzle, filler, groups, entries, goals, tally, cells }
+        let goal_work = puzzle.goals().count().saturating_sub(FEW_GOALS) / 16;
+        let shapes = puzzle.start().iter().map(|piece| &puzzle.kind(piece.kind).shape);
+        let painting: usize = shapes.map(|it| it.area().saturating_sub(PLAIN_AREA) / 4).sum();
+        let wanted: usize = puzzle.goals().skip(FEW_GOALS).map(<[Piece]>::len).sum();
+        let position_work = painting + goal_work + wanted / 8;
+        Self { puzzle, filler, groups, entries, goals, tally, cells, goal_work, position_work }
     }
 
     fn entry(&self, cell: Cell) -> u16 {
@@ -120,7 +132,10 @@ impl Space for Listed<'_> {
     }
 
     fn expander_bytes(&self) -> usize {
-        self.puzzle.frame().padded_area() * 16 + self.entries * 64 + BATCH_WORDS * 64
+        self.puzzle.table_bytes(24, 0)
+            + 4 * self.puzzle.goals().count()
+            + self.entries * 64
+            + BATCH_WORDS * 64
     }
 }
 
@@ -137,12 +152,30 @@ struct Batch {
     keys: Vec<u64>,
     goals: Vec<usize>,
     edges: Vec<Edge>,
+    extra_work: usize,
 }
 
 impl Batch {
+    #[inline]
+    fn spend(&mut self, work: usize, sink: Sink) -> Result<(), Halt> {
+        self.extra_work += work;
+        if self.extra_work >= BATCH_WORK || self.keys.len() >= BATCH_WORDS {
+            self.flush(sink)
+        } else {
+            Ok(())
+        }
+    }
+
     fn flush(&mut self, sink: Sink) -> Result<(), Halt> {
-        let Self { keys, goals, edges } = &*self;
-        let result = sink(&Successors { keys, canonical_keys: keys, goals, edge: &|at| edges[at] });
+        let extra_work = std::mem::take(&mut self.extra_work);
+        let Self { keys, goals, edges, .. } = &*self;
+        let result = sink(&Successors {
+            keys,
+            canonical_keys: keys,
+            goals,
+            edge: &|at| edges[at],
+            extra_work,
+        });
         self.keys.clear();
         self.goals.clear();
         self.edges.clear();
@@ -216,8 +249,25 @@ impl ListExpander<'_> {
         let (puzzle, Piece { kind, place: from }) = (space.puzzle, piece);
         let (own, is_near_goal) = (occupants[from], tally.least_lacking() <= 1);
         puzzle.cells_of(piece).for_each(|cell| occupants[cell] = Occupant::Hole);
-        self.reach.search(piece, self.metric, |cell| occupants[cell] == Occupant::Hole);
+        let shape = &puzzle.kind(kind).shape;
+        let is_hole = |cell: Cell| occupants[cell] == Occupant::Hole;
+        let searched = match shape.raggedness {
+            0 => {
+                self.reach.search(piece, self.metric, is_hole);
+                Ok(())
+            }
+            work => {
+                self.reach.try_search(piece, self.metric, is_hole, || batch.spend(work / 2, sink))
+            }
+        };
         puzzle.cells_of(piece).for_each(|cell| occupants[cell] = own);
+        searched?;
+        batch.spend(space.goal_work, sink)?;
+        let mut move_work = if is_near_goal { 2 * space.goal_work } else { 0 };
+        if space.filler.is_some() {
+            // Each cell that it fills moves a hole along the list.
+            move_work += shape.area().saturating_sub(PLAIN_AREA) * (1 + space.entries / 1024) / 2;
+        }
         for (to, steps) in self.reach.destinations() {
             moved.clone_from(&self.list);
             if own == Occupant::Listed {
@@ -237,9 +287,7 @@ impl ListExpander<'_> {
             }
             batch.edges.push(Edge { parent, from, to, steps });
             space.pack(moved, &mut batch.keys);
-            if batch.keys.len() >= BATCH_WORDS {
-                batch.flush(sink)?;
-            }
+            batch.spend(move_work, sink)?;
         }
         Ok(())
     }
@@ -248,6 +296,7 @@ impl ListExpander<'_> {
 impl Expander for ListExpander<'_> {
     fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
         for (parent, key) in keys.chunks_exact(self.space.key_words()).enumerate() {
+            self.batch.spend(self.space.position_work, sink)?;
             self.list.clear();
             self.list.extend((0..self.space.entries).map(|at| entry_at(key, at)));
             self.paint(true);

@@ -38,6 +38,9 @@ pub struct Successors<'b> {
     pub goals: &'b [usize],
     /// Works out the move that leads to the position of this index.
     pub edge: &'b dyn Fn(usize) -> Edge,
+    /// Work that the keys do not show, for very large or ragged pieces and for many goals. It does not
+    /// depend on how positions are batched.
+    pub extra_work: usize,
 }
 
 pub type Sink<'s> = &'s mut dyn FnMut(&Successors) -> Result<(), Halt>;
@@ -75,6 +78,20 @@ pub struct SpaceOptions {
     pub canonical: bool,
     /// Avoid CPU-specific code.
     pub portable: bool,
+}
+
+/// Up to this many goals, testing for them costs little beside making the keys.
+const FEW_GOALS: usize = 16;
+
+/// The memory that [`for_puzzle`] takes at most, to be claimed before it.
+pub fn bytes_for(puzzle: &Puzzle) -> usize {
+    let (area, kinds) = (puzzle.frame().area(), puzzle.kinds().len());
+    let goals: usize = puzzle.goals().map(|goal| 8 * goal.len() + 8).sum();
+    if area.max(kinds + 1) <= 128 {
+        goals + 80 * kinds * area + puzzle.goals().count() * (96 + 16 * kinds)
+    } else {
+        goals + puzzle.table_bytes(16, 64)
+    }
 }
 
 /// The fastest space that holds the puzzle.

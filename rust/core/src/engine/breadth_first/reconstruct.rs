@@ -7,7 +7,7 @@
 use super::Search;
 use crate::algorithms::KeyIndex;
 use crate::model::{Cell, Finding, Grid, Metric, Reach, Step};
-use crate::runtime::{Halt, Stop};
+use crate::runtime::{Halt, Stop, UNBOUNDED, Work};
 
 /// A move from a position on a shortest path to one a layer further. Positions are numbered within
 /// their layer.
@@ -48,6 +48,8 @@ impl<W> Search<'_, W> {
         goals.chunks_exact(words).try_for_each(|key| later.insert(key).map(drop))?;
         let (mut links, mut claim) = (Links::default(), budget.claim());
         let (mut layer, mut costs) = (Vec::new(), Vec::new());
+        // Each layer adds a link and a move to the path from the start, and to that from its image.
+        claim.add(space.expander_bytes() + length * 3 * size_of::<Link>())?;
         let mut expander = space.expander(metric);
         for depth in (0..length).rev() {
             let mut admits = filter(depth);
@@ -98,29 +100,33 @@ impl<W> Search<'_, W> {
             Some((cost, mirrored, moves))
         });
         let (_, mirrored, moves) = paths.min().expect("the layers lead back to the start");
-        Ok(Finding::Solution { steps: self.steps_of(&moves, mirrored), optimal: Some(metric) })
+        Ok(Finding::Solution { steps: self.steps_of(&moves, mirrored)?, optimal: Some(metric) })
     }
 
     /// Turns moves, each a piece's place before and after, into steps. If they are `mirrored`, they
     /// begin at the image of the start.
-    fn steps_of(&self, moves: &[(Cell, Cell)], mirrored: bool) -> Vec<Step> {
+    fn steps_of(&self, moves: &[(Cell, Cell)], mirrored: bool) -> Result<Vec<Step>, Halt> {
         let Self { puzzle, space, metric, .. } = *self;
         let mirror = space.mirror().filter(|_| mirrored);
         let image = |piece| mirror.map_or(piece, |mirror| mirror.piece(piece));
         let start: Vec<_> = puzzle.start().iter().copied().map(image).collect();
         let (mut grid, mut reach) = (Grid::new(puzzle, &start), Reach::new(puzzle));
-        let mut steps = Vec::new();
+        let (mut steps, mut claim) = (Vec::new(), self.context.budget.claim());
+        let mut work = Work::new(self.context.budget, UNBOUNDED);
         for &(from, to) in moves {
             let id = grid.owner(from).expect("a move starts at a piece");
-            reach.search_on(&grid, id, metric);
+            let (shape, is_free) =
+                (&grid.kind(id).shape, |it| grid.is_hole(it) || grid.owner(it) == Some(id));
+            let step_work = (shape.height + shape.width) / 4 + shape.raggedness + 1;
+            reach.try_search(grid.pieces()[id], metric, is_free, || work.spend(step_work))?;
             for direction in reach.way_to(to) {
                 let before = grid.pieces()[id];
                 grid.step(id, direction);
                 let direction = mirror.map_or(direction, |mirror| mirror.direction(direction));
-                steps.push(Step::new(image(before).place, direction));
+                claim.push(&mut steps, Step::new(image(before).place, direction))?;
             }
         }
-        steps
+        Ok(steps)
     }
 }
 

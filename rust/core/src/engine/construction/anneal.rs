@@ -45,6 +45,8 @@ impl Mover<'_, '_> {
 
         for round in 0..rounds {
             if round % 8 == 0 {
+                // The rounds pay for this count, unless the pieces are very few.
+                self.work.spend(top.len().saturating_sub(256 * ids.len()) / 16)?;
                 let filled = top.iter().filter(|&&cell| !board.grid().is_hole(cell)).count();
                 if (filled as f64) < annealing.fill * top.len() as f64 {
                     break;
@@ -94,10 +96,13 @@ impl Mover<'_, '_> {
         temperature: f64,
         is_uphill: impl Fn(&Grid, usize, Direction) -> bool,
     ) -> Result<(), Halt> {
+        self.claim_log(board)?;
+        let mut ragged = 0;
         let acceptance = (256.0 * temperature / (temperature + 1.0)) as u8;
         for &id in ids {
             let [side, dice @ ..] = self.random.u64(..).to_le_bytes();
             let direction = Direction::ALL[usize::from(side % 4)];
+            ragged += board.grid().kind(id).shape.raggedness;
             if !board.grid().can_step(id, direction) {
                 continue;
             }
@@ -109,6 +114,6 @@ impl Mover<'_, '_> {
                 board.step(place, direction);
             }
         }
-        self.work.spend(2 * ids.len())
+        self.work.spend(2 * ids.len() + ragged)
     }
 }

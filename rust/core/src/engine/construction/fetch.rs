@@ -31,6 +31,7 @@ impl Mover<'_, '_> {
         target: Cell,
         mut accept: impl FnMut(Cell) -> bool,
     ) -> Result<Option<Cell>, Halt> {
+        self.claim_log(board)?;
         let turn = if self.noise > 0 { self.random.u8(..4) as usize } else { 0 };
         self.tree.begin(&[target]);
         let (mut done, mut found) = (0, None);
@@ -92,6 +93,7 @@ impl Mover<'_, '_> {
         through_solids: bool,
         reach: usize,
     ) -> Result<Option<Vec<Cell>>, Halt> {
+        self.claim_log(board)?;
         self.tree.begin(&[hole]);
         let mut done = 0;
         while let Some(&(cell, _)) = self.tree.queue.get(done).filter(|_| done < reach) {

@@ -5,10 +5,10 @@ use std::collections::BinaryHeap;
 
 use super::eviction_cost;
 use crate::algorithms::SearchTree;
-use crate::model::{Board, Cell, Coordinates, Direction, Frame, Puzzle, gaps};
-use crate::runtime::{Halt, Work};
+use crate::model::{Board, Cell, Coordinates, Direction, Frame, Puzzle, Step, gaps};
+use crate::runtime::{Claim, Halt, Stop, Work};
 
-/// How deeply evictions nest, and how many one task may try.
+/// How deeply evictions nest, which bounds their recursion, and how many one task may try.
 const DEEPEST: usize = 4;
 const EVICTIONS: usize = 30;
 
@@ -48,6 +48,9 @@ pub struct Mover<'e, 'b> {
     pub(super) heap: BinaryHeap<u64>,
     points: Vec<Coordinates>,
     evictions_left: usize,
+    /// The length of a board's log that is claimed.
+    log_room: usize,
+    log_memory: Claim<'b>,
 }
 
 impl<'e, 'b> Mover<'e, 'b> {
@@ -55,6 +58,8 @@ impl<'e, 'b> Mover<'e, 'b> {
         let frame = puzzle.frame();
 
         Self {
+            log_room: 0,
+            log_memory: work.budget.claim(),
             work,
             random: fastrand::Rng::with_seed(seed),
             noise: 0,
@@ -72,6 +77,18 @@ impl<'e, 'b> Mover<'e, 'b> {
             points: (0..frame.padded_area()).map(|cell| frame.coordinates(cell)).collect(),
             evictions_left: 0,
         }
+    }
+
+    /// Claims a board's log a little ahead. To be called before each run of steps.
+    #[inline]
+    pub(super) fn claim_log(&mut self, board: &Board) -> Result<(), Stop> {
+        let length = board.log().len();
+        if length > self.log_room {
+            self.log_room = length + length / 16 + 1024;
+            // There may be two boards, and one's log is copied onto the other's at the end.
+            self.log_memory.set(3 * self.log_room * size_of::<Step>())?;
+        }
+        Ok(())
     }
 
     /// How many rows and how many columns lie between two cells.
@@ -195,7 +212,15 @@ impl<'e, 'b> Mover<'e, 'b> {
     ) -> Result<bool, Halt> {
         let shape = &board.grid().kind(id).shape;
         let (mut ahead, mut place) = (Vec::new(), board.solids()[id].place);
+        let claim = self.work.budget.claim();
+        // The way of a plain shape has about as many cells ahead as the board has.
+        if shape.raggedness > 0 {
+            let cells: usize = way.iter().map(|&it| shape.leading(place, it).len()).sum();
+            claim.add(2 * cells * size_of::<Cell>())?;
+            ahead.reserve_exact(cells);
+        }
         for &direction in way {
+            self.work.spend(shape.raggedness)?;
             ahead.extend(shape.leading(place, direction));
             place = self.frame.next(place, direction);
         }
@@ -245,6 +270,7 @@ impl<'e, 'b> Mover<'e, 'b> {
         depth: usize,
     ) -> Result<bool, Halt> {
         self.work.spend(4 * cells.len())?;
+        self.claim_log(board)?;
         if cells.iter().all(|&cell| board.is_hole(cell)) {
             return Ok(true);
         }
@@ -267,6 +293,7 @@ impl<'e, 'b> Mover<'e, 'b> {
             let Some(id) = self.frame.cell(point).and_then(|it| board.content(it).solid()) else {
                 continue;
             };
+            self.work.spend(board.grid().kind(id).shape.raggedness)?;
             let direction = Direction::ALL[self.random.u8(..4) as usize];
             if board.puzzle.may_step(board.solids()[id], direction, |cell| !board.is_locked(cell)) {
                 let mark = board.log().len();

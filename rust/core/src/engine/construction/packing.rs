@@ -2,13 +2,13 @@
 
 use super::Mover;
 use crate::model::{Board, Cell, Direction, Piece};
-use crate::runtime::Halt;
+use crate::runtime::{Halt, Work};
 
 /// More cells than this are no pocket.
 const POCKET: usize = 24;
 
 /// A piece of this kind that covers the cell and nothing locked.
-pub fn fit(board: &Board, kind: usize, cell: Cell) -> Option<Piece> {
+pub fn fit(board: &Board, kind: usize, cell: Cell, work: &mut Work) -> Result<Option<Piece>, Halt> {
     let (frame, shape) = (board.frame, &board.puzzle.kind(kind).shape);
     let ((row, col), points) = (frame.point(cell), shape.points());
     // The cell is in a corner of the unlocked ones, which only a corner of a rectangle can fill.
@@ -20,11 +20,20 @@ pub fn fit(board: &Board, kind: usize, cell: Cell) -> Option<Piece> {
     } else {
         points
     };
-    anchors.iter().find_map(|(down, right)| {
+    for (down, right) in anchors {
         let point = (row - down, col - right);
-        let place = frame.cell(point).filter(|_| shape.fits_frame(frame, point))?;
-        shape.cells(place).all(|cell| !board.is_locked(cell)).then_some(Piece { kind, place })
-    })
+        let Some(place) = frame.cell(point).filter(|_| shape.fits_frame(frame, point)) else {
+            continue;
+        };
+        let Some(free) = shape.cells(place).position(|cell| board.is_locked(cell)) else {
+            return Ok(Some(Piece { kind, place }));
+        };
+        // Any other shape tries each of its cells, which is quadratic.
+        if !shape.is_rectangle() {
+            work.spend(free / 16)?;
+        }
+    }
+    Ok(None)
 }
 
 /// How snugly a piece lies: the locked cells beside it, less the narrow gaps that it leaves.
@@ -44,6 +53,7 @@ impl Mover<'_, '_> {
         let is_open = |cell: &Cell| !board.is_locked(*cell);
         let beside =
             Direction::ALL.into_iter().flat_map(|direction| shape.leading(piece.place, direction));
+        self.work.spend(4 * shape.raggedness)?;
         self.tree.begin(&[]);
         shape.cells(piece.place).for_each(|cell| self.tree.mark(cell, cell, 0));
         let (mut pockets, mut open) = (0, 0);

@@ -5,7 +5,7 @@
 use super::{AttemptResult, Mover, Partners, SweepOrder};
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Piece, Puzzle};
-use crate::runtime::{Claim, Halt};
+use crate::runtime::Halt;
 
 /// The unlocked cells, and what they hold.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,6 @@ pub struct Pair<'p, 'e, 'b> {
     near_until: usize,
     /// Evictions avoid the sweep order's cells up to here.
     avoided: usize,
-    log_memory: Claim<'b>,
 }
 
 impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
@@ -49,7 +48,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
         let (holes, fluid) = (puzzle.hole_count(), puzzle.start().len() - solids);
         let rest = Remaining { cells, holes, fluid, solids };
         let near = [(); 2].map(|()| vec![Vec::new(); puzzle.kinds().len()]);
-        let log_memory = mover.work.budget.claim();
+
         Self {
             puzzle,
             boards,
@@ -62,7 +61,6 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             lookahead,
             near_until: 0,
             avoided: 0,
-            log_memory,
         }
     }
 
@@ -139,8 +137,7 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
             return Ok(());
         }
         self.near_until = self.cursor + self.lookahead / 16 + 1;
-        // A log may be twice as large as it is full, and is copied once more at the end.
-        self.log_memory.set(self.boards.iter().map(|board| 3 * size_of_val(board.log())).sum())?;
+
         for (board, near) in self.boards.iter().zip(&mut self.near) {
             near.iter_mut().for_each(Vec::clear);
             let mut earliest = vec![None; near.len()];

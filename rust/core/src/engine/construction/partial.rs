@@ -21,18 +21,22 @@ pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptRes
     } else {
         mover.random.shuffle(&mut solids);
     }
-    let mut log_memory = mover.work.budget.claim();
+
     for piece in solids {
         if !place(&mut mover, &mut board, piece, attempt.number > 0)? {
             return Ok(None);
         }
         puzzle.cells_of(piece).for_each(|cell| board.set_locked(cell, true));
-        log_memory.set(2 * size_of_val(board.log()))?;
     }
     let wanted: Vec<Cell> = fluids.iter().map(|piece| piece.place).collect();
     let mut is_clear = false;
     for _ in 0..PATIENCE + wanted.len() / 8 {
-        is_clear = is_clear || mover.vacate(&mut board, &wanted)?;
+        is_clear = mover.vacate(&mut board, &wanted)?;
+        if is_clear {
+            break;
+        }
+        // A try that fails at once has still marked every cell.
+        mover.work.spend(wanted.len().saturating_sub(1024) / 4)?;
     }
     let filled = is_clear && fluid::fill(&mut board, &wanted, mover.work)?;
     Ok(filled.then(|| board.into_log()))

@@ -48,7 +48,8 @@ impl Partners {
             ids.iter().map(|&id| boards[0].solids()[id].place).for_each(|place| join(place, place));
             plan.for_each_route(|route| {
                 join(route[0], route[route.len() - 1]);
-                Ok(())
+                // Among walls, routes can be far longer than the flow took to plan.
+                work.spend(route.len().saturating_sub(512) / 4)
             })?;
         }
         Ok(partners)

@@ -15,8 +15,12 @@ const WORK_AFTER_SUCCESS: u64 = 1_500_000;
 const WORK_PER_CELL: u64 = 20_000;
 /// It may also use the share itself, up to this much.
 const MOST_EXTRA: u64 = 300_000_000;
-/// Two boards and the scratch of their mover.
-const BYTES_PER_CELL: usize = 160;
+/// Setting up takes this much, so a failed attempt counts for no less.
+const LEAST_WORK_PER_CELL: u64 = 10;
+/// Two boards and the scratch of their mover,
+const BYTES_PER_CELL: usize = 128;
+/// and their lists of pieces and of kinds.
+const BYTES_PER_PIECE: usize = 192;
 
 #[derive(Clone, Copy)]
 pub struct Attempt {
@@ -41,12 +45,14 @@ pub fn with_restarts(
     let (next, end) = (AtomicU64::new(0), AtomicU64::new(MOST_ATTEMPTS));
     let results = Mutex::new(Results::new());
     let cells = puzzle.frame().padded_area();
-    let affordable = budget.memory_left() / (16 * BYTES_PER_CELL * cells);
+    let (bytes, found) = (puzzle.table_bytes(BYTES_PER_CELL, BYTES_PER_PIECE), budget.claim());
+    let affordable = budget.memory_left() / (16 * bytes);
     let threads = budget.threads().min(MOST_ATTEMPTS as usize).min(affordable.max(1));
     budget.in_parallel(&mut vec![(); threads], |()| {
         let claim = budget.claim();
-        claim.add(BYTES_PER_CELL * cells)?;
+        claim.add(bytes)?;
         loop {
+            budget.check()?;
             let number = next.fetch_add(1, Relaxed);
             let obsolete = || number >= end.load(Relaxed);
             if obsolete() {
@@ -61,9 +67,10 @@ pub fn with_restarts(
                 Err(Halt::Spent) => None,
                 Err(Halt::Stopped(stop)) => return Err(stop),
             };
-            claim.add(steps.as_deref().map_or(0, size_of_val))?;
+            found.add(steps.as_deref().map_or(0, size_of_val))?;
+            let least = if steps.is_some() { 0 } else { LEAST_WORK_PER_CELL * cells as u64 };
             let mut results = lock(&results);
-            results.insert(number, (own.spent(), steps));
+            results.insert(number, (own.spent().max(least), steps));
             end.fetch_min(first_needless(&results, share), Relaxed);
         }
     })?;

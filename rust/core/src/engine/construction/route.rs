@@ -12,6 +12,9 @@ const EVICTION: u32 = 6;
 const EVICTION_PLACES: usize = 100;
 /// In a heap entry: the place is an end, and its cost is final.
 const ARRIVED: u64 = 1 << 31;
+/// Caps on the price of a step and on the cost of a route, so that ragged pieces overflow neither.
+const MOST_PRICE: u32 = 1 << 20;
+const MOST_COST: u32 = 1 << 31;
 /// The mean area of the piece on a cell up to which pieces count as small.
 const SMALL_AREA: usize = 25;
 /// A route can go around a few huge pieces, so they must not dominate the heuristic.
@@ -52,6 +55,7 @@ impl Mover<'_, '_> {
             self.reach.min(1 << 20) / 4 + 30 * self.distance(from, to)
         });
         let most = to.map_or(u32::MAX, |_| heuristic(self, from).saturating_add(self.extra_cost));
+        let most = most.min(MOST_COST);
         let salt = self.random.u64(..) | 1;
 
         self.tree.begin(&[from]);
@@ -70,7 +74,8 @@ impl Mover<'_, '_> {
             }
             places_left -= 1;
 
-            self.work.spend(8 + kind.shape.height + kind.shape.width)?;
+            self.work
+                .spend(8 + kind.shape.height + kind.shape.width + 4 * kind.shape.raggedness)?;
             if to.is_none() && kind.shape.cells(place).all(|cell| self.demands[cell].clear == 0) {
                 let is_avoided = |&cell: &Cell| self.demands[cell].way > 0;
                 let in_the_way = kind.shape.cells(place).filter(is_avoided).count() as u32;
@@ -121,6 +126,6 @@ impl Mover<'_, '_> {
                 Content::Solid(_) | Content::Locked => return None,
             }
         }
-        Some(price)
+        Some(price.min(MOST_PRICE))
     }
 }

@@ -158,14 +158,7 @@ impl SweepAttempt<'_, '_, '_> {
             }
         }
         // Fluid and holes keep a crowded board moving, so they are not locked where a solid fits.
-        let board = &self.pair.boards[0];
-        let would_fit = |&kind: &usize| {
-            board.puzzle.kind(kind).shape.area() >= 4 && fit(board, kind, cell).is_some()
-        };
-        if stuck == 0
-            && self.tuning.is_short_of_room(rest)
-            && self.solid_kinds.iter().any(would_fit)
-        {
+        if stuck == 0 && self.tuning.is_short_of_room(rest) && self.would_a_block_fit(cell)? {
             return Ok(false);
         }
         let has_hole = self.pair.contents(cell).contains(&Content::Hole);
@@ -174,6 +167,16 @@ impl SweepAttempt<'_, '_, '_> {
                 return Ok(true);
             }
             self.pair.undo_to(marks);
+        }
+        Ok(false)
+    }
+
+    fn would_a_block_fit(&mut self, cell: Cell) -> Result<bool, Halt> {
+        let Pair { puzzle, boards, mover, .. } = &mut self.pair;
+        for &kind in self.solid_kinds.iter().filter(|&&it| puzzle.kind(it).shape.area() >= 4) {
+            if fit(&boards[0], kind, cell, mover.work)?.is_some() {
+                return Ok(true);
+            }
         }
         Ok(false)
     }
@@ -188,9 +191,10 @@ impl SweepAttempt<'_, '_, '_> {
         let pair = &mut self.pair;
         let mut pieces: Vec<Piece> = here.into_iter().flatten().collect();
         if fetch_range > 0 {
-            let others =
-                self.solid_kinds.iter().filter_map(|&kind| fit(&pair.boards[0], kind, cell));
-            pieces.extend(others.filter(|&piece| !here.contains(&Some(piece))));
+            for &kind in &self.solid_kinds {
+                let other = fit(&pair.boards[0], kind, cell, pair.mover.work)?;
+                pieces.extend(other.filter(|_| !here.contains(&other)));
+            }
             pair.mover.work.spend(4 * self.solid_kinds.len())?;
         }
         let mut candidates = Vec::new();

@@ -10,6 +10,9 @@ use crate::space::{Expander, Space};
 pub const BATCH: usize = 8;
 /// How many positions a greedy search may see.
 const GREEDY_LIMIT: usize = 20_000;
+/// Huge pieces need a large board, where this search gets a fiftieth of each round. If it paid in
+/// full for moving them, it would hardly get to the small pieces that it can solve.
+const DISCOUNT: u64 = 32;
 
 pub enum Status {
     Running,
@@ -146,6 +149,7 @@ impl<'b> SubgoalSearch<'b> {
         let (mut met, mut agreed, mut successors) = (None, None, 0);
         let mut layout = ends[0].clone();
         expander.expand(&keys, &mut |batch| {
+            work.charge(batch.extra_work as u64 / DISCOUNT);
             for (index, key) in batch.keys.chunks_exact(words).enumerate() {
                 if met.is_some() {
                     break;

@@ -52,9 +52,10 @@ impl<E: Estimator> Descent<E> {
         }
     }
 
-    /// Its memory, but for the path, which stays short wherever the search has a hope.
+    /// Its memory, with room for the path to double.
     pub fn bytes(&self) -> usize {
         self.exits.len() * (1 + size_of::<Cell>())
+            + 3 * (size_of_val(&*self.path) + size_of_val(&*self.pending))
     }
 
     /// Goes on to the next position at this depth, or solution above it, and says if there is one.

@@ -98,7 +98,7 @@ impl<'i> Iteration<'i> {
         (descent, found): &mut Worker<E>,
         top: usize,
     ) -> Result<(), Stop> {
-        let mut met = 0;
+        let (mut met, mut claim, unwalked) = (0, self.work.budget.claim(), descent.bytes());
         loop {
             let drawn = self.next.fetch_add(1, Relaxed);
             while met <= drawn {
@@ -117,6 +117,9 @@ impl<'i> Iteration<'i> {
                 (expanded, is_done) = descent.explore(top, BATCH);
                 self.work.charge(expanded as u64 * EXPANSION);
                 self.work.budget.count_states(expanded);
+                if descent.bytes() > unwalked + claim.bytes() {
+                    claim.set(descent.bytes() - unwalked)?;
+                }
                 if let Some(steps) = descent.solution() {
                     self.winner.fetch_min(drawn, Relaxed);
                     *found = Some((drawn, steps));

@@ -4,8 +4,6 @@
 //! as a tile too, whose steps are not written down. If the parity is then wrong, two that nobody
 //! can tell apart swap homes.
 
-use std::collections::BTreeMap;
-
 use crate::algorithms::sorting_swaps;
 use crate::model::{Cell, Direction, Piece, Step, Tray};
 
@@ -35,14 +33,20 @@ impl Numbering {
 
     fn from(tray: &Tray, start: &[Piece]) -> Option<Self> {
         let frame = tray.frame;
-        let mut kinds = BTreeMap::<usize, [Vec<Cell>; 2]>::new();
-        for (side, tiles) in [start, &tray.goal].into_iter().enumerate() {
-            tiles.iter().for_each(|it| kinds.entry(it.kind).or_default()[side].push(it.place));
-        }
+        let by_kind = |tiles: &[Piece]| {
+            let mut tiles = tiles.to_vec();
+            tiles.sort_by_key(|it| it.kind);
+            tiles
+        };
+        let (sorted, goal) = (by_kind(start), by_kind(&tray.goal));
+        let mut wanted = goal.chunk_by(|a, b| a.kind == b.kind).peekable();
         let (mut homes, holes) =
             (Vec::from_iter(0..frame.padded_area()), tray.cells_without(start));
         let (mut spare, mut twins) = (holes.clone(), Vec::new());
-        for [tiles, places] in kinds.into_values() {
+        for alike in sorted.chunk_by(|a, b| a.kind == b.kind) {
+            let places = wanted.next_if(|it| it[0].kind == alike[0].kind).unwrap_or_default();
+            let [tiles, places] =
+                [alike, places].map(|it| Vec::from_iter(it.iter().map(|it| it.place)));
             twins.extend(tiles.last_chunk::<2>());
             spare.extend(pair_off(tiles, places, &mut homes));
         }

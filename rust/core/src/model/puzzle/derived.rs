@@ -6,6 +6,11 @@ use super::{Kind, Piece, Puzzle};
 use crate::model::{Cell, Frame, Shape};
 
 impl Puzzle {
+    /// The most memory that a derived puzzle of one goal takes while it is built, with so many kinds and pieces.
+    pub(crate) fn derived_bytes(&self, kinds: usize, pieces: usize) -> usize {
+        self.table_bytes(8, 16) + 2 * kinds * size_of::<Kind>() + 4 * pieces * size_of::<Piece>()
+    }
+
     /// The same board, kinds and goals with another start, which is not validated.
     pub(crate) fn with_start(&self, start: Vec<Piece>) -> Self {
         Self { start: start.into(), ..self.clone() }
@@ -20,12 +25,12 @@ impl Puzzle {
 
     /// The same board and kinds with other pieces, which are not validated.
     pub(crate) fn with_pieces(&self, start: Vec<Piece>, goal: Vec<Piece>) -> Self {
-        Self { goals: Arc::new([goal]), ..self.with_start(start) }
+        Self { goals: Arc::new([goal.into()]), ..self.with_start(start) }
     }
 
     /// The same kinds without their doors, among other walls and with no pieces.
     pub(crate) fn walled_up(&self, walls: Vec<bool>) -> Self {
-        let kinds = self.kinds.iter().map(|kind| Kind { doors: Arc::new([]), ..kind.clone() });
+        let kinds = self.kinds.iter().map(|kind| Kind { doors: Arc::default(), ..kind.clone() });
         Self::without_pieces(self.frame, walls.into(), kinds.collect(), self.partial)
     }
 
@@ -54,7 +59,7 @@ impl Puzzle {
         };
         let kinds = self.kinds.iter().map(kind).collect();
         let board = Self::without_pieces(frame, walls.into(), kinds, self.partial);
-        let goals = self.goals.iter().map(|goal| moved(goal)).collect();
+        let goals = self.goals.iter().map(|goal| moved(goal).into()).collect();
         let indoors = self.frame.cells().filter(|&cell| self.has_doors && !self.outside[cell]);
         let board = Self { goals, ..board }.with_start(moved(&self.start));
         Some(board.with_rooms(indoors.filter_map(inner).collect()))

@@ -14,7 +14,7 @@ impl Puzzle {
     /// Every goal, but for those that leave pieces out though they may not.
     pub(crate) fn goals(&self) -> impl Iterator<Item = &[Piece]> + Clone {
         let counts = |goal: &&[Piece]| self.partial || goal.len() == self.start.len();
-        self.goals.iter().map(Vec::as_slice).filter(counts)
+        self.goals.iter().map(|goal| &goal[..]).filter(counts)
     }
 
     pub(crate) fn has_several_goals(&self) -> bool {

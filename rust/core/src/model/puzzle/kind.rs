@@ -25,7 +25,7 @@ pub struct Kind {
     pub shape: Shape,
     pub(super) sideways: bool,
     pub(super) up_and_down: bool,
-    pub(super) label: Option<String>,
+    pub(super) label: Option<Arc<str>>,
     /// Sorted.
     pub(super) doors: Arc<[Cell]>,
 }
@@ -49,7 +49,13 @@ impl Kind {
         let like = last.map(|it| &it.shape).filter(|it| it.points() == cells);
         let shape = like.cloned().unwrap_or_else(|| Shape::new(cells, frame));
         let fits = shape.height <= frame.height && shape.width <= frame.width;
-        fits.then_some(Self { shape, sideways, up_and_down, label, doors: doors.into() })
+        fits.then_some(Self {
+            shape,
+            sideways,
+            up_and_down,
+            label: label.map(Arc::from),
+            doors: doors.into(),
+        })
     }
 
     /// May this kind move along this direction's axis?
@@ -88,7 +94,7 @@ impl Kind {
     pub fn name(&self) -> KindName {
         let Shape { height, width, .. } = self.shape;
         match &self.label {
-            Some(label) => KindName::Labelled(label.clone()),
+            Some(label) => KindName::Labelled(label.to_string()),
             None if self.shape.is_rectangle() => KindName::Rectangle { height, width },
             None => KindName::Other { area: self.shape.area(), height, width },
         }

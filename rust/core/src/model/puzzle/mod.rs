@@ -74,7 +74,7 @@ pub struct Puzzle {
     has_doors: bool,
     kinds: Arc<[Kind]>,
     start: Arc<[Piece]>,
-    goals: Arc<[Vec<Piece>]>,
+    goals: Arc<[Arc<[Piece]>]>,
     partial: bool,
 }
 
@@ -102,8 +102,11 @@ impl Puzzle {
         }
         let board = Self::without_pieces(frame, walls.into(), kinds, partial);
         let start = board.place_all(&spec.start)?;
-        let goals =
-            spec.goals.iter().map(|goal| board.place_all(goal)).collect::<Result<_, _>>()?;
+        let goals = spec
+            .goals
+            .iter()
+            .map(|goal| board.place_all(goal).map(Arc::from))
+            .collect::<Result<_, _>>()?;
         let shut_in =
             start.iter().filter(|it| board.has_doors && board.kind(it.kind).doors.is_empty());
         let rooms = shut_in.flat_map(|&piece| board.cells_of(piece)).collect();
@@ -121,7 +124,7 @@ impl Puzzle {
             has_doors: kinds.iter().any(|kind| !kind.doors.is_empty()),
             kinds: kinds.into(),
             start: Arc::new([]),
-            goals: Arc::new([Vec::new()]),
+            goals: Arc::new([Arc::default()]),
             partial,
         }
     }
@@ -139,6 +142,11 @@ impl Puzzle {
             Ok(Piece { kind, place })
         };
         pieces.iter().map(place_one).collect()
+    }
+
+    /// About the memory of a table that has so many bytes for each cell, and for each piece or kind.
+    pub(crate) fn table_bytes(&self, per_cell: usize, per_piece: usize) -> usize {
+        per_cell * self.frame.padded_area() + per_piece * self.start.len().max(self.kinds.len())
     }
 
     pub(crate) fn frame(&self) -> Frame {

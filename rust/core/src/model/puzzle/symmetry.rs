@@ -50,11 +50,15 @@ impl<'p> Mirror<'p> {
         let mut mirror =
             Self { puzzle, flip, twins: vec![], pivots: pivots.collect::<Option<_>>()? };
         let census = puzzle.census(puzzle.start());
+        let mut wanted = vec![BTreeSet::new(); census.len()];
+        puzzle.goals().flatten().for_each(|piece| _ = wanted[piece.kind].insert(piece.place));
         let mut twins = vec![None; census.len()];
         for kind in 0..census.len() {
             if twins[kind].is_none() {
                 let twin = (kind..census.len()).find(|&twin| {
-                    twins[twin].is_none() && census[kind] == census[twin] && mirror.maps(kind, twin)
+                    twins[twin].is_none()
+                        && census[kind] == census[twin]
+                        && mirror.maps(kind, twin, &wanted)
                 })?;
                 (twins[kind], twins[twin]) = (Some(twin), Some(kind));
             }
@@ -65,25 +69,34 @@ impl<'p> Mirror<'p> {
 
     /// Whether the image of each goal is a goal.
     fn maps_goals(&self) -> bool {
-        let goals = self.puzzle.goals().map(|goal| goal.iter().copied().collect());
-        let goals: BTreeSet<BTreeSet<Piece>> = goals.collect();
-        goals.iter().all(|goal| goals.contains(&goal.iter().map(|&it| self.piece(it)).collect()))
+        let packed = |pieces: &mut dyn Iterator<Item = Piece>| {
+            let mut words: Vec<u64> =
+                pieces.map(|it| (it.kind as u64) << 32 | it.place as u64).collect();
+            words.sort_unstable();
+            words
+        };
+        let goals: BTreeSet<_> =
+            self.puzzle.goals().map(|goal| packed(&mut goal.iter().copied())).collect();
+        self.puzzle
+            .goals()
+            .all(|goal| goals.contains(&packed(&mut goal.iter().map(|&it| self.piece(it)))))
     }
 
     /// Whether one kind's image has the other's shape, axes, goal places and cells to cover.
-    fn maps(&self, kind: usize, twin: usize) -> bool {
+    /// `wanted` has for each kind its places in any goal.
+    fn maps(&self, kind: usize, twin: usize, wanted: &[BTreeSet<Cell>]) -> bool {
         let (this, that) = (self.puzzle.kind(kind), self.puzzle.kind(twin));
         let (top, left) = self.pivots[kind];
         let image = |&(row, col): &Point| self.flip.apply((row - top, col - left), (0, 0));
-        let places = |kind| self.puzzle.goals().flatten().filter(move |piece| piece.kind == kind);
-        let images = || places(kind).map(|&piece| self.place(piece)).collect::<BTreeSet<_>>();
+        let is_wanted = |&place: &Cell| wanted[twin].contains(&self.place(Piece { kind, place }));
         let covers_alike = |cell| {
             self.puzzle.may_cover(kind, cell) == self.puzzle.may_cover(twin, self.cell(cell))
         };
         this.directions().eq(that.directions())
             && this.shape.area() == that.shape.area()
             && this.shape.points().iter().all(|point| that.shape.points().contains(&image(point)))
-            && images() == places(twin).map(|piece| piece.place).collect()
+            && wanted[kind].len() == wanted[twin].len()
+            && wanted[kind].iter().all(is_wanted)
             && self.puzzle.frame().cells().all(covers_alike)
     }
 

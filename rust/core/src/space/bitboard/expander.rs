@@ -8,7 +8,7 @@ use super::{
 };
 use crate::model::Metric;
 use crate::runtime::Halt;
-use crate::space::{Edge, Expander, Sink, Successors};
+use crate::space::{Edge, Expander, FEW_GOALS, Sink, Successors};
 
 /// Moves that agree in all but one field, and a mask of that field's values.
 #[derive(Clone, Copy, Default)]
@@ -240,11 +240,12 @@ impl<B: Bits, const WORDS: usize, const PLANES: usize> Kernel
             this.find_moves(kind);
         }
         for goal in goals {
+            let known = this.goals.len();
             this.find_moves_to(goal, count, planes);
-        }
-        if goals.len() > 1 {
-            this.goals.sort_unstable();
-            this.goals.dedup();
+            if known > 0 && this.goals.len() > known {
+                this.goals.sort_unstable();
+                this.goals.dedup();
+            }
         }
         let keys = this.keys.restart(this.moves.len * words);
         codec.encode::<WORDS, PLANES>(&this.positions, masks, this.moves.as_slice(), keys, cpu);
@@ -275,7 +276,8 @@ fn keep_smaller(kept: &mut [u64], other: &[u64]) {
 
 impl<B: Bits> Expander for BatchExpander<'_, B> {
     fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
-        let Bitboards { codec, cpu, batch, symmetry, .. } = self.space;
+        let Bitboards { codec, cpu, batch, symmetry, goals, kinds, .. } = self.space;
+        let goal_work = goals.len().saturating_sub(FEW_GOALS) * (8 + kinds.len()) / 32;
         for (index, parents) in keys.chunks(batch * codec.words).enumerate() {
             self.first = index * batch;
             match (codec.words, codec.planes) {
@@ -288,7 +290,8 @@ impl<B: Bits> Expander for BatchExpander<'_, B> {
             let (keys, goals, edge) = (self.keys.as_slice(), &self.goals, &|at| self.edge(at));
             let canonical_keys =
                 if symmetry.is_some() { self.canonical_keys.as_slice() } else { keys };
-            sink(&Successors { keys, canonical_keys, goals, edge })?;
+            let extra_work = goal_work * (parents.len() / codec.words);
+            sink(&Successors { keys, canonical_keys, goals, edge, extra_work })?;
         }
         Ok(())
     }
