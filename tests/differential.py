@@ -2,7 +2,8 @@
 
 A puzzle depends on its number alone, so ranges can be run apart, and a fault can be seen again
 with `--first NUMBER --count 1`. With `--piece-rules`, every puzzle has doors, groups, locks or
-several goals. The exit status is 1 if there was a fault.
+several goals. With `--ragged`, it has a piece with windows, teeth or many patches. The exit
+status is 1 if there was a fault.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from strategies import (
     described,
     embedded,
     laid_out,
+    ragged_board,
     rearranged,
     shuffled,
 )
@@ -38,6 +40,8 @@ TIERS = {
 }
 # Doors and locks jam most tiny boards.
 RULED_SHARES = [795, 200, 5]
+# Such a piece needs room.
+RAGGED_TIER = [(3, 4), (4, 3), (4, 4), (3, 5), (5, 3), (3, 6), (4, 5), (5, 4), (4, 6)], 300
 # Boards for two-word bitboards, and for lists of places.
 LARGER_SIZES = [(9, 11), (12, 13)]
 STRATEGIES = ["plain", "bounded", "bidirectional"]
@@ -47,17 +51,26 @@ OTHER_METHODS = [it for it in _core.engines() if it not in ("breadth-first", *CO
 ENDINGS = ["solved", "shortest", "unsolvable", "stopped"]
 
 
-def random_puzzle(rng, sizes, piece_rules=False):
+def random_puzzle(rng, sizes, piece_rules=False, ragged=False):
     height, width = size = rng.choice(sizes)
-    if not piece_rules and rng.random() < 0.1:
+    if not piece_rules and not ragged and rng.random() < 0.1:
         return assorted(rng, size, walls=rng.choice([0, 0, 0, 1]))
     mirrors = [
         lambda cell: (cell[0], width - 1 - cell[1]),
         lambda cell: (height - 1 - cell[0], cell[1]),
     ]
     mirror = rng.choice(mirrors) if rng.random() < (0.5 if piece_rules else 0.25) else unmirrored
+    board = (ragged_board if ragged else plain_board)(rng, size, mirror)
+    if piece_rules:
+        return with_rules(rng, board, mirror)
+    pieces = shuffled(rng, board) if rng.random() < (0.5 if ragged else 0.8) else walked(rng, board)
+    return with_goal(rng, board, pieces, partial=rng.random() < 0.4)
+
+
+def plain_board(rng, size, mirror):
+    height, width = size
     palette = RECTANGLES + rng.choice([[], [], [UNIT] * 5, BENT, BENT + SPLIT])
-    board = laid_out(
+    return laid_out(
         rng,
         size,
         mirror,
@@ -67,10 +80,6 @@ def random_puzzle(rng, sizes, piece_rules=False):
         hole_count=rng.choice([1, 2, 2, 3, 4]),
         axis_locked=rng.random() < 0.15,
     )
-    if piece_rules:
-        return with_rules(rng, board, mirror)
-    pieces = shuffled(rng, board) if rng.random() < 0.8 else walked(rng, board)
-    return with_goal(rng, board, pieces, partial=rng.random() < 0.4)
 
 
 def with_rules(rng, board, mirror):
@@ -104,13 +113,15 @@ def walked(rng, board):
     return pieces
 
 
-def case(rng, metric, piece_rules=False) -> tuple[str, Puzzle, list | None]:
+def case(rng, metric, piece_rules=False, ragged=False) -> tuple[str, Puzzle, list | None]:
     """A tier, a puzzle that does not begin at its goal, and the reference solver's answer."""
     shares = RULED_SHARES if piece_rules else [share for share, _, _ in TIERS.values()]
     (tier,) = rng.choices(list(TIERS), shares)
     _, sizes, max_states = TIERS[tier]
+    if ragged:
+        tier, (sizes, max_states) = "ragged", RAGGED_TIER
     while True:
-        puzzle = random_puzzle(rng, sizes, piece_rules)
+        puzzle = random_puzzle(rng, sizes, piece_rules, ragged)
         try:
             solution = reference.solve(puzzle, optimal=metric, max_states=max_states)
         except SearchStopped:
@@ -136,12 +147,12 @@ def searches(rng, metric, *, is_tiny, is_solvable):
             yield method, {"method": method, "share": MS}, False
 
 
-def faults(number, tally, piece_rules=False):
+def faults(number, tally, piece_rules=False, ragged=False):
     """What is wrong with the answers to one puzzle."""
     rng, metric = Random(number), METRICS[number % len(METRICS)]
-    tier, puzzle, solution = case(rng, metric, piece_rules)
+    tier, puzzle, solution = case(rng, metric, piece_rules, ragged)
     least = None if solution is None else rules.cost(rules.replay(puzzle, solution), metric)
-    if piece_rules and rng.random() < 0.1:
+    if (piece_rules or ragged) and rng.random() < 0.1:
         size, corner = rng.choice(LARGER_SIZES), rng.choice(["first", "last"])
         puzzle = embedded(puzzle, *size, corner=corner, filler_kinds=rng.randint(0, 1))
     tally[f"{tier} puzzles", "unsolvable" if least is None else "solved"] += 1
@@ -185,11 +196,12 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first puzzle's number")
     parser.add_argument("--count", type=int, default=1_000_000, help="how many puzzles")
     parser.add_argument("--piece-rules", action="store_true", help="use the rules by name")
+    parser.add_argument("--ragged", action="store_true", help="use windows, combs and patches")
     arguments = parser.parse_args()
     numbers = range(arguments.first, arguments.first + arguments.count)
     tally, fault_count = Counter(), 0
     for number in numbers:
-        for fault in faults(number, tally, arguments.piece_rules):
+        for fault in faults(number, tally, arguments.piece_rules, arguments.ragged):
             fault_count += 1
             print(fault, flush=True)
 

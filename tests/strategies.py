@@ -8,6 +8,7 @@ from slide import Board, Piece, Puzzle, Shape, parse, testing
 from slide.testing._layouts import (
     BENT,
     MAX_POSITIONS,
+    RAGGED,
     RECTANGLES,
     SPLIT,
     TALL,
@@ -66,6 +67,21 @@ def roomy(rng):
     board = laid_out(rng, size, lambda cell: cell, wall_count=1, hole_count=hole_count, **features)
     board = rearranged(board, board.pieces[:3])
     return Puzzle(board, rearranged(board, rules.reachable(board, 1000)[-1]))
+
+
+def ragged_board(rng, size, mirror=lambda cell: cell):
+    """A piece with windows, teeth or many patches, and small ones around and inside it."""
+    return laid_out(
+        rng,
+        size,
+        mirror,
+        ragged=RAGGED,
+        palette=rng.choice([[UNIT], [UNIT, WIDE, TALL], [UNIT, WIDE, TALL, *BENT, *SPLIT]]),
+        labels=rng.choice([[None], [None], [None, None, "a"]]),
+        wall_count=rng.choice([0, 0, 1, 2]),
+        hole_count=rng.randint(0, 6),
+        axis_locked=rng.random() < 0.1,
+    )
 
 
 def crowded(rng, height, width, *, kinds, things=None):

@@ -1,6 +1,6 @@
 """Laying out small boards at random."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from random import Random
 from typing import Any
@@ -26,6 +26,11 @@ UNIT, WIDE, TALL = shapes("x", "xx", "x/x")
 RECTANGLES = [UNIT, UNIT, UNIT, WIDE, WIDE, TALL, TALL, *shapes("xx/xx", "xxx", "x/x/x")]
 BENT = shapes("xx/x.", "xx/.x", "x./xx", ".x/xx", ".x./xxx", "x.x/xxx", ".xx/xx.", ".x/.x/xx")
 SPLIT = shapes("x.x", "x/./x", "x./.x", ".x/x.", "..x/x..")
+WINDOWED = shapes("xxx/x.x/xxx", "xxxx/x..x/xxxx", "xxx/x.x/x.x/xxx", "xxxxx/x.x.x/xxxxx")
+COMBS = shapes("xxxxx/x.x.x", "x.x.x/xxxxx", "xx/x./xx/x./xx", "x.x/x.x/xxx", "x.x/xxx/x.x")
+PATCHY = shapes("x.x.x", "x.x/.x./x.x", "x.x/.../x.x", ".x./x.x/.x.", "x.x./.x.x", "xx.x/..../x.xx")
+# These are so large, and need so many holes, that `laid_out` puts one down first.
+RAGGED = WINDOWED + COMBS + PATCHY
 
 
 def covering(cells: set[Cell], label: str | None) -> Piece:
@@ -42,13 +47,23 @@ def laid_out(
     wall_count: int,
     hole_count: int,
     axis_locked: bool,
+    ragged: Sequence[Shape] = (),
 ) -> Board:
-    """A crowded board whose walls and pieces are symmetric under `mirror`."""
+    """A crowded board whose walls and pieces are symmetric under `mirror`.
+
+    It has one of the `ragged` shapes, if any fits, and mostly the holes that this needs for a step.
+    """
     free = set(product(range(size[0]), range(size[1])))
     walls = set(rng.sample(sorted(free), min(wall_count, len(free) // 4)))
     walls |= set(map(mirror, walls))
     free -= walls
     pieces = []
+    if options := [*_with_room(ragged, free, mirror)]:
+        cells, ahead = rng.choice(options)
+        pieces.append(covering(cells, rng.choice(labels)))
+        kept = {cell for cell in sorted(ahead) if rng.random() < 0.9}
+        free -= cells | kept | set(map(mirror, kept))
+        hole_count //= 2
     for attempt in range(60):
         if len(free) <= hole_count:
             break
@@ -64,6 +79,18 @@ def laid_out(
                 pieces.append(covering(image, label if rng.random() < 0.8 else rng.choice(labels)))
             free -= cells | image
     return Board(*size, pieces, walls=walls, axis_locked=axis_locked)
+
+
+def _with_room(
+    palette: Sequence[Shape], free: set[Cell], mirror: Mirror
+) -> Iterator[tuple[set[Cell], set[Cell]]]:
+    """The cells of each symmetric piece that could take a step, and the cells ahead of it."""
+    for shape, place in product(palette, sorted(free)):
+        cells = set(Piece(*place, shape).cells)
+        if cells <= free and cells == set(map(mirror, cells)):
+            for down, right in (-1, 0), (1, 0), (0, -1), (0, 1):
+                if (ahead := {(row + down, col + right) for row, col in cells} - cells) <= free:
+                    yield cells, ahead
 
 
 def walled_in(rng: Random, board: Board, mirror: Mirror) -> tuple[Board, list[Pieces]]:

@@ -14,7 +14,7 @@ from slide.model.pieces import Cell, Piece
 from slide.model.puzzle import Puzzle
 from slide.support.extras import needs
 from slide.testing import _layouts as layouts
-from slide.testing._layouts import BENT, MAX_POSITIONS, RECTANGLES, SPLIT, Mirror
+from slide.testing._layouts import BENT, MAX_POSITIONS, RAGGED, RECTANGLES, SPLIT, Mirror
 from slide.testing._piece_rules import another_goal, with_piece_rules
 from slide.testing._rules import Pieces, placed, reachable
 
@@ -84,7 +84,7 @@ def puzzles(
     Args:
         max_height: From 1 to 5, as is `max_width`.
         walls: Some boards have walls.
-        shapes: Some pieces are bent, or in separate patches.
+        shapes: Some pieces are bent, have windows or teeth, or are in separate patches.
         labels: Some pieces are distinct from others of their shape.
         axis_locks: Some boards are axis-locked.
         doors: Some boards have cells that only certain pieces may enter.
@@ -154,6 +154,7 @@ def _features(draw: st.DrawFn, allowed: _Allowed) -> dict[str, Any]:
 
     return {
         "palette": RECTANGLES + one_of(allowed.shapes, [], BENT, SPLIT, BENT + SPLIT),
+        "ragged": one_of(allowed.shapes, (), (), (), RAGGED),
         "labels": one_of(allowed.labels, [None], [None, None, None, "a"], [None, *"ab"]),
         "wall_count": one_of(allowed.walls, 0, 0, 1, 2),
         "axis_locked": one_of(allowed.axis_locks, False, False, False, True),
