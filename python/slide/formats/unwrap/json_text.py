@@ -26,6 +26,7 @@ _STRETCH = 2**16
 _LOOK_BACK = 80
 # More than a message shows of a value.
 _ENTRIES_SKIMMED = 16
+_COMMAS_TRIED = 500
 _CLOSERS = {"[": "]", "{": "}"}
 _SPACES = r"[ \t\n\r]*"
 _WITHIN_STRING = r'(?:[^"\\\x00-\x1f]+|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*'
@@ -184,9 +185,7 @@ class JsonStream:
         if self._is_last:
             stretch = opener + text[at:]
         else:
-            mark = _CLOSERS.get(text[at], "") + ","
-            head, found, _ = text[at:].rpartition(mark)
-            stretch = opener + head + found[:-1] + _CLOSERS[opener]
+            stretch = opener + text[at : _likely_cut(text, at)] + _CLOSERS[opener]
         with contextlib.suppress(*_FAULTS):
             batch, end = self._decode(stretch)
             if batch:
@@ -256,6 +255,22 @@ class JsonStream:
 
     def _error(self, fault: Exception) -> FormatError:
         return moved_down(_error(Source(self._name, self._text), fault), self._lines)
+
+
+def _likely_cut(text: str, start: int) -> int:
+    """A late comma before which brackets and quotes are even, as far as counting can tell."""
+    depth = quotes = 0
+    cut, counted = text.rfind(",", start), start
+    for _ in range(_COMMAS_TRIED):
+        if cut < 0:
+            return start
+        sign, span = (1, text[counted:cut]) if counted < cut else (-1, text[cut:counted])
+        depth += sign * (span.count("[") + span.count("{") - span.count("]") - span.count("}"))
+        quotes += span.count('"') - span.count('\\"')
+        if depth < 0 or (depth == 0 and quotes % 2 == 0):
+            break
+        cut, counted = text.rfind(",", start, cut), cut
+    return max(cut, start)
 
 
 def _error(source: Source, fault: Exception) -> FormatError:
