@@ -165,6 +165,12 @@ def test_a_file_that_is_read_whole_and_does_not_fit_is_a_stop(run, tmp_path, mon
     assert (status, out, "1.0 MiB was reached while reading in" in err) == (3, "", True)
 
 
+def test_a_process_in_which_reading_took_much_of_the_limit_is_not_used_again():
+    heavy = {**corridor(0), "key": [[] for _ in range(200_000)]}
+    answers = slide.solve_many([heavy], memory_limit="40M", threads=1)
+    assert (next(answers).status, workers()) == ("solved", [])
+
+
 def test_cancelling_ends_the_searches_though_nobody_asks_for_an_answer():
     cancel = threading.Event()
     items = [corridor(0), {**ENDLESS, "id": 1}, "{", *map(corridor, range(3, 3000))]

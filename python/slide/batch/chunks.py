@@ -1,8 +1,8 @@
 """What a worker does with a chunk of jobs, here or on another machine."""
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from slide.support import budget
 from slide.support.budget import Budget, LimitReached
 
 _MAX_ANSWER_BYTES = 1 << 20
+_MIN_BLOAT_BYTES = 8 << 20
 # A smaller job is read within what a budget does not count, so it is spared the cost of one.
 _SMALL_JOB_BYTES = 4 << 10
 
@@ -54,6 +55,8 @@ class Answers(NamedTuple):
     items: list[Any]
     seconds: float
     size: int
+    # Reading took much of the share. Python keeps such memory, where the next budget cannot see it.
+    is_bloated: bool = False
 
 
 class _Deadline:
@@ -94,8 +97,10 @@ def solve_chunk(
         # Another method might succeed within a part of the memory, but with another solution.
         "insist": not share.exclusive,
     }
+    growths, is_bloated = [0], False
     for job in jobs:
-        entry = _solved(job, plan, options, keep)
+        entry = _solved(job, plan, options, keep, growths.append)
+        is_bloated = growths[-1] > max(share.memory // 4, _MIN_BLOAT_BYTES)
         # Even a solution is dropped: it may be one whose shortening was cut off.
         if deadline.was_set:
             break
@@ -107,9 +112,9 @@ def solve_chunk(
         size += size_of(items[-1])
         ended = time.perf_counter()
         deadline.time = ended + max_delay
-        if ended - began > 2 * max_delay or size > _MAX_ANSWER_BYTES:
+        if ended - began > 2 * max_delay or size > _MAX_ANSWER_BYTES or is_bloated:
             break
-    return Answers(items, ended - began, size)
+    return Answers(items, ended - began, size, is_bloated)
 
 
 def portable(error: BaseException) -> Exception:
@@ -119,7 +124,9 @@ def portable(error: BaseException) -> Exception:
     return RuntimeError(f"{type(error).__name__}: {error}")
 
 
-def _solved(job: Job, plan: Plan, options: dict[str, Any], keep: Keep) -> Entry:
+def _solved(
+    job: Job, plan: Plan, options: dict[str, Any], keep: Keep, grew: Callable[[int], None]
+) -> Entry:
     """Reads and searches within one budget, and puts the result in the puzzle's place."""
     limits = options.get("time_limit"), options["memory_limit"], options["cancel"]
     is_small = job.size < _SMALL_JOB_BYTES and not job.item.table
@@ -128,7 +135,7 @@ def _solved(job: Job, plan: Plan, options: dict[str, Any], keep: Keep) -> Entry:
     outcome: _core.Outcome | None = None
     try:
         with nullcontext() if is_small else keep(Budget(*limits)):
-            with budget.doing("reading the puzzle"):
+            with nullcontext() if is_small else _reading(grew):
                 entry = job.read(plan.reading)
                 if not isinstance(entry.puzzle, Puzzle):
                     return entry
@@ -141,6 +148,17 @@ def _solved(job: Job, plan: Plan, options: dict[str, Any], keep: Keep) -> Entry:
         return entry._replace(puzzle=result_of(outcome, None, options["optimal"]))
     result = stopped(stop, seconds=time.perf_counter() - began)
     return entry._replace(puzzle=result) if entry else job.unread(plan.reading, result)
+
+
+@contextmanager
+def _reading(grew: Callable[[int], None]) -> Iterator[None]:
+    """Tells `grew` by how many bytes the process did."""
+    before = _core.resident_bytes()
+    try:
+        with budget.doing("reading the puzzle"):
+            yield
+    finally:
+        grew(_core.resident_bytes() - before)
 
 
 def _for_a_batch(result: Result, stop: Stop, share: Share) -> Result:

@@ -125,6 +125,8 @@ class Processes:
             share = Share(memory, task.threads, False)
         answers = process.solve(self._plan, task.jobs, share)
         self.held.add(answers.size)
+        if answers.is_bloated:
+            process.reap()
         if not answers.items:
             # It waits for all others to end, so those that have not started had better not.
             self._outgrown += 1
