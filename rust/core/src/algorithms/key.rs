@@ -67,6 +67,7 @@ pub fn doubled<T>(
 }
 
 /// Keys, numbered in the order of their first arrival.
+#[derive(Default)]
 pub struct KeyTable {
     words: usize,
     keys: Vec<u64>,

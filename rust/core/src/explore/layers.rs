@@ -1,16 +1,29 @@
 //! Breadth-first search from many seeds that keeps every position.
 
+use std::{mem, thread};
+
 use super::OwnedSpace;
 use crate::algorithms::{KeyIndex, KeyTable};
 use crate::model::Metric;
 use crate::runtime::{Budget, Claim, Halt, Stop};
 use crate::space::Space;
 
+/// The system takes a tenth of a second to take a gigabyte back.
+const WORDS_TO_FREE_ASIDE: usize = 1 << 24;
+
 /// Keys in the order of their distance from the seeds.
 pub struct Layers {
     pub table: KeyTable,
     /// The number after the last key of each layer.
     pub ends: Vec<usize>,
+}
+
+/// Frees a large table on a thread of its own, so that Ctrl-C need not wait for it.
+pub fn discard(table: KeyTable) {
+    if table.keys().len() > WORDS_TO_FREE_ASIDE {
+        // If there is no thread to be had, this one frees it.
+        _ = thread::Builder::new().spawn(move || drop(table));
+    }
 }
 
 pub struct LayeredSearch<'a> {
@@ -56,6 +69,18 @@ impl<'a> LayeredSearch<'a> {
     /// Adds layers until none is left or the one at `depth` is whole. After each batch, `found`
     /// hears the numbers of its goal positions, and how many of its positions are new.
     pub fn run(
+        &mut self,
+        metric: Metric,
+        depth: Option<usize>,
+        found: impl FnMut(&[usize], usize) -> Result<(), Stop>,
+    ) -> Result<(), Halt> {
+        self.add_layers(metric, depth, found).inspect_err(|_| {
+            let empty = KeyIndex::new(self.space.key_words(), self.budget);
+            discard(mem::replace(&mut self.index, empty).into_table());
+        })
+    }
+
+    fn add_layers(
         &mut self,
         metric: Metric,
         depth: Option<usize>,

@@ -8,7 +8,7 @@ mod stored;
 
 use std::ops::ControlFlow;
 
-use self::layers::{LayeredSearch, Layers};
+use self::layers::{LayeredSearch, Layers, discard};
 pub use self::listing::Stencil;
 pub use self::scramble::scramble;
 use crate::engine::{Engine, breadth_first::BreadthFirst};
@@ -80,6 +80,12 @@ pub struct DistanceTable {
     metric: Metric,
     /// If no position meets the goal, none is in any layer.
     layers: Layers,
+}
+
+impl Drop for DistanceTable {
+    fn drop(&mut self) {
+        discard(std::mem::take(&mut self.layers.table));
+    }
 }
 
 impl DistanceTable {
