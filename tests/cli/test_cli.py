@@ -133,6 +133,8 @@ def test_a_read_only_folder_is_the_systems_fault(run, monkeypatch, line):
         ("solve klotski -o .", "folder"),
         ("solve start near -o near", "would overwrite"),
         ("check - near", "--solution"),
+        ("convert start near -o a.png", "no picture"),
+        ("batch start -o a.SVG", "no picture"),
         ("show start --format corners", "line"),
         ("generate 5 4 -3 1 1 1 a", "open spaces"),
         ("generate 5 4 3 1 1 1 --forse", "no option"),

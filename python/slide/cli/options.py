@@ -18,7 +18,7 @@ from slide.messages import option
 from slide.model.board import Board
 from slide.model.moves import METRICS
 from slide.model.puzzle import Puzzle
-from slide.support import budget
+from slide.support import budget, collector
 from slide.support.budget import Budget
 from slide.support.keywords import Option, declared
 
@@ -132,7 +132,7 @@ def output(help: str) -> Callable[[_Function], _Function]:
 
 
 def load_puzzle(source: str, goal: str | None, reading: LoadOptions) -> Puzzle:
-    with budget.doing("reading the puzzle"):
+    with budget.doing("reading the puzzle"), collector.paused():
         loaded = puzzle_of(read_arguments(source, goal, reading), reading["partial"])
     streams.note(*loaded._notes)
     return loaded
@@ -140,7 +140,7 @@ def load_puzzle(source: str, goal: str | None, reading: LoadOptions) -> Puzzle:
 
 def load_puzzle_or_board(source: str, goal: str | None, reading: LoadOptions) -> Puzzle | Board:
     """For a command that can do without a goal."""
-    with budget.doing("reading the puzzle"):
+    with budget.doing("reading the puzzle"), collector.paused():
         loaded, notes = load_either(source, goal, **reading)
     streams.note(*notes)
     return loaded

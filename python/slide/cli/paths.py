@@ -9,7 +9,7 @@ from slide.cli import streams
 from slide.cli.running import Failure, Status
 from slide.formats.picking import file_and_key
 from slide.support import budget
-from slide.support.files import write_atomically
+from slide.support.files import picture_format, write_atomically
 
 # The user named the wrong place. Anything else, such as a full disk, is the system's fault.
 _WRONG_PATH = {errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.ENAMETOOLONG, errno.ELOOP}
@@ -44,6 +44,13 @@ def output_file(
         return None
     require_writable(output)
     return output
+
+
+def refuse_picture(output: str | None, what: str) -> None:
+    """For a command that writes only text."""
+    if output is not None and picture_format(output):
+        cause = f"{what} is text, and no picture; `slide show` draws a puzzle"
+        raise Failure(Status.BAD_INPUT, f"cannot write {output}: {cause}")
 
 
 def require_writable(path: str) -> None:

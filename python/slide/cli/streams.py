@@ -92,7 +92,8 @@ def guard_stderr() -> Iterator[None]:
 @contextlib.contextmanager
 def _guard_stdout() -> Iterator[None]:
     try:
-        yield
+        with budget.doing("writing to standard output"):
+            yield
     except OSError as error:
         _discard(sys.stdout)
         closed_on_windows = os.name == "nt" and error.errno == errno.EINVAL

@@ -50,6 +50,7 @@ def command(
       slide convert tray tray.goal --to drawing
       slide convert level.txt --to slide --output board
     """
+    paths.refuse_picture(output, "a converted puzzle")
     subject = options.load_puzzle_or_board(source, goal, reading)
     implied = (name for ends, name in _BY_SUFFIX.items() if (output or "").lower().endswith(ends))
     to = to or next(implied, DEFAULT_FORMAT)
