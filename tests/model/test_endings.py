@@ -16,14 +16,15 @@ from strategies import LONG, drawn
 def test_each_audience_gets_its_own_advice():
     result = pickle.loads(pickle.dumps(slide.search(LONG, optimal="moves", memory_limit="1M")))
     opening = "the memory limit of 1.0 MiB was reached"
+    tried = "(tried: breadth-first, tiles)"
     bound = f"no solution has fewer than {result.lower_bound} moves"
     assert result._reason("page") == f"{opening}; {bound}"
     assert result._reason("command") == (
-        f"{opening} (tried: breadth-first); {bound}; raise --memory-limit; with --work-dir exact "
+        f"{opening} {tried}; {bound}; raise --memory-limit; with --work-dir exact "
         "search goes on from disk; any solution may come sooner without --optimal"
     )
     assert result.reason == (
-        f"{opening} (tried: breadth-first); {bound}; raise memory_limit=; with work_dir= exact "
+        f"{opening} {tried}; {bound}; raise memory_limit=; with work_dir= exact "
         "search goes on from disk; any solution may come sooner without optimal="
     )
     assert type(result.reason) is str

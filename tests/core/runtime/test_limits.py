@@ -164,3 +164,18 @@ def test_a_forked_child_can_search_after_a_parallel_search():
             os._exit(solve_in_parallel())
         print(os.waitstatus_to_exitcode(os.wait()[1]))
     """) == ["81"]
+
+
+def test_exact_search_fills_the_memory_only_once():
+    alone = LONG._engine().search(optimal="moves", memory_limit=2 << 20, threads=1, insist=True)
+    result = slide.search(LONG, optimal="moves", memory_limit="2M", threads=1)
+    assert (result.engine, result.states) == ("breadth-first", alone.states)
+
+
+@pytest.mark.parametrize("puzzle", [LONG, slide.load("pandemonium")])
+def test_a_method_short_of_memory_steps_aside(puzzle):
+    limits = {"memory_limit": 400_000, "threads": 1}
+    assert puzzle._engine().search(insist=True, **limits).stop == "memory_limit"
+    result = slide.search(puzzle, **limits)
+    assert slide.check(puzzle, result.slides)
+    assert result.optimal is None

@@ -6,7 +6,7 @@ use super::Options;
 use super::finish::replay_steps;
 use super::schedule::{Row, Schedule};
 use super::stand_ins::StandIns;
-use crate::engine::{Task, Turn};
+use crate::engine::{Engine, Task, Turn, breadth_first::BreadthFirst};
 use crate::heuristic::lower_bound;
 use crate::model::{Finding, Metric, Step};
 use crate::runtime::{Claim, Halt, Stop, Work};
@@ -74,11 +74,13 @@ impl<'a> Driver<'a> {
     }
 
     fn take_turns(&mut self, mut schedule: Schedule) -> Result<Finding, Stop> {
+        let mut short = Vec::new();
         while let Some((engine, share)) = schedule.next_turn() {
             let name = engine.name;
             match self.give_turn(engine, share) {
                 Err(Halt::Stopped(stop)) if self.can_go_on_after(stop) => {
                     self.shortage = Some(stop);
+                    short.push(name);
                     schedule.step_aside(name);
                 }
                 Err(Halt::Stopped(stop)) => return Err(stop),
@@ -111,10 +113,16 @@ impl<'a> Driver<'a> {
                     let Candidate { steps, optimal, .. } = candidate;
                     return Ok(Finding::Solution { steps, optimal });
                 }
+                if short.contains(&BreadthFirst::NAME) {
+                    break;
+                }
                 self.task.budget.resume();
                 self.keep(Candidate { falls_short: true, ..candidate });
                 schedule.leave_to_exact_search();
             }
+        }
+        if let Some(name) = short.last() {
+            self.task.budget.begin(name);
         }
         self.shortage.map_or(Ok(Finding::Nothing), Err)
     }

@@ -75,8 +75,8 @@ const GROWTH: u64 = 3;
 /// Guided search takes the most memory, so its turns stop growing before they crowd out the others.
 const MOST_GUIDED: u64 = 8000 * MS;
 /// Construction needs little memory and never gives up, so after a want of memory the rounds are
-/// numbered: they go on to this many times the shares given until then, and at least to the second.
-const PATIENCE: (u64, u64) = (4, 1000 * MS);
+/// numbered: they go on to this many times the shares given until then.
+const PATIENCE: u64 = 4;
 /// Up to this many cells, exact search may well see every position.
 const SMALL: u64 = 48;
 /// Up to this many cells, search finds shorter solutions than construction, and often as soon.
@@ -297,7 +297,10 @@ impl<'p> Schedule<'p> {
     /// Takes out an engine that has run short of memory.
     pub fn step_aside(&mut self, name: &str) {
         self.retire(name);
-        self.most_given = self.given.saturating_mul(PATIENCE.0).max(PATIENCE.1);
+        // On a small board, construction succeeds at once or hardly ever.
+        let is_small = self.puzzle.inner_floor_and_holes().0 as u64 <= SMALL;
+        let least = if is_small { 500 * MS } else { 10_000 * MS };
+        self.most_given = self.given.saturating_mul(PATIENCE).max(least);
     }
 
     pub fn next_turn(&mut self) -> Option<Slot> {
