@@ -4,7 +4,7 @@ import io
 import pickle
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import slide
@@ -173,7 +173,9 @@ def test_any_file_gives_a_board_or_a_format_error(save, data):
     path = save(data)
     try:
         loaded = load_either(path)[0]
-        outcome = board_file_text(loaded.start if isinstance(loaded, slide.Puzzle) else loaded)
+        board = loaded.start if isinstance(loaded, slide.Puzzle) else loaded
+        assume(not board.walls)  # A drawing may have walls, which a board file cannot hold.
+        outcome = board_file_text(board)
     except FormatError as error:
         outcome = str(error)
     assert outcome.startswith(str(path)) or slide.read_board(save(outcome)).height >= 1

@@ -6,7 +6,7 @@ import sys
 import threading
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 import rules
@@ -101,7 +101,7 @@ def test_plain_puzzles_are_as_asked_for(solvable, data):
     ],
 )
 def test_each_feature_can_be_turned_on(option, has_it):
-    quick = settings(phases=["generate"])
+    quick = settings(phases=[Phase.generate])
     assert has_it(find(testing.boards(max_height=3, **{option: True}), has_it, settings=quick))
 
 
