@@ -111,7 +111,7 @@ pub(super) struct Supply {
 impl Supply {
     pub fn new() -> Self {
         let ulimits = Ulimits::now();
-        let stride = ALWAYS_FREE.min(less_margin(ulimits.least()) / 16).into();
+        let stride = ALWAYS_FREE.min(less_margin(ulimits.least()) / 32).into();
         Self { ulimits, ram: OnceLock::new(), low: 0.into(), stride, refused: false.into() }
     }
 
@@ -150,10 +150,13 @@ impl Supply {
         self.low.store(total, Relaxed);
         let ram = self.ram.get().map_or_else(|| self.ram(), |_| Ram::now());
         let ceiling = self.ceiling(threads());
-        let room = ram.most.min(Ulimits::now().least()).saturating_sub(RESERVE);
+        let under_ulimit = Ulimits::now().least();
+        let room = ram.most.min(under_ulimit).saturating_sub(RESERVE);
         let room = room.saturating_sub(ceiling.min(self.ram().free) / 32);
         let left = room.min(ceiling.saturating_sub(used)).checked_sub(total - used);
-        self.stride.store(left.map_or(0, |left| LONGEST_STRIDE.min(left / 4)), Relaxed);
+        // Another thread may take nearly all of the room in one allocation.
+        let longest = LONGEST_STRIDE.min(under_ulimit / 32);
+        self.stride.store(left.map_or(0, |left| longest.min(left / 4)), Relaxed);
         self.refused.fetch_or(left.is_none(), Relaxed);
         left.is_some()
     }
