@@ -169,3 +169,18 @@ def test_a_late_letter_of_windows_1252_is_read(read):
 def test_the_core_packs_only_what_is_plain(odd):
     assert _core.pack_lines(f"\n0,1;\t20 255 # x\n0 0 0 {odd}\n") == (bytes([0, 1, 20, 255]), 17)
     assert _core.pack_lists(f"[ 0,1 ,\n20,255] ,[0,0,0,{odd}],") == (bytes([0, 1, 20, 255]), 17)
+
+
+@pytest.mark.parametrize("space", "\x0b\x0c\x1c\u1680")
+@pytest.mark.parametrize("document", [[], RESULT])
+def test_a_space_that_json_lacks_is_bad_input(read, space, document):
+    with pytest.raises(FormatError, match="line 2: this is not valid JSON"):
+        read(f"\n{space}{json.dumps(document)}")
+
+
+@pytest.mark.usefixtures("_small_parts")
+def test_an_end_of_file_mark_is_dropped_only_at_the_end(read):
+    for margin in range(64):
+        assert read(" " * margin + "0 0 0 1\r\n\x1a") == Read(bytes([0, 0, 0, 1]))
+        with pytest.raises(FormatError):
+            read(" " * margin + "0 0 0 1\x1a0\n")

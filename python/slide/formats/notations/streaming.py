@@ -39,7 +39,8 @@ def text_in_parts(path: StrPath) -> Generator[str, None, None]:
         for part in _decoded(name, chain([head], chunks), encoding):
             require_text(name, text := held + part)
             # A line end may be \r\n or \r\r\n, and must be tidied in one piece.
-            cut = max(len(text.rstrip("\r")), len(text) - 2)
+            # DOS's end-of-file mark waits too, since it may be dropped only at the very end.
+            cut = max(len(text.rstrip("\r\x1a")), len(text) - 3)
             held = text[cut:]
             yield with_line_feeds(text[:cut])
         yield with_line_feeds(held)

@@ -125,7 +125,8 @@ class JsonStream:
         If a batch's only value is UNREAD, the caller must read it. `pack` may make a batch of the
         items that a text opens with, and tells how much it took, up to and with a comma.
         """
-        opener = self.peek()
+        if (opener := self.peek()) not in _CLOSERS:
+            raise self._invalid("Expecting value")
         closer = _CLOSERS[opener]
         self._at += 1
         self._depth += 1
