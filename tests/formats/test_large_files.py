@@ -80,3 +80,10 @@ def test_json_is_read_as_written_within_its_strings(mark):
         for puzzle in slide.parse(text), slide.parse(slide.to_text(slide.parse(text), "json")):
             assert [piece.name for piece in puzzle.start.pieces] == [one, two, "a b", "ab"]
             assert (puzzle, puzzle.name) == (slide.parse(json.dumps(document)), f"x{mark}y")
+
+
+@pytest.mark.parametrize("mark", "\u200b\u200e\u200f\u2060\ufeff")
+@pytest.mark.parametrize("rows", ['"~A.", "~B."', '"A~.", "B."', '"A.~", "B~~."'])
+def test_an_unseen_mark_in_a_pasted_row_is_no_piece(mark, rows):
+    text = f'{{"start": [{rows}], "goal": ["~.A", "~B."]}}'
+    assert slide.parse(text.replace("~", mark)) == slide.parse(text.replace("~", ""))

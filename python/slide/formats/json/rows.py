@@ -9,8 +9,10 @@ from typing import Any, TypeGuard
 from slide.errors import FormatError
 from slide.formats.json.values import Value
 from slide.formats.unwrap.counting import counts_up
+from slide.formats.unwrap.decoding import UNSEEN
 from slide.formats.unwrap.grid import Grid
 from slide.formats.unwrap.rows import characters
+from slide.formats.unwrap.scanning import replaced
 from slide.formats.unwrap.sides import Side, size_from
 from slide.messages import Text
 from slide.model.pieces import MAX_SIDE
@@ -106,12 +108,15 @@ def locating(board: Value) -> Iterator[None]:
 
 
 def _cells(texts: Sequence[str]) -> Sequence[Sequence[str]]:
-    """Any code point is a piece, unless the rows are also even with accents joined to letters."""
+    """Any code point is a piece, unless the rows are even without unseen marks or lone accents."""
     if all(map(str.isascii, texts)):
         return texts
-    joined = [characters(text) for text in texts]
-    if len(set(map(len, joined))) == 1 and list(map(len, joined)) != list(map(len, texts)):
-        return joined
+    for rows in [replaced(text, UNSEEN) for text in texts], texts:
+        joined = [characters(text) for text in rows]
+        if len(set(map(len, joined))) == 1 and list(map(len, joined)) != list(map(len, texts)):
+            return joined
+        if rows != texts and len(set(map(len, rows))) == 1:
+            return rows
     return texts
 
 

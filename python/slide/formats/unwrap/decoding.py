@@ -22,8 +22,9 @@ _MARKS = {
 _LEGACY = ("cp1252", "gb2312", "big5", "cp932", "cp949", "gbk", "latin-1")
 _CONFIDENT = 0.2
 _GUESSED_FROM = 2**16
+UNSEEN = dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", "")
 _PLAIN = {
-    **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", ""),
+    **UNSEEN,
     **dict.fromkeys("\x85\u2028\u2029", "\n"),
     **dict.fromkeys(["\xa0", *map(chr, range(0x2000, 0x200B)), *"\u202f\u205f\u3000"], " "),
 }
