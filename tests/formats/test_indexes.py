@@ -135,3 +135,8 @@ def test_the_release_s_lines_for_empty_rows_do_not_stop_a_resume(run):
         assert "cannot resume" not in run("batch index -o out --threads 1").err
         names = [json.loads(line)["name"] for line in Path("out").read_text().splitlines()]
         assert names == ["two", None, "# two", None][: max(len(old), 3)]
+
+
+def test_a_faulty_row_that_was_sorted_above_the_heading_is_no_title():
+    text = "Sorted\nabsent,\n,\nabsent,two\ntwo,\nboard,goal\ntwo,\n"
+    assert outcomes(text) == [2, 4, "two", "two"]

@@ -45,14 +45,16 @@ def by_line(lines: Iterable[Item | None], folder: str) -> Items:
                 yield line
         return
     table = heading.table
-    for line in taken[: heading.start]:
-        if SKIPPED.match(line.text):
-            continue
-        # Sorting a table moves its heading down, and what then stands above it is no title.
+    above = [line for line in taken[: heading.start] if not SKIPPED.match(line.text)]
+    # Sorting a table moves its heading down, and what then stands above it is no title.
+    is_sorted = any(table.names_a_file(line.text) for line in above)
+    for line in above:
         if table.names_a_file(line.text):
             yield line._replace(table=table)
         elif _is_puzzle(line):
             yield line
+        elif is_sorted and table.delimiter in line.text and table.is_row(line.text):
+            yield line._replace(table=table)
     for row in _records(chain(taken[heading.end :], lines), table):
         if row is None or row.fault or table.is_row(row.text):
             yield row and row._replace(table=table)
