@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -246,3 +247,11 @@ def test_a_line_ends_only_at_a_line_feed_and_its_keys_come_back_unchanged(run):
         assert [(it["name"], it["status"], it["input"]) for it in found] == [
             (odd, "solved", {odd: [odd]})
         ] * 2
+
+
+@pytest.mark.parametrize("letter", "e\xe9\u7532\U0001f600")
+def test_what_is_given_back_is_what_was_counted(letter):
+    (job,) = jobs_in([letter * 1000], False)
+    counted = job.size
+    pickle.dumps(job)
+    assert job.size == counted > 1000

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pickle
-import sys
 from typing import Any, NamedTuple
 
 from slide.batch.results import BatchResult
@@ -23,6 +22,8 @@ from slide.support.text import printable
 # Of a job's own objects, and of a piece's.
 _JOB_BYTES = 400
 _PIECE_BYTES = 150
+# A text beyond ASCII is also kept as UTF-8 once it has been sent.
+_WIDE_CHARACTER_BYTES = 4
 
 
 class Entry(NamedTuple):
@@ -54,8 +55,9 @@ class Job(NamedTuple):
 
     @property
     def size(self) -> int:
-        """Roughly its bytes."""
-        size = _JOB_BYTES + sys.getsizeof(self.item.text)
+        """Roughly its bytes. Not by `getsizeof`, which grows when a text is pickled."""
+        text = self.item.text
+        size = _JOB_BYTES + len(text) * (1 if text.isascii() else _WIDE_CHARACTER_BYTES)
         if not isinstance(self.given, Entry):
             return size + len(self.given or b"")
         if not isinstance(puzzle := self.given.puzzle, Puzzle):
