@@ -32,7 +32,7 @@ pub use engine::{Switches, breadth_first::Strategy};
 pub use explore::{DesignOptions, DistanceTable, Stencil, Unfinished, scramble};
 pub use model::{
     Advice, Fault, InvalidPuzzle, KindSpec, Length, Metric, Point, Puzzle, PuzzleSpec, Reason,
-    Replay, Replayer, Rule, Slide, legal_slides, replay,
+    Replay, Replayer, Rule, Slide, legal_slides,
 };
 pub use portfolio::{Failure, Options, Outcome, Stopped, Verdict, engine_names, solve};
 pub use runtime::{

@@ -39,6 +39,7 @@ pub struct Replay {
 }
 
 /// Plays the slides from the start, cell by cell.
+#[cfg(test)]
 pub fn replay(puzzle: &Puzzle, slides: impl IntoIterator<Item = Slide>) -> Replay {
     let mut replayer = Replayer::new(puzzle);
     let fault = (0..).zip(slides).find_map(|(index, it)| Some((index, replayer.play(it).err()?)));

@@ -9,7 +9,7 @@ use super::stand_ins::StandIns;
 use crate::engine::{Engine, Task, Turn, breadth_first::BreadthFirst};
 use crate::heuristic::lower_bound;
 use crate::model::{Finding, Metric, Step};
-use crate::runtime::{Claim, Halt, Stop, Work};
+use crate::runtime::{Claim, Halt, Stop, UNBOUNDED, Work};
 use crate::shorten::{is_worth_shortening, shorten};
 
 pub struct Driver<'a> {
@@ -144,6 +144,10 @@ impl<'a> Driver<'a> {
         budget.check_cancel()?;
         if !self.tried.contains(&name) {
             self.tried.push(name);
+        }
+        // It could not try again, since a checkpoint is resumed only once. Nor would any other go on.
+        if name == BreadthFirst::NAME && share == UNBOUNDED {
+            self.started.clear();
         }
         loop {
             let turn =

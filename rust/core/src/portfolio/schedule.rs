@@ -275,7 +275,8 @@ impl<'p> Schedule<'p> {
 
     #[cfg(test)]
     pub fn scripted(puzzle: &'p Puzzle, round: &[(&'static str, Start)]) -> Self {
-        let slot = |&(name, start)| (Row { name, start, ..EXACT }, MS);
+        let share = |name| if name == EXACT.name { UNBOUNDED } else { MS };
+        let slot = |&(name, start)| (Row { name, start, ..EXACT }, share(name));
         Self::of(puzzle, Vec::new(), round.iter().map(slot).collect())
     }
 

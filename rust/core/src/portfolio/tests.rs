@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::engine::Turn;
+use crate::engine::{Engine, Turn, breadth_first::BreadthFirst};
 use crate::model::testing::{drawn, walked};
 use crate::model::{Direction, Step, join_steps, replay};
 use crate::runtime::Halt;
@@ -76,6 +76,15 @@ fn an_engine_short_of_memory_steps_aside() {
 #[test]
 fn an_engine_that_is_crowded_out_gets_the_memory_of_the_others() {
     assert_eq!(ending(&[HOARDER, LARGE_SOLVER], Options::default()), Ok((2, true)));
+}
+
+#[test]
+fn exact_search_without_a_bound_is_begun_once_and_with_all_the_memory() {
+    let exact: Script = (BreadthFirst::NAME, |task| {
+        assert_eq!(task.lower_bound.replace(1), 0, "a second start would lose the checkpoint");
+        keeping(task, 50, detour)
+    });
+    assert_eq!(ending(&[HOARDER, exact], Options::default()), Ok((2, true)));
 }
 
 #[test]
