@@ -1,5 +1,6 @@
 """The budget that Python code and the core share."""
 
+import contextvars
 import itertools
 import threading
 import time
@@ -110,3 +111,20 @@ def test_the_token_reaches_python_and_the_core():
 def test_running_out_is_a_stop():
     with pytest.raises(LimitReached, match="out_of_memory"), Budget().kept():
         bytes(itertools.repeat(0, 1 << 62))
+
+
+def test_what_a_callback_leaves_for_later_or_for_another_thread_has_no_budget():
+    event, results = threading.Event(), []
+
+    def work():
+        budget.check()
+        results.append(slide.search(slide.load("dads")).status)
+
+    event.set()
+    with Budget(cancel=event).kept():
+        later = contextvars.copy_context()
+        thread = threading.Thread(target=contextvars.copy_context().run, args=[work])
+        thread.start()
+        thread.join()
+    later.run(work)
+    assert results == ["solved", "solved"]

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from slide import _core
@@ -17,6 +16,7 @@ from slide.model.puzzle import Puzzle
 from slide.model.result import Result, stopped
 from slide.solving.options import BatchOptions
 from slide.solving.solver import result_of
+from slide.solving.stops import without_advice
 from slide.support import budget
 from slide.support.budget import Budget, LimitReached
 
@@ -105,9 +105,10 @@ def solve_chunk(
         if deadline.was_set:
             break
         if isinstance(result := entry.puzzle, Result) and isinstance(result._message, Stop):
-            if result._message.cause == "memory_limit" and not share.exclusive:
+            limit = share.memory if result._message.cause == "memory_limit" else None
+            if limit is not None and not share.exclusive:
                 break
-            entry = entry._replace(puzzle=_for_a_batch(result, result._message, share))
+            entry = entry._replace(puzzle=without_advice(result, "work_dir", limit=limit))
         items.append(plan.encode(job, entry.answer(plan.audience)))
         size += size_of(items[-1])
         ended = time.perf_counter()
@@ -143,7 +144,7 @@ def _solved(
             with budget.lent(options) as left:
                 outcome = engine.search(**left)
     except (LimitReached, MemoryError) as error:
-        stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
+        stop = Stop.at(error)
     if entry is not None and outcome is not None:
         return entry._replace(puzzle=result_of(outcome, None, options["optimal"]))
     result = stopped(stop, seconds=time.perf_counter() - began)
@@ -159,17 +160,3 @@ def _reading(grew: Callable[[int], None]) -> Iterator[None]:
             yield
     finally:
         grew(_core.resident_bytes() - before)
-
-
-def _for_a_batch(result: Result, stop: Stop, share: Share) -> Result:
-    """It names the whole memory limit, and gives no advice to use a work folder."""
-    limit = share.memory if stop.cause == "memory_limit" else stop.limit
-    advice = tuple(it for it in stop.advice if it != "work_dir")
-    return Result(
-        status=result.status,
-        reason=replace(stop, limit=limit, advice=advice),
-        engine=result.engine,
-        states=result.states,
-        seconds=result.seconds,
-        lower_bound=result.lower_bound,
-    )

@@ -61,7 +61,7 @@ class DesignOutput(contextlib.ExitStack):
                 )
         else:
             self._unwritten = file
-            paths.write(file, _then_unlimited(json_lines(draft)))
+            paths.write(file, budget.then_lifted(json_lines(draft)))
 
     def picture(self, draft: Draft, file: str, theme: Theme | None, as_json: bool) -> None:
         self._draft, self._unwritten = draft, file
@@ -113,12 +113,6 @@ class DesignOutput(contextlib.ExitStack):
         """Its live line would be mixed up with other text on the terminal."""
         self._display = None
         self.close()
-
-
-def _then_unlimited(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """Or a stop could come just as the file is put in place, and say that it was not."""
-    yield from chunks
-    budget.lift()
 
 
 def _in_parts(chunks: Iterable[bytes], stream: IO[Any]) -> Iterable[bytes]:

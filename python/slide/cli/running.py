@@ -108,8 +108,7 @@ def _status_of(command: click.Command, name: str) -> int:
         streams.err(f"Error: {printable(str(error))}")
         return Status.BAD_INPUT
     except (LimitReached, MemoryError) as error:
-        stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
-        streams.finish(printable(f"Stopped: {stop.words('command')}."))
+        streams.finish(printable(f"Stopped: {Stop.at(error).words('command')}."))
         return Status.STOPPED
     except OSError as error:
         where = "" if error.filename is None else f"{error.filename}: "

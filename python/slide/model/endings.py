@@ -65,7 +65,9 @@ class Stop(Message):
     needed: int | None = None
 
     @classmethod
-    def at(cls, reached: LimitReached) -> "Stop":
+    def at(cls, reached: LimitReached | MemoryError) -> "Stop":
+        if isinstance(reached, MemoryError):
+            return cls("out_of_memory")
         return cls(reached.cause, reached.limit, doing=reached.doing, needed=reached.needed)
 
     def words(self, audience: Audience) -> str:

@@ -30,14 +30,18 @@ def within(options: Mapping[str, Any]) -> Iterator[None]:
         raise SearchStopped(stopped(Stop.at(reached), seconds=time.monotonic() - began)) from None
 
 
-def without_advice(result: Result, *useless: Advice) -> Result:
-    """The result, without advice such as to use a work folder, which a check lacks."""
+def without_advice(result: Result, *useless: Advice, limit: float | None = None) -> Result:
+    """The result, without advice such as to use a work folder, which a batch and a check lack.
+
+    `limit` is the one to name, if the search was given only a part of it.
+    """
     stop = result._message
     if not isinstance(stop, Stop):
         return result
+    advice = tuple(it for it in stop.advice if it not in useless)
     return Result(
         status=result.status,
-        reason=replace(stop, advice=tuple(it for it in stop.advice if it not in useless)),
+        reason=replace(stop, advice=advice, limit=stop.limit if limit is None else limit),
         engine=result.engine,
         states=result.states,
         seconds=result.seconds,

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import contextlib
 import math
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 from slide import _core
 from slide.support.alarm import Alarm
@@ -22,6 +23,8 @@ _FREE_BYTES = 8 << 20
 # An answer that comes at the last moment gets so long to be written.
 _SECONDS_TO_ANSWER = 0.4
 
+_T = TypeVar("_T")
+
 
 class Event(Protocol):
     def is_set(self) -> bool: ...
@@ -30,7 +33,8 @@ class Event(Protocol):
 class LimitReached(BaseException):
     """Like KeyboardInterrupt, it can arise anywhere, and must not be taken for bad input.
 
-    It never reaches a user's code. `needed` is the size of what was refused at once.
+    The call that keeps the budget turns it into a stop. `needed` is the size of what was refused
+    at once.
     """
 
     def __init__(
@@ -66,13 +70,15 @@ class Budget:
     @contextlib.contextmanager
     def kept(self) -> Iterator[None]:
         """Makes this the budget of the code inside, which has to call `check`."""
-        token = _current.set(self)
+        by_thread = {threading.get_ident(): self}
+        token = _by_thread.set(by_thread)
         try:
             yield
         except MemoryError:
             raise LimitReached("out_of_memory") from None
         finally:
-            _current.reset(token)
+            by_thread.clear()
+            _by_thread.reset(token)
 
     @contextlib.contextmanager
     def enforced(self) -> Iterator[None]:
@@ -132,22 +138,28 @@ class Budget:
                 self._spared_until = time.monotonic() + _SECONDS_TO_ANSWER
 
 
-_current: ContextVar[Budget | None] = ContextVar("budget", default=None)
+# What a callback hands to an event loop gets a copy of the context. It must not get the budget.
+_by_thread: ContextVar[dict[int, Budget] | None] = ContextVar("budget", default=None)
+
+
+def _current() -> Budget | None:
+    by_thread = _by_thread.get()
+    return by_thread.get(threading.get_ident()) if by_thread else None
 
 
 def is_kept() -> bool:
-    return _current.get() is not None
+    return _current() is not None
 
 
 def check() -> None:
     """Raises LimitReached if the budget, if there is one, is used up."""
-    if budget := _current.get():
+    if budget := _current():
         budget.check()
 
 
 def check_between_parts() -> None:
     """As `check`, and the alarm holds off for a moment, so that output ends with a whole part."""
-    if budget := _current.get():
+    if budget := _current():
         budget.check()
         if budget._alarm:
             budget._alarm.snooze(_FREE_SECONDS)
@@ -155,33 +167,39 @@ def check_between_parts() -> None:
 
 def allow_an_answer() -> None:
     """After a stop, gives a moment more to tell what is known."""
-    if budget := _current.get():
+    if budget := _current():
         budget._spared_until = time.monotonic() + _SECONDS_TO_ANSWER
 
 
 def lift() -> None:
     """Ends the limits, once all that is left is a few words, which must not be lost."""
-    if budget := _current.get():
+    if budget := _current():
         budget._time_limit, budget._baseline = math.inf, None
+
+
+def then_lifted(chunks: Iterable[_T]) -> Iterator[_T]:
+    """So that a file that was written in time is not given up while the disk catches up."""
+    yield from chunks
+    lift()
 
 
 def require(size: int) -> None:
     """Refuses at once what will take so many bytes more, if they would not fit."""
-    budget = _current.get()
+    budget = _current()
     if budget and size > _FREE_BYTES:
         budget._fit(budget._bytes_held(), size)
 
 
 def lent(options: dict[str, Any]) -> contextlib.AbstractContextManager[dict[str, Any]]:
     """Goes around a call of the core, and gives its options, cut down to what is left."""
-    budget = _current.get()
+    budget = _current()
     return contextlib.nullcontext(options) if budget is None else budget._lent(options)
 
 
 @contextlib.contextmanager
 def uncounted() -> Iterator[None]:
     """For what is no part of the work: loading a library, or waiting for a person to type."""
-    budget = _current.get()
+    budget = _current()
     if budget is None:
         yield
         return

@@ -76,15 +76,15 @@ def command(
     try:
         puzzle = options.load_puzzle(source, goal, reading)
         ending = _judged(puzzle, solution, unsolvable, searching)
-    except LimitReached as reached:
+    except (LimitReached, MemoryError) as reached:
         ending = _Ending(Status.STOPPED, f"Undecided: {Stop.at(reached).words('command')}.")
     # So that no stop follows the verdict.
-    with budget.uncounted():
-        streams.out(printable(ending.line))
-        if ending.drawing:
-            streams.out(ending.drawing)
-        if ending.note:
-            streams.note(ending.note)
+    budget.lift()
+    streams.out(printable(ending.line))
+    if ending.drawing:
+        streams.out(ending.drawing)
+    if ending.note:
+        streams.note(ending.note)
     return ending.status
 
 

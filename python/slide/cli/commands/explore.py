@@ -92,8 +92,7 @@ def command(
         return Status.STOPPED
     except (LimitReached, MemoryError) as error:
         budget.lift()
-        stop = Stop.at(error) if isinstance(error, LimitReached) else Stop("out_of_memory")
-        ending = {"reason": stop.words("command"), "seconds": time.monotonic() - began}
+        ending = {"reason": Stop.at(error).words("command"), "seconds": time.monotonic() - began}
         answer |= {"status": "stopped", **ending}
         raise
     finally:

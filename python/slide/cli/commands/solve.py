@@ -2,7 +2,6 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
 
 import click
 
@@ -80,7 +79,7 @@ def command(
         with ProgressDisplay() as display:
             searching["progress"] = display
             result = search(puzzle, **searching)
-    except LimitReached as reached:
+    except (LimitReached, MemoryError) as reached:
         if as_json:
             _write_stop(stopped(Stop.at(reached), seconds=time.monotonic() - began), file)
         raise
@@ -103,7 +102,7 @@ def command(
             if picture:
                 pictures.write(picture, result, theme)
             else:
-                paths.write(file, _then_unlimited(answer.file_content()))
+                paths.write(file, budget.then_lifted(answer.file_content()))
         except (Failure, LimitReached) as error:
             # The search may have taken hours.
             if picture or isinstance(error, Failure):
@@ -114,13 +113,9 @@ def command(
             answer.print_beside_picture()
         else:
             answer.print_summary()
-    return answer.status
-
-
-def _then_unlimited(chunks: Iterable[str | bytes]) -> Iterator[str | bytes]:
-    """A file that was written in time is not given up while the disk catches up."""
-    yield from chunks
+    # Freeing a large puzzle takes time, and no stop may follow the answer.
     budget.lift()
+    return answer.status
 
 
 def _write_stop(result: Result, file: str | None) -> None:
