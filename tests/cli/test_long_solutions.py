@@ -84,7 +84,7 @@ def test_a_batch_line_stays_packed_until_it_is_written():
     job = type("Job", (), {"item": type("Item", (), {"text": "puzzle"})})
     answers = [BatchResult("a", {"b": 1}, circling(count)) for count in (12, 24_000, 0)]
     lines = [output.LineFormat("").line(job, answer)[1] for answer in answers]
-    assert lines[1].slides is answers[1].result._slides
+    assert lines[1].result.slides is answers[1].result._slides
     written = list(map(json.loads, b"".join(output.in_chunks(lines)).splitlines()))
     assert written == [{"digest": written[0]["digest"], **it.to_dict()} for it in answers]
 
