@@ -11,8 +11,10 @@ from hypothesis import HealthCheck, settings
 
 from slide.cli import main
 
-# A shell starts background jobs with Ctrl-C ignored, and the tests' children would inherit that.
+# A background job ignores Ctrl-C, and nohup a hang-up. The tests' children would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if os.name == "posix":
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 settings.register_profile(
     "repeatable",

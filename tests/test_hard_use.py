@@ -285,6 +285,11 @@ def test_a_byte_of_memory_stops_every_command(run, out, line):
     assert "memory limit of 1 byte" in printed + err
 
 
+def is_solved(puzzle, **limits):
+    """Without `optimal`, a method that steps aside may change the solution."""
+    return slide.check(puzzle, slide.solve(puzzle, **limits)).valid
+
+
 def length_on_disk(**limits):
     with tempfile.TemporaryDirectory() as folder:
         return len(slide.solve(DADS, optimal="straight", work_dir=folder, **limits))
@@ -293,11 +298,11 @@ def length_on_disk(**limits):
 @pytest.mark.parametrize(
     "ask",
     [
-        partial(slide.solve, DADS),
+        partial(is_solved, DADS),
         partial(slide.solve, DADS, optimal="steps", threads=3),
-        partial(slide.solve, BoardComboGenerator(16, 16, 90, 2, 1, 4, "", seed=1).generate()),
+        partial(is_solved, BoardComboGenerator(16, 16, 90, 2, 1, 4, "", seed=1).generate()),
         length_on_disk,
-        partial(slide.grade, DADS, None),
+        lambda **limits: slide.grade(DADS, None, **limits).valid,
         lambda **limits: slide.explore(DADS, **limits).histogram,
         partial(slide.design, DADS, length=5, seed=1),
     ],

@@ -24,6 +24,10 @@ def refusals_as_memory_errors() -> Iterator[None]:
         if not is_unmapped or _core.spare_bytes() > _LARGEST_LIBRARY:
             raise
         raise MemoryError from error
+    except RuntimeError as error:
+        if "can't start new thread" not in str(error) or _core.spare_bytes() > _LARGEST_LIBRARY:
+            raise
+        raise MemoryError from error
     except SystemError as error:
         # CPython loses a MemoryError that it has no memory to raise.
         if _core.spare_bytes():

@@ -104,6 +104,12 @@ def test_a_library_that_cannot_be_mapped_is_a_stop(tmp_path):
 
 
 @linux_only
+def test_a_thread_that_cannot_start_is_a_stop(long):
+    [(status, said)] = with_room("AS", [(3, f"command('batch {long}')")])
+    assert (status, "the system has no more memory" in said) == (3, True)
+
+
+@linux_only
 def test_a_search_heeds_memory_that_is_taken_after_it_began(long):
     [(reason, least_room)] = with_room("AS", [(100, f"search_beside_a_hoard({long!r})")])
     assert reason.startswith("the system has no more memory")

@@ -6,7 +6,7 @@ use super::OwnedSpace;
 use crate::algorithms::{KeyIndex, KeyTable};
 use crate::model::Metric;
 use crate::runtime::{Budget, Claim, Halt, Stop};
-use crate::space::Space;
+use crate::space::{self, Space};
 
 /// The system takes a tenth of a second to take a gigabyte back.
 const WORDS_TO_FREE_ASIDE: usize = 1 << 24;
@@ -41,7 +41,7 @@ impl<'a> LayeredSearch<'a> {
     pub(super) fn new(owned: &'a OwnedSpace, budget: &'a Budget) -> Result<Self, Stop> {
         let space = owned.space();
         let (index, claim) = (KeyIndex::new(space.key_words(), budget), budget.claim());
-        claim.add(space.expander_bytes())?;
+        claim.add(space::bytes_for(owned.puzzle()) + space.expander_bytes())?;
         Ok(Self {
             space,
             budget,
