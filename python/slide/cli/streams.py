@@ -3,9 +3,10 @@
 import contextlib
 import errno
 import io
+import itertools
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
 from slide.messages import Text, worded
@@ -13,7 +14,7 @@ from slide.support import budget
 from slide.support.alarm import Alarm
 from slide.support.text import printable
 
-_PATIENCE = 0.05
+_MOST_RINGS = 5
 
 
 def prepare() -> None:
@@ -32,14 +33,21 @@ def finish(last_words: str | None = None) -> None:
     """
     for stream, line in (sys.stdout, None), (sys.stderr, last_words):
         try:
-            with Alarm(_give_up, _PATIENCE) if last_words else contextlib.nullcontext():
+            with Alarm(_impatient()) if last_words else contextlib.nullcontext():
                 _print(line or (), stream)
         except OSError:
             _discard(stream)
 
 
-def _give_up() -> None:
-    raise TimeoutError
+def _impatient() -> Callable[[], None]:
+    """Counts the alarm's rings and not the time, in which the process may not have run at all."""
+    rings = itertools.count(1)
+
+    def ring() -> None:
+        if next(rings) >= _MOST_RINGS:
+            raise TimeoutError
+
+    return ring
 
 
 def is_standard_output(path: str) -> bool:

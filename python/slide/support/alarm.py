@@ -16,9 +16,9 @@ _SECONDS_TO_UNWIND = 1.0
 class Alarm:
     """A context manager, for the main thread only."""
 
-    def __init__(self, function: Callable[[], None], delay: float = 0.0) -> None:
+    def __init__(self, function: Callable[[], None]) -> None:
         self._function = function
-        self._quiet_until = time.monotonic() + delay
+        self._quiet_until = 0.0
         self._is_on = False
 
     def __enter__(self) -> None:
