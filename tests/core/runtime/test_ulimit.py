@@ -104,6 +104,13 @@ def test_a_library_that_cannot_be_mapped_is_a_stop(tmp_path):
 
 
 @linux_only
+@each_ulimit
+def test_numpy_does_not_end_the_process_as_it_loads(resource, tmp_path):
+    job = f"command('explore dads --numpy {tmp_path}/a.npz')[0]"
+    assert with_room(resource, [(size, job) for size in (20, 60, 90, 150)]) == [3, 3, 3, 0]
+
+
+@linux_only
 def test_a_thread_that_cannot_start_is_a_stop(long):
     [(status, said)] = with_room("AS", [(3, f"command('batch {long}')")])
     assert (status, "the system has no more memory" in said) == (3, True)

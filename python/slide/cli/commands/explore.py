@@ -9,6 +9,7 @@ from importlib import import_module
 
 import click
 
+from slide import _core
 from slide.cli import options, paths, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
@@ -28,6 +29,7 @@ from slide.support.extras import needs
 from slide.support.files import require_room
 from slide.support.text import counted
 
+_NUMPY_BYTES = 128 << 20
 _COUNTS = "states", "goals", "distance", "max_distance", "hardest", "histogram"
 
 
@@ -109,6 +111,10 @@ def _prepare(files: dict[str, str], source: str, goal: str | None) -> None:
         if paths.output_file(path, source, goal, option) is None:
             raise Failure(Status.BAD_INPUT, f"{option} needs a file, not standard output")
     if "--numpy" in files:
+        # NumPy's OpenBLAS maps memory for each thread as it loads, and exits with 1 if it cannot.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        if _core.spare_bytes() < _NUMPY_BYTES:
+            raise MemoryError
         with needs("numpy", "--numpy"):
             import_module("numpy")
 
