@@ -2,17 +2,21 @@
 
 import operator
 import struct
+from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import Any, Literal, NamedTuple
 
 from slide.model.pieces import MAX_SIDE
+from slide.support import budget
 from slide.support.text import counted, quoted
 
 Metric = Literal["steps", "straight", "moves"]
 METRICS: tuple[Metric, ...] = ("steps", "straight", "moves")
 UNIT: dict[Metric, str] = {"steps": "step", "straight": "straight slide", "moves": "move"}
 _SLIDES_IN_A_PART = 2**13
+# Of a slide, packed and in a list; and of one that differs from all before it.
+_BYTES_LISTED, _BYTES_KNOWN = 12, 150
 
 
 class SolutionMove(NamedTuple):
@@ -51,10 +55,32 @@ def in_units(length: int, metric: Metric) -> str:
     return counted(length, UNIT[metric])
 
 
+def is_short(slides: bytes) -> bool:
+    """Whether they are listed in one go, which no limit needs to interrupt."""
+    return len(slides) <= 4 * _SLIDES_IN_A_PART
+
+
 def unpack(slides: bytes) -> list[SolutionMove]:
     """The moves that the engine packed, four bytes each."""
+    if is_short(slides):
+        return list(each_slide(slides))
+    # A long solution repeats its slides, so equal ones share an object.
+    known: dict[int, SolutionMove] = {}
+    moves: list[SolutionMove] = []
+    numbers = memoryview(slides).cast("I")
+    for start in range(0, len(numbers), _SLIDES_IN_A_PART):
+        budget.check()
+        budget.require(len(numbers) * _BYTES_LISTED + len(known) * _BYTES_KNOWN)
+        part = numbers[start : start + _SLIDES_IN_A_PART].tolist()
+        new = array("I", set(part).difference(known))
+        known.update(zip(new, each_slide(new.tobytes()), strict=True))
+        moves += map(known.__getitem__, part)
+    return moves
+
+
+def each_slide(slides: bytes) -> Iterator[SolutionMove]:
     # Calling tuple.__new__ directly keeps the whole loop in C.
-    return list(map(tuple.__new__, repeat(SolutionMove), struct.iter_unpack("4B", slides)))
+    return map(tuple.__new__, repeat(SolutionMove), struct.iter_unpack("4B", slides))
 
 
 def pack(moves: Iterable[Any] | bytes) -> tuple[bytes, str | None]:

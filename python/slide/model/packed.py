@@ -1,12 +1,11 @@
 """Slides that stay packed, four bytes each, since a solution may have tens of millions."""
 
-import struct
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from itertools import chain
 from typing import overload
 
 from slide import _core
-from slide.model.moves import SolutionMove
+from slide.model.moves import SolutionMove, each_slide
 from slide.support.text import counted
 
 _CHUNK_BYTES = 4 << 14
@@ -35,7 +34,8 @@ class PackedSlides(Sequence[SolutionMove]):
         return len(self._bytes) // 4
 
     def __iter__(self) -> Iterator[SolutionMove]:
-        return map(tuple.__new__, repeat(SolutionMove), struct.iter_unpack("4B", self._bytes))
+        # In parts, between which `list` hears Ctrl-C.
+        return chain.from_iterable(map(each_slide, _chunks(self._bytes)))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, PackedSlides):
@@ -48,5 +48,9 @@ class PackedSlides(Sequence[SolutionMove]):
 
 def as_lines(slides: bytes) -> Iterator[bytes]:
     """`row col to_row to_col` lines, in chunks."""
+    return map(_core.format_slides, _chunks(slides))
+
+
+def _chunks(slides: bytes) -> Iterator[bytes]:
     for start in range(0, len(slides), _CHUNK_BYTES):
-        yield _core.format_slides(slides[start : start + _CHUNK_BYTES])
+        yield slides[start : start + _CHUNK_BYTES]

@@ -94,9 +94,9 @@ class Result(Frozen, Drawn):
     def to_dict(self) -> dict[str, Any]:
         """What `slide solve --json` prints but for `notes`, with any advice worded for Python."""
         slides = self._slides
-        return self._as_dict(
-            None if slides is None else list(map(list, struct.iter_unpack("4B", slides))), "python"
-        )
+        # Not `map`, whose loop in C would not hear Ctrl-C.
+        listed = None if slides is None else [[*it] for it in struct.iter_unpack("4B", slides)]
+        return self._as_dict(listed, "python")
 
     def _reason(self, audience: Audience) -> str | None:
         return self.reason and worded(self._message or self.reason, audience)

@@ -3,11 +3,12 @@
 from slide import _core
 from slide.errors import SearchStopped, WorkDirError
 from slide.model.endings import Stop, Unsolvable
-from slide.model.moves import Length, Metric, SolutionMove
+from slide.model.moves import Length, Metric, SolutionMove, is_short
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
 from slide.model.result import Result
 from slide.solving.options import SearchOptions, for_core
+from slide.solving.stops import within
 from slide.support import budget
 from slide.support.keywords import Unpack, takes
 
@@ -44,7 +45,12 @@ def solve(
 
     Takes the arguments of `search`, and raises `SearchStopped` at a limit.
     """
-    return decided(search(initial, final, partial=partial, **options)).solution
+    result = decided(search(initial, final, partial=partial, **options))
+    if result._slides is None or is_short(result._slides):
+        return result.solution
+    # A solution that was found in time is not given up for the time that it takes to list.
+    with within({**options, "time_limit": None}), budget.doing("listing the solution"):
+        return result.solution
 
 
 class Solver:
