@@ -70,7 +70,18 @@ def test_what_cannot_fit_is_refused_with_its_size(take):
         budget.require(30 * MIB)
         with pytest.raises(LimitReached) as caught, budget.doing("drawing"):
             budget.require(40 * MIB)
-    assert words(caught).startswith("drawing would take 40.0 MiB, and the memory limit is 64.0 MiB")
+    assert words(caught).startswith("drawing would take 40.0 MiB more, and the memory limit is 64")
+
+
+def test_an_answer_gets_a_little_room_after_a_stop_at_the_memory_limit(take):
+    with Budget(memory_limit=16 * MIB).enforced(), budget._current()._silenced():
+        take(40 * MIB)
+        budget.allow_an_answer()
+        take(7 * MIB)
+        budget.check()
+        take(2 * MIB)
+        with pytest.raises(LimitReached, match="memory_limit"):
+            budget.check()
 
 
 @pytest.mark.parametrize(("seconds", "size"), [(500, 0), (0, 40 * MIB - 1)])

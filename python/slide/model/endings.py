@@ -76,7 +76,8 @@ class Stop(Message):
         size = size_in_words(int(limit))
         clauses = [_CAUSES[self.cause].format(seconds=seconds, size=size, fault=self.fault)]
         if self.needed is not None:
-            needs = f"{self.doing or 'it'} would take {size_in_words(self.needed)}"
+            more = " more" if self.needed <= limit else ""
+            needs = f"{self.doing or 'it'} would take {size_in_words(self.needed)}{more}"
             has = "the system can give" if self.cause == "out_of_memory" else "the memory limit is"
             clauses = [f"{needs}, and {has} {size}"]
         elif self.doing:

@@ -166,9 +166,13 @@ def check_between_parts() -> None:
 
 
 def allow_an_answer() -> None:
-    """After a stop, gives a moment more to tell what is known."""
+    """After a stop, gives a moment more, and a little room, to tell what is known."""
     if budget := _current():
         budget._spared_until = time.monotonic() + _SECONDS_TO_ANSWER
+        if budget._baseline is not None:
+            # The process does not shrink when the work that was stopped lets go of its memory.
+            budget._baseline = max(budget._baseline, _core.resident_bytes() - budget._memory())
+            budget._system_gives = None
 
 
 def lift() -> None:
