@@ -152,6 +152,17 @@ def test_reading_a_puzzle_counts_towards_its_limits(monkeypatch, time_limit, mem
     assert "while reading the puzzle" in answer.reason
 
 
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_line_whose_other_keys_do_not_fit_costs_only_its_own_answer(run, tmp_path, place):
+    lines = [corridor(1)]
+    lines.insert(place, {**corridor(2), "key": [{}] * 700_000})
+    (tmp_path / "in").write_text("".join(f"{json.dumps(it)}\n" for it in lines))
+    status, out, _ = run(f"batch '{tmp_path}/in' --memory-limit 16M --threads 1")
+    answers = [json.loads(line) for line in out.splitlines()]
+    heavy, (light,) = answers.pop(place), answers
+    assert (status, heavy["status"], len(heavy["input"]), light["name"]) == (3, "stopped", 0, "#1")
+
+
 @pytest.mark.parametrize("key", ["", "#1"])
 def test_a_file_that_is_read_whole_and_does_not_fit_is_a_stop(run, tmp_path, monkeypatch, key):
     def hoard(*_):

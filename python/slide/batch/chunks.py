@@ -148,7 +148,16 @@ def _solved(
     if entry is not None and outcome is not None:
         return entry._replace(puzzle=result_of(outcome, None, options["optimal"]))
     result = stopped(stop, seconds=time.perf_counter() - began)
-    return entry._replace(puzzle=result) if entry else job.unread(plan.reading, result)
+    if entry:
+        return entry._replace(puzzle=result)
+    # What reading took is free again, though the process has not shrunk.
+    room = _MAX_ANSWER_BYTES if stop.cause == "memory_limit" else options["memory_limit"]
+    try:
+        with nullcontext() if is_small else keep(Budget(None, room)):
+            return job.unread(plan.reading, result)
+    except (LimitReached, MemoryError):
+        # Its other keys may be the very thing that does not fit.
+        return Entry(None, {}, result)
 
 
 @contextmanager

@@ -80,7 +80,7 @@ def items_in(lines: Items, folder: str, options: LoadOptions) -> Items:
 
 def stands_alone(item: Item, options: LoadOptions) -> bool:
     """Is it meant as a whole puzzle? An object is, and so is an index's row, whatever they hold."""
-    if item.table or (_opens_object(item) and _is_known(item, options)):
+    if item.table or (_opens_object(item) and (_is_long_object(item) or _is_known(item, options))):
         return True
     reading = reading_of(item, options)
     return reading is not None and reading.goal is not None
@@ -193,6 +193,13 @@ def _is_one_puzzle(whole: Item, source: Source, lines: list[Item], options: Load
 
 def _opens_object(item: Item) -> bool:
     return item.text.lstrip().startswith("{")
+
+
+def _is_long_object(item: Item) -> bool:
+    """Judged by its braces: decoding it may take twenty times its size, which is for its turn."""
+    text = item.text
+    is_closed = len(text) > _LOOK_AHEAD_BYTES and text[-100:].rstrip().endswith("}")
+    return is_closed and text.count("{") == text.count("}")
 
 
 def _is_known(item: Item, options: LoadOptions) -> bool:
