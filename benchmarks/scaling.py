@@ -81,26 +81,27 @@ def batch_of_lines(folder: Path, scale: int) -> list[str | Path]:
 
 def batch_of_an_index(folder: Path, scale: int) -> list[str | Path]:
     written(folder / "puzzle.json", {**SMALL})
-    rows = (f'puzzle.json,"row {number},\nquoted"\n' for number in range(3000 * scale))
-    return ["batch", written(folder / "index.csv", "board,title\n" + "".join(rows))]
+    rows = (f'puzzle.json,,"row {number},\nquoted"\n' for number in range(3000 * scale))
+    return ["batch", written(folder / "index.csv", "board,goal,title\n" + "".join(rows))]
 
 
-def open_board(folder: Path, names: str, side: int) -> Path:
-    empty = ["." * side] * (side - 1)
-    start, goal = [names.ljust(side, "."), *empty], [*empty, names.rjust(side, ".")]
+def open_board(folder: Path, names: str, height: int, width: int) -> Path:
+    empty = ["." * width] * (height - 1)
+    start, goal = [names.ljust(width, "."), *empty], [*empty, names.rjust(width, ".")]
     return written(folder / "puzzle", {"start": start, "goal": goal, "distinct": names})
 
 
 def exporting(option: str) -> Task:
     def task(folder: Path, scale: int) -> list[str | Path]:
-        puzzle = open_board(folder, "abc", 7 if scale == 1 else 10)
+        # Both boards fit in a word, so the same code explores them.
+        puzzle = open_board(folder, "abcd", 4 if scale == 1 else 7, 5)
         return ["explore", puzzle, "--metric", "steps", option, folder / "export"]
 
     return task
 
 
 def designing(folder: Path, scale: int) -> list[str | Path]:
-    puzzle = open_board(folder, "abc", 8)
+    puzzle = open_board(folder, "abc", 8, 8)
     return ["design", puzzle, "--length", "3", "--count", str(20_000 * scale), "--seed", "1"]
 
 

@@ -15,6 +15,7 @@ from slide.support.text import counted
 LONGEST_HEADING = 10_000
 _DELIMITERS = "\t,;|"
 _OURS = ("board", "puzzle", "goal", "name")
+_JSON_OBJECT = re.compile(r'\{\s*"[^"]*"\s*:')
 # A path may open with two slashes.
 _COMMENT = re.compile(r"\s*(?:;|//(?!\S*/)|#+(?:\s|$)|```\w{0,20}\s*$)")
 
@@ -30,7 +31,9 @@ class Index(NamedTuple):
     def of(heading: str, folder: str, above: str = "") -> Index | None:
         """`above` is the file's first line, in which Excel takes `sep=;` to name the delimiter."""
         heading = heading.replace("\0", "")
-        if len(heading) >= LONGEST_HEADING or "{" in heading or "goal" not in heading.lower():
+        if len(heading) >= LONGEST_HEADING or "goal" not in heading.lower():
+            return None
+        if _JSON_OBJECT.search(heading):
             return None
         named = re.match(r'(?i)"?sep=([^"\n])', above)
         for delimiter in (named[1] if named else "") + _DELIMITERS:
