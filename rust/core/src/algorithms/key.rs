@@ -1,11 +1,16 @@
 //! Keys: positions as runs of machine words. All keys of one search are equally long, and none is
 //! all zeros, so slices of them need no framing and tables need no flags.
 
+use std::hint::black_box;
 use std::ops::Deref;
 
 use hashbrown::HashTable;
 
 use crate::runtime::{Budget, Claim, Stop};
+
+/// A table of fewer words than this stays in the cache by itself.
+const WORDS_IN_CACHE: usize = 1 << 17;
+const WARMED_TOGETHER: usize = 128;
 
 /// The length of a key. Code that is generic over this is compiled apart for the short ones.
 pub trait Width: Copy + Send + Sync {
@@ -95,6 +100,28 @@ impl KeyTable {
             _ => self.numbers.find(hash(key), |&it| self.key(it as usize).iter().eq(key)),
         };
         found.map(|&number| number as usize)
+    }
+
+    /// Reads what `find` will read for these keys, so that it is in the cache by then.
+    ///
+    /// One search waits for three misses in turn. With a loop for each, those of many keys overlap.
+    pub fn warm(&self, keys: &[u64]) {
+        if self.keys.len() < WORDS_IN_CACHE {
+            return;
+        }
+        let (numbers, mut hashes) = (&self.numbers, [0; WARMED_TOGETHER]);
+        for keys in keys.chunks(WARMED_TOGETHER * self.words) {
+            let hashes = &mut hashes[..keys.len() / self.words];
+            hashes.iter_mut().zip(keys.chunks(self.words)).for_each(|(it, key)| *it = hash(key));
+            let home = |&hash: &u64| hash as usize & (numbers.num_buckets() - 1);
+            black_box(hashes.iter().filter_map(|it| numbers.get_bucket(home(it))).count());
+            let mut found = [0; WARMED_TOGETHER];
+            for (number, &hash) in found.iter_mut().zip(&*hashes) {
+                *number = numbers.iter_hash(hash).next().map_or(0, |&it| it as usize);
+            }
+            let found = found[..hashes.len()].iter();
+            black_box(found.fold(0, |all, &number| all ^ self.keys[number * self.words]));
+        }
     }
 }
 

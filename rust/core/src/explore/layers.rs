@@ -104,6 +104,7 @@ impl<'a> LayeredSearch<'a> {
                 expander.expand(&chunk, &mut |batch| {
                     let known = index.len();
                     numbers.clear();
+                    index.warm(batch.keys);
                     for key in batch.keys.chunks_exact(words) {
                         numbers.push(index.insert(key)?);
                     }

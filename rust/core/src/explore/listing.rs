@@ -92,6 +92,7 @@ impl DistanceTable {
                 let (known, end) = (edges.len(), table.len().min(first + parents));
                 expander.expand(&table.keys()[first * words..end * words], &mut |batch| {
                     claim.reserve(&mut edges, batch.keys.len() / words)?;
+                    table.warm(batch.keys);
                     for (index, key) in batch.keys.chunks_exact(words).enumerate() {
                         if let Some(to) = table.find(key).filter(|&to| to > first) {
                             let from = first + (batch.edge)(index).parent;
