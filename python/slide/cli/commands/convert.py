@@ -13,6 +13,7 @@ from slide.formats.registry import REGISTRY, WRITABLE
 from slide.formats.writing import DEFAULT_FORMAT, to_text, to_texts
 from slide.model.board import Board
 from slide.model.puzzle import Puzzle
+from slide.support import collector
 from slide.support.files import write_together
 from slide.support.keywords import checked
 from slide.support.text import printable
@@ -31,6 +32,7 @@ _USUAL = "".join(f"{name} for a {' or '.join(ends)} FILE, " for ends, name in _B
 )
 @options.output("Write to FILE.  [default: standard output]")
 @click.option("--force", is_flag=True, help="Replace the files if they exist.")
+@collector.paused()
 def command(
     source: str,
     goal: str | None,
