@@ -60,6 +60,7 @@ def outcomes(text):
         (";board;goal\n0;two;\n;lost;\n", ["two", 3]),
         ("#\tboard\tgoal\n1\ttwo\n", ["two"]),
         ("# board,goal\ntwo,\n", ["two"]),
+        ('board,goal,{x},"{a, b}"\ntwo,,1\n', ["two"]),
         ('"level\nnumber",board,goal,"my\nnotes"\n1,two,,x\nlost\n', ["two", 5]),
         ("board,goal,board\ntwo,,two\nlost,,two\n", ["two", 3]),
         # Quotes.
