@@ -7,11 +7,13 @@ more than one and a half times the time or the memory.
 import argparse
 import json
 import math
+import re
 import sys
 import tempfile
 from collections.abc import Callable
 from itertools import product
 from pathlib import Path
+from statistics import median, median_low
 from typing import NamedTuple
 
 from process import Usage, measure
@@ -93,8 +95,8 @@ def open_board(folder: Path, names: str, height: int, width: int) -> Path:
 
 def exporting(option: str) -> Task:
     def task(folder: Path, scale: int) -> list[str | Path]:
-        # Both boards fit in a word, so the same code explores them.
-        puzzle = open_board(folder, "abcd", 4 if scale == 1 else 7, 5)
+        # Both have keys of two words. A smaller board would be explored by faster code.
+        puzzle = open_board(folder, "abcd", 4 if scale == 1 else 7, 6)
         return ["explore", puzzle, "--metric", "steps", option, folder / "export"]
 
     return task
@@ -120,29 +122,36 @@ TASKS: dict[str, Task] = {
 }
 
 
-def best_of(rounds: int, arguments: list[str | Path], folder: Path) -> Usage:
-    runs = [measure([*COMMAND, *arguments], folder / "output") for _ in range(rounds)]
-    if any(run.status for run in runs):
+def used_by(arguments: list[str | Path], folder: Path) -> Usage:
+    usage = measure([*COMMAND, *arguments], folder / "output")
+    if usage.status:
         sys.exit(f"error: slide {' '.join(map(str, arguments))} failed")
-    return min(runs)
+    return usage
 
 
-def cost_of(task: Task, scale: int, rounds: int, idle: Usage) -> Cost:
+def costs_of(task: Task, rounds: int) -> list[Cost]:
+    """At both scales, beyond what starting takes. They take turns, since the machine drifts."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        usage = best_of(rounds, task(folder, scale), folder)
-        size = sum(file.stat().st_size for file in folder.iterdir())
-    return Cost(size, usage.seconds - idle.seconds, usage.peak_bytes - idle.peak_bytes)
+        folders = [Path(tempfile.mkdtemp(dir=name)) for _ in range(3)]
+        commands = [["solve", "klotski"], task(folders[1], 1), task(folders[2], 10)]
+        runs = [list(map(used_by, commands, folders)) for _ in range(rounds)]
+        return [
+            Cost(
+                sum(file.stat().st_size for file in folders[at].iterdir()),
+                median(run[at].seconds - run[0].seconds for run in runs),
+                median_low(run[at].peak_bytes - run[0].peak_bytes for run in runs),
+            )
+            for at in (1, 2)
+        ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    rounds, rows, too_steep = parser.parse_args().rounds, [], []
-    with tempfile.TemporaryDirectory() as folder:
-        idle = best_of(rounds, ["solve", "klotski"], Path(folder))
-    for name, task in TASKS.items():
-        usual, large = (cost_of(task, scale, rounds, idle) for scale in (1, 10))
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", default="", help="a regular expression for the tasks")
+    arguments, rows, too_steep = parser.parse_args(), [], []
+    for name in filter(re.compile(arguments.only).search, TASKS):
+        usual, large = costs_of(TASKS[name], arguments.rounds)
         size = large.size / usual.size
         time = large.seconds / max(usual.seconds, LEAST_SECONDS)
         memory = max(large.memory, LEAST_BYTES) / max(usual.memory, LEAST_BYTES)
