@@ -133,7 +133,8 @@ def costs_of(task: Task, rounds: int) -> list[Cost]:
     """At both scales, beyond what starting takes. They take turns, since the machine drifts."""
     with tempfile.TemporaryDirectory() as name:
         folders = [Path(tempfile.mkdtemp(dir=name)) for _ in range(3)]
-        commands = [["solve", "klotski"], task(folders[1], 1), task(folders[2], 10)]
+        starting: list[str | Path] = ["solve", "klotski"]
+        commands = [starting, task(folders[1], 1), task(folders[2], 10)]
         runs = [list(map(used_by, commands, folders)) for _ in range(rounds)]
         return [
             Cost(
