@@ -175,6 +175,12 @@ class Board(Frozen, Drawn, BoardProducer):
         """The constructor's keywords. Pickles hold them, so a newer one is here only if in use."""
         return {"walls": self.walls, "axis_locked": self.axis_locked, **self._by_name.keywords()}
 
+    def _has_rules_of(self, other: Board) -> bool:
+        if self._by_name is not other._by_name:
+            return self._rules == other._rules
+        same_walls = self.walls is other.walls or self.walls == other.walls
+        return same_walls and self.axis_locked == other.axis_locked
+
     @cached_property
     def _names_and_shapes(self) -> set[tuple[str | None, Shape]]:
         return {(piece.name, piece.shape) for piece in self.pieces}

@@ -61,7 +61,7 @@ def _on_board_of(goal: Board, start: Board) -> Board:
         raise InvalidPuzzle(
             f"the goal is {goal.height}x{goal.width}, but the board is {start.height}x{start.width}"
         )
-    if goal._rules == start._rules:
+    if goal._has_rules_of(start):
         return goal
     if extra := goal.walls - start.walls:
         raise InvalidPuzzle(f"the goal has a wall at {min(extra)}, but the board has none there")
