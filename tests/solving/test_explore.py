@@ -141,6 +141,11 @@ def test_a_position_out_of_reach_has_no_distance(other):
             question(board)
 
 
+def test_the_names_of_twins_do_not_change_a_distance():
+    found = slide.explore(drawn("ab.."), drawn("..ab"), metric="steps")
+    assert [found.distance(drawn(it)) for it in ("a.b.", "b.a.", "x.b.", "x.y.")] == [3] * 4
+
+
 @pytest.mark.parametrize("number", [-1, 1398, 2**70])
 def test_a_number_out_of_range(dads, number):
     with pytest.raises(IndexError, match="0 to 1397"):

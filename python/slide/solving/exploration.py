@@ -92,6 +92,8 @@ class Exploration(Frozen):
     _table: _core.DistanceTable
     # For each kind, the index of one of the start's pieces.
     _examples: dict[Kind, int]
+    # The same indices, by the shape, name and distinctness of each of the start's pieces.
+    _known: dict[tuple[object, ...], int]
 
     def __init__(
         self, puzzle: Puzzle, metric: Metric, seconds: float, table: _core.DistanceTable | bytes
@@ -101,6 +103,8 @@ class Exploration(Frozen):
             engine = puzzle._engine()
             table = _core.DistanceTable.from_bytes(engine, metric, table, memory_limit=sys.maxsize)
         histogram = tuple(end - first for first, end in pairwise([0, *table.layer_ends]))
+        start = puzzle.start
+        examples = {start._kind_of(piece): i for i, piece in enumerate(start.pieces)}
         self.__dict__.update(
             puzzle=puzzle,
             metric=metric,
@@ -110,7 +114,8 @@ class Exploration(Frozen):
             max_distance=len(histogram) - 1 if histogram else None,
             seconds=seconds,
             _table=table,
-            _examples={puzzle.start._kind_of(p): i for i, p in enumerate(puzzle.start.pieces)},
+            _examples=examples,
+            _known={piece[2:]: examples[start._kind_of(piece)] for piece in start.pieces},
         )
         self.__dict__["hardest"] = self.board(self.states - 1) if histogram else None
 
@@ -242,13 +247,17 @@ class Exploration(Frozen):
         return drawings(self._table, numbers, drawn(start, ()), marks, " ")
 
     def _find(self, board: Board) -> int | None:
-        start, examples = self.puzzle.start, self._examples
+        start, examples, known = self.puzzle.start, self._examples, self._known
         if (board.height, board.width, board.walls) != (start.height, start.width, start.walls):
             return None
         try:
-            pieces = [(examples[start._kind_of(p)], p.row, p.col) for p in board.pieces]
+            # Most boards have the start's own pieces, whose kinds need not be worked out.
+            pieces = [(known[p[2:]], p.row, p.col) for p in board.pieces]
         except KeyError:
-            return None
+            try:
+                pieces = [(examples[start._kind_of(p)], p.row, p.col) for p in board.pieces]
+            except KeyError:
+                return None
         return self._table.find(pieces)
 
     def __contains__(self, board: object) -> bool:
