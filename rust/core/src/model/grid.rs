@@ -60,7 +60,7 @@ impl<'p> Grid<'p> {
 
     #[inline]
     pub fn can_step(&self, id: usize, direction: Direction) -> bool {
-        self.puzzle.may_step(self.pieces[id], direction, |cell| self.is_hole(cell))
+        self.puzzle.may_step_into_holes(self.pieces[id], direction, |cell| self.is_hole(cell))
     }
 
     /// Makes a step that `can_step` allows.

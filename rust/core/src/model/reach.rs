@@ -19,7 +19,8 @@ impl<'p> Reach<'p> {
         Self { puzzle, steps: vec![UNREACHED; puzzle.frame().padded_area()], places: Vec::new() }
     }
 
-    /// Finds the places within one unit of the metric. The piece's own cells must count as free.
+    /// Finds the places within one unit of the metric. The piece's own cells must count as free,
+    /// and no wall.
     pub fn search(&mut self, piece: Piece, metric: Metric, is_free: impl Fn(Cell) -> bool) {
         let Ok(()) = self.try_search(piece, metric, is_free, || Ok::<_, Infallible>(()));
     }
@@ -44,7 +45,11 @@ impl<'p> Reach<'p> {
                 loop {
                     let next = puzzle.frame().next(at, direction);
                     if self.steps[next] != UNREACHED
-                        || !puzzle.may_step(Piece { kind, place: at }, direction, &is_free)
+                        || !puzzle.may_step_into_holes(
+                            Piece { kind, place: at },
+                            direction,
+                            &is_free,
+                        )
                     {
                         break;
                     }

@@ -226,8 +226,9 @@ impl ListExpander<'_> {
         let Self { space, occupants, movers, .. } = self;
         let puzzle = space.puzzle;
         let is_hole = |cell: Cell| occupants[cell] == Occupant::Hole;
-        let can_step =
-            |&piece: &Piece| Direction::ALL.iter().any(|&way| puzzle.may_step(piece, way, is_hole));
+        let can_step = |&piece: &Piece| {
+            Direction::ALL.iter().any(|&way| puzzle.may_step_into_holes(piece, way, is_hole))
+        };
         movers.clear();
         for (kind, group) in space.groups.iter().enumerate() {
             let cells = self.list[group.clone()].iter().map(|&it| space.cells[usize::from(it)]);

@@ -113,9 +113,26 @@ impl Puzzle {
         direction: Direction,
         is_free: impl Fn(Cell) -> bool,
     ) -> bool {
+        self.may_step_into_holes(piece, direction, |cell| is_free(cell) && !self.walls[cell])
+    }
+
+    /// The same, and quicker, where `is_hole` holds for no wall.
+    #[inline(always)]
+    pub(crate) fn may_step_into_holes(
+        &self,
+        piece: Piece,
+        direction: Direction,
+        is_hole: impl Fn(Cell) -> bool,
+    ) -> bool {
         let kind = &self.kinds[piece.kind];
-        let may_enter = |cell| is_free(cell) && self.may_cover(piece.kind, cell);
-        kind.slides(direction) && kind.shape.leading(piece.place, direction).all(may_enter)
+        kind.slides(direction)
+            && kind.shape.leading(piece.place, direction).all(is_hole)
+            && (!self.has_doors || self.owns_doors_ahead(piece, direction))
+    }
+
+    #[inline(never)]
+    fn owns_doors_ahead(&self, Piece { kind, place }: Piece, direction: Direction) -> bool {
+        self.kinds[kind].shape.leading(place, direction).all(|cell| self.may_cover(kind, cell))
     }
 
     pub(crate) fn has_only_units(&self) -> bool {
