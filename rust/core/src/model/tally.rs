@@ -70,7 +70,12 @@ impl GoalTally {
     }
 
     /// Whether a goal would be met if a piece were at another place.
+    #[inline]
     pub fn would_meet_goal(&mut self, index: &GoalIndex, piece: Piece, place: Cell) -> bool {
+        let is_wanted = index.goals_with(Piece { place, ..piece }).next().is_some();
+        if !is_wanted && !self.0.contains(&0) {
+            return false;
+        }
         self.shift(index, piece, place);
         let is_met = self.least_lacking() == 0;
         self.shift(index, Piece { place, ..piece }, piece.place);
