@@ -41,7 +41,7 @@ impl Mover<'_, '_> {
         let ids: Vec<usize> =
             (0..pieces.len()).filter(|&id| line_of(pieces[id].place) < deepest).collect();
         let top: Vec<Cell> = frame.cells().filter(|&cell| line_of(cell) < lines).collect();
-        let rounds = ROUNDS_PER_LINE * deepest;
+        let (rounds, round_work) = (ROUNDS_PER_LINE * deepest, work_of_a_round(board.grid(), &ids));
 
         for round in 0..rounds {
             if round % 8 == 0 {
@@ -54,6 +54,7 @@ impl Mover<'_, '_> {
             }
             let temperature = annealing.temperature * (1.0 - round as f64 / rounds as f64);
             self.annealing_round(board, &ids, temperature, |_, _, way| way == down.opposite())?;
+            self.work.spend(round_work)?;
         }
         Ok(())
     }
@@ -72,7 +73,7 @@ impl Mover<'_, '_> {
         let unlocked = frame.square(centre, radius).filter(|&cell| !board.is_locked(cell));
         let ids: Vec<usize> = unlocked.filter_map(is_first_cell).collect();
         self.work.spend(2 * radius * radius)?;
-        let (row, col) = frame.point(centre);
+        let ((row, col), round_work) = (frame.point(centre), work_of_a_round(board.grid(), &ids));
 
         let is_inward = |grid: &Grid, id: usize, direction: Direction| {
             let (shape, (top, left)) = (&grid.kind(id).shape, frame.point(grid.pieces()[id].place));
@@ -83,6 +84,7 @@ impl Mover<'_, '_> {
         for round in 0..rounds {
             let temperature = REPELLING_TEMPERATURE * (1.0 - round as f64 / rounds as f64);
             self.annealing_round(board, &ids, temperature, is_inward)?;
+            self.work.spend(round_work)?;
         }
         Ok(())
     }
@@ -97,23 +99,26 @@ impl Mover<'_, '_> {
         is_uphill: impl Fn(&Grid, usize, Direction) -> bool,
     ) -> Result<(), Halt> {
         self.claim_log(board)?;
-        let mut ragged = 0;
         let acceptance = (256.0 * temperature / (temperature + 1.0)) as u8;
         for &id in ids {
-            let [side, dice @ ..] = self.random.u64(..).to_le_bytes();
-            let direction = Direction::ALL[usize::from(side % 4)];
-            ragged += board.grid().kind(id).shape.raggedness;
+            let bits = self.random.u64(..);
+            let direction = Direction::ALL[bits as usize % 4];
             if !board.grid().can_step(id, direction) {
                 continue;
             }
             let place = board.grid().pieces()[id].place;
             let mut ahead = board.grid().kind(id).shape.leading(place, direction);
-            let is_accepted = dice.iter().take(ahead.len()).all(|&die| die < acceptance);
+            let dice = (1..8).map(|byte| (bits >> (8 * byte)) as u8);
+            let is_accepted = dice.take(ahead.len()).all(|die| die < acceptance);
             let is_allowed = is_accepted || !is_uphill(board.grid(), id, direction);
             if is_allowed && ahead.all(|cell| board.is_hole(cell)) {
                 board.step(place, direction);
             }
         }
-        self.work.spend(2 * ids.len() + ragged)
+        Ok(())
     }
+}
+
+fn work_of_a_round(grid: &Grid, ids: &[usize]) -> usize {
+    ids.iter().map(|&id| 2 + grid.kind(id).shape.raggedness).sum()
 }
