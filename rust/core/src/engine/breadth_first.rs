@@ -74,7 +74,8 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     let Switches { strategy, portable, eager } = switches;
     // A board of one word may get patterns, of which up to three exist at once, each with a space.
     let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };
-    let _tables = task.claim(spaces * space::bytes_for(puzzle) + puzzle.table_bytes(16, 32))?;
+    let _tables =
+        task.budget.claim_for(spaces * space::bytes_for(puzzle) + puzzle.table_bytes(16, 32))?;
     if Grid::new(puzzle, puzzle.start()).meets_goal() {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });

@@ -55,8 +55,8 @@ fn pour(board: &mut Board, wanted: impl Fn(Cell) -> bool, work: &mut Work) -> Re
         return Ok(false);
     };
     // The log may double as it grows.
-    let claim = work.budget.claim();
-    claim.add((plan.cost() as usize).saturating_mul(2 * size_of::<Step>()))?;
+    let _claim =
+        work.budget.claim_for((plan.cost() as usize).saturating_mul(2 * size_of::<Step>()))?;
     plan.for_each_route(|route| {
         shift(board, route);
         work.spend(2 * route.len())

@@ -50,7 +50,7 @@ struct GuidedSearch<'a> {
 impl<'a> GuidedSearch<'a> {
     fn new(task: Task<'a>) -> Result<Self, Stop> {
         let Task { puzzle, budget, switches, .. } = task;
-        let claim = task.claim(space::bytes_for(puzzle) + puzzle.table_bytes(0, 112))?;
+        let claim = task.budget.claim_for(space::bytes_for(puzzle) + puzzle.table_bytes(0, 112))?;
         let (subgoal, ends) = Subgoal::new(puzzle);
         let options = SpaceOptions { canonical: false, portable: switches.portable };
         let space = space::for_puzzle(puzzle, options);
@@ -74,8 +74,7 @@ impl<'a> GuidedSearch<'a> {
         if Grid::new(puzzle, puzzle.start()).meets_goal() {
             return Ok(Finding::Solution { steps: Vec::new(), optimal: None });
         }
-        let claim = budget.claim();
-        claim.add(space.expander_bytes())?;
+        let _claim = budget.claim_for(space.expander_bytes())?;
         let mut expander = space.expander(Metric::Steps);
         self.allowance = self.allowance.saturating_add(work.share());
         // On a large, open board even one batch is costly, and must wait until the shares cover it.

@@ -33,7 +33,7 @@ impl Engine for IdaStar {
 
     fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| {
-            let _tables = task.claim(parity::bytes_for(task.puzzle))?;
+            let _tables = task.budget.claim_for(parity::bytes_for(task.puzzle))?;
             // In a tray only parity can rule the goal out, and then the search would never end.
             if parity::prove(task.puzzle).is_some() {
                 return Ok(Finding::Nothing);

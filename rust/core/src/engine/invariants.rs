@@ -24,7 +24,7 @@ impl Engine for Parity {
 
     fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |_| {
-            let _tables = task.claim(parity::bytes_for(task.puzzle))?;
+            let _tables = task.budget.claim_for(parity::bytes_for(task.puzzle))?;
             Ok(parity::prove(task.puzzle).map_or(Finding::Nothing, Finding::from))
         })
     }

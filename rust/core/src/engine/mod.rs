@@ -50,15 +50,9 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn claim(&self, bytes: usize) -> Result<Claim<'a>, Stop> {
-        let claim = self.budget.claim();
-        claim.add(bytes)?;
-        Ok(claim)
-    }
-
     /// Claims an engine's tables: so many bytes for each cell, and for each piece or kind.
     pub fn claim_tables(&self, per_cell: usize, per_piece: usize) -> Result<Claim<'a>, Stop> {
-        self.claim(self.puzzle.table_bytes(per_cell, per_piece))
+        self.budget.claim_for(self.puzzle.table_bytes(per_cell, per_piece))
     }
 }
 

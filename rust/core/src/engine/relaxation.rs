@@ -54,8 +54,7 @@ fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     for whole in (1..kinds.len()).map(|count| &kinds[..count]) {
         for rest in ways.clone() {
             work.spend(4 * puzzle.frame().area())?;
-            let claim = work.budget.claim();
-            claim.add(
+            let _claim = work.budget.claim_for(
                 puzzle.derived_bytes(whole.len() + 1, puzzle.floor_area() - puzzle.hole_count()),
             )?;
             match is_solvable(&puzzle.relaxed(whole, rest == Rest::Cut), rest, work)? {

@@ -35,8 +35,7 @@ pub struct Worker<'a, W> {
 
 impl<'a, W: Width> Worker<'a, W> {
     pub fn new(graph: &'a dyn Graph, width: W, budget: &'a Budget) -> Result<Self, Stop> {
-        let claim = budget.claim();
-        claim.add(graph.expander_bytes())?;
+        let claim = budget.claim_for(graph.expander_bytes())?;
         Ok(Self {
             expander: graph.expander(),
             table: DuplicateTable::new(width, budget),

@@ -23,8 +23,7 @@ pub fn lower_bound(puzzle: &Puzzle, metric: Metric, work: &mut Work) -> Result<u
     if !puzzle.uses_only(RULES) || puzzle.with_each_goal().len() > MOST_GOALS {
         return Ok(0);
     }
-    let claim = work.budget.claim();
-    claim.add(puzzle.table_bytes(16, 224))?;
+    let _claim = work.budget.claim_for(puzzle.table_bytes(16, 224))?;
     let mut least = u64::MAX;
     for alone in puzzle.with_each_goal() {
         least = least.min(bound_for_one_goal(&alone, metric, work)?);

@@ -66,8 +66,7 @@ impl<'a> Ranges<'a> {
     ) -> Result<Self, Halt> {
         let area = puzzle.frame().padded_area();
         work.spend(2 * area)?;
-        let claim = work.budget.claim();
-        claim.add(200 * (area + puzzle.kinds().len()))?;
+        let claim = work.budget.claim_for(200 * (area + puzzle.kinds().len()))?;
         let mut holes: Vec<u32> = puzzle.walls().iter().map(|&wall| u32::from(!wall)).collect();
         pieces.iter().flat_map(|&piece| puzzle.cells_of(piece)).for_each(|cell| holes[cell] = 0);
         let mut firsts = BTreeMap::new();

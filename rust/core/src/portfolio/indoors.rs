@@ -22,7 +22,7 @@ impl Indoors {
     pub fn of(task: Task) -> Result<Option<Self>, Stop> {
         let puzzle = task.puzzle;
         let derived = puzzle.derived_bytes(puzzle.kinds().len(), puzzle.start().len());
-        let _tables = task.claim(derived + puzzle.table_bytes(64, 128))?;
+        let _tables = task.budget.claim_for(derived + puzzle.table_bytes(64, 128))?;
         Work::unbounded(task.budget, |work| Self::make(puzzle, work))
     }
 
@@ -85,7 +85,8 @@ impl Indoors {
             let Finding::Solution { mut steps, .. } = turn(work)? else {
                 return Ok(Finding::Nothing);
             };
-            let _memory = task.claim(size_of_val(&*steps) + task.puzzle.table_bytes(8, 16))?;
+            let _memory =
+                task.budget.claim_for(size_of_val(&*steps) + task.puzzle.table_bytes(8, 16))?;
             steps.reserve_exact(self.way_out.len());
             steps.extend(&self.way_out);
             // A bent piece may need cells indoors to get out, and others may stand there.

@@ -226,6 +226,13 @@ impl Budget {
     pub fn claim(&self) -> Claim<'_> {
         Claim { budget: self, bytes: AtomicUsize::new(0) }
     }
+
+    /// A claim of so many bytes.
+    pub fn claim_for(&self, bytes: usize) -> Result<Claim<'_>, Stop> {
+        let claim = self.claim();
+        claim.add(bytes)?;
+        Ok(claim)
+    }
 }
 
 /// Bytes that count against the memory limit until this is dropped.

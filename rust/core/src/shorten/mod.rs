@@ -49,8 +49,7 @@ pub fn shorten(puzzle: &Puzzle, steps: &mut Vec<Step>, budget: &Budget) -> Resul
         return Ok(());
     }
     // The passes keep records for each cell, each step, and each cell that a step enters.
-    let claim = budget.claim();
-    claim.add(200 * puzzle.frame().padded_area() + 36 * steps.len())?;
+    let claim = budget.claim_for(200 * puzzle.frame().padded_area() + 36 * steps.len())?;
     let entered = Work::unbounded(budget, |work| cells_entered(puzzle, steps, work))?;
     claim.add(entered.saturating_mul(24))?;
     let to_finish = Duration::from_nanos(NANOS_TO_FINISH * (steps.len() + entered / 10) as u64);

@@ -21,8 +21,7 @@ pub fn goal_positions(
     work: &mut Work,
     mut visit: impl FnMut(&[Piece]) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Halt> {
-    let claim = work.budget.claim();
-    claim.add(puzzle.table_bytes(64, 160))?;
+    let _claim = work.budget.claim_for(puzzle.table_bytes(64, 160))?;
     for (earlier, goal) in puzzle.goals().enumerate() {
         if earlier > 0 {
             work.spend(puzzle.frame().area() / 4)?;

@@ -107,8 +107,8 @@ impl<W: Width> Search<'_, W> {
         let (words, budget) = (self.width.words(), self.context.budget);
         let mut sets = vec![KeyIndex::new(words, budget)];
         shared.chunks_exact(words).try_for_each(|key| sets[0].insert(key).map(drop))?;
-        let claim = budget.claim();
-        claim.add(self.space.expander_bytes() + backward.depth * size_of::<KeyIndex>())?;
+        let _claim = budget
+            .claim_for(self.space.expander_bytes() + backward.depth * size_of::<KeyIndex>())?;
         sets.reserve_exact(backward.depth);
         let mut expander = self.space.expander(self.metric);
         for depth in (0..backward.depth).rev() {

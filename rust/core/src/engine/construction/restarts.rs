@@ -49,8 +49,7 @@ pub fn with_restarts(
     let affordable = budget.memory_left() / (16 * bytes);
     let threads = budget.threads().min(MOST_ATTEMPTS as usize).min(affordable.max(1));
     budget.in_parallel(&mut vec![(); threads], |()| {
-        let claim = budget.claim();
-        claim.add(bytes)?;
+        let _claim = budget.claim_for(bytes)?;
         loop {
             budget.check()?;
             let number = next.fetch_add(1, Relaxed);

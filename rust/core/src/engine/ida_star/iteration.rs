@@ -63,8 +63,7 @@ impl<'i> Iteration<'i> {
         let threads = if is_shared { budget.threads() } else { 1 };
         let top =
             if threads > 1 { self.depth_with(threads * SUBTREES_PER_THREAD, &descent)? } else { 0 };
-        let claim = budget.claim();
-        claim.add(threads * descent.bytes())?;
+        let _claim = budget.claim_for(threads * descent.bytes())?;
         let mut workers: Vec<Worker<E>> = vec![(descent, None); threads];
         budget.in_parallel(&mut workers, |worker| self.search(worker, top))?;
         let found = workers.into_iter().filter_map(|(_, found)| found).min_by_key(|it| it.0);
