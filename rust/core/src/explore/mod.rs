@@ -18,8 +18,6 @@ use crate::space::{self, Space, SpaceOptions, goal_positions};
 
 const CHUNK_WORDS: usize = 4096;
 const CHUNK_CELLS: usize = 1 << 20;
-/// `goal_positions` keeps the open cells, its choices and the pieces that it has put.
-const ENUMERATOR_BYTES_PER_CELL: usize = 64;
 
 type BoxedSpace<'p> = Box<dyn Space + 'p>;
 
@@ -136,8 +134,7 @@ impl DistanceTable {
         let rooms = options.rooms.iter().filter_map(|&point| puzzle.frame().cell(point));
         let puzzle = puzzle.with_start(start).with_rooms(rooms.collect());
         Self::build(puzzle, metric, budget, |owned, work| {
-            let (space, claim) = (owned.space(), budget.claim());
-            claim.add(owned.puzzle().frame().area() * ENUMERATOR_BYTES_PER_CELL)?;
+            let space = owned.space();
             let (mut search, mut seeded) = (LayeredSearch::new(owned, budget)?, Ok(()));
             _ = goal_positions(owned.puzzle(), options.keep_lanes, work, |pieces| {
                 budget.count_states(1);
@@ -145,7 +142,6 @@ impl DistanceTable {
                 if seeded.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
             seeded?;
-            drop(claim);
             search.run(metric, options.depth, |_, count| {
                 budget.count_states(count);
                 Ok(())

@@ -21,6 +21,7 @@ pub fn goal_positions(
     work: &mut Work,
     mut visit: impl FnMut(&[Piece]) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>, Halt> {
+    // The open cells, the choices and the pieces that have been put.
     let _claim = work.budget.claim_for(puzzle.table_bytes(64, 160))?;
     for (earlier, goal) in puzzle.goals().enumerate() {
         if earlier > 0 {
