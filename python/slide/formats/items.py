@@ -90,6 +90,14 @@ class Item(NamedTuple):
             raise FormatError(self.where, None, undecodable("line", encoding or "utf-8"))
 
 
+def reading_of(item: Item, options: LoadOptions) -> Reading | None:
+    try:
+        read = item.label(options).read
+        return read and read(options)
+    except InvalidPuzzle:
+        return None
+
+
 def lines_in_file(path: str, encoding: str | None) -> Generator[Item, None, None]:
     """Opens the file at once, so that a missing one fails before any work starts."""
     name = name_of(path)

@@ -8,7 +8,7 @@ from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import registry
 from slide.formats.arguments import uneven
 from slide.formats.format import Reading
-from slide.formats.items import Item
+from slide.formats.items import Item, reading_of
 from slide.formats.options import LoadOptions
 from slide.formats.parts import opens_array, parts_of
 from slide.formats.puzzles import korf
@@ -84,14 +84,6 @@ def stands_alone(item: Item, options: LoadOptions) -> bool:
         return True
     reading = reading_of(item, options)
     return reading is not None and reading.goal is not None
-
-
-def reading_of(item: Item, options: LoadOptions) -> Reading | None:
-    try:
-        read = item.label(options).read
-        return read and read(options)
-    except InvalidPuzzle:
-        return None
 
 
 def is_wide(reading: Reading) -> bool:

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from slide.errors import InvalidPuzzle
 from slide.formats.indexes import LONGEST_HEADING, Index
-from slide.formats.items import Item
+from slide.formats.items import Item, reading_of
 from slide.formats.options import LoadOptions
 from slide.formats.source import MAX_PUZZLE_BYTES
 from slide.support.keywords import checked
@@ -106,11 +104,8 @@ def _heading_at_end(lines: list[Item], folder: str) -> _Heading | None:
 
 
 def _is_puzzle(line: Item) -> bool:
-    options = checked(LoadOptions, {})
-    with suppress(InvalidPuzzle):
-        read = line.label(options).read
-        return read is not None and read(options).goal is not None
-    return False
+    reading = reading_of(line, checked(LoadOptions, {}))
+    return reading is not None and reading.goal is not None
 
 
 def _records(lines: Iterable[Item | None], table: Index) -> Items:

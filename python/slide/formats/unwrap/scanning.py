@@ -13,11 +13,15 @@ def in_parts(text: str, start: int = 0) -> Iterator[str]:
 
 def in_blocks(text: str) -> Iterator[str]:
     """Whole lines, which joined by line feeds are the text."""
+    return (text[start:end] for start, end in _spans_of_blocks(text))
+
+
+def _spans_of_blocks(text: str) -> Iterator[tuple[int, int]]:
     at = 0
     while (end := text.find("\n", at + _PART)) >= 0:
-        yield text[at:end]
+        yield at, end
         at = end + 1
-    yield text[at:]
+    yield at, len(text)
 
 
 def lines_of(text: str) -> Iterator[str]:
@@ -43,11 +47,9 @@ def replaced(text: str, replacements: Mapping[str, str]) -> str:
 
 def matches_in_lines(pattern: str, text: str) -> Iterator[re.Match[str]]:
     """As `re.finditer`, for a pattern that matches within a line."""
-    find, at = re.compile(pattern).finditer, 0
-    while (end := text.find("\n", at + _PART)) >= 0:
-        yield from find(text, at, end)
-        at = end + 1
-    yield from find(text, at)
+    find = re.compile(pattern).finditer
+    for start, end in _spans_of_blocks(text):
+        yield from find(text, start, end)
 
 
 def replaced_in_lines(pattern: str, replacement: str, text: str) -> str:

@@ -37,6 +37,11 @@ impl<'p> Grid<'p> {
         self.owners[cell] == HOLE
     }
 
+    /// Whether a cell is a hole, or the piece's own.
+    pub fn is_free_for(&self, id: usize, cell: Cell) -> bool {
+        self.is_hole(cell) || self.owner(cell) == Some(id)
+    }
+
     /// The piece that covers a cell.
     pub fn owner(&self, cell: Cell) -> Option<usize> {
         let owner = self.owners[cell];

@@ -72,8 +72,7 @@ impl<'p> Reach<'p> {
 
     /// The same, for one of a grid's pieces.
     pub fn search_on(&mut self, grid: &Grid, id: usize, metric: Metric) {
-        let is_free = |cell| grid.is_hole(cell) || grid.owner(cell) == Some(id);
-        self.search(grid.pieces()[id], metric, is_free);
+        self.search(grid.pieces()[id], metric, |cell| grid.is_free_for(id, cell));
     }
 
     /// The places found, each with its distance in steps.

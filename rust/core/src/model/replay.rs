@@ -118,7 +118,7 @@ fn play(puzzle: &Puzzle, grid: &mut Grid, slide: Slide) -> Result<(usize, Direct
     if !grid.kind(id).slides(direction) {
         return Err(Fault::Locked(name()));
     }
-    let distance = slide.row.abs_diff(slide.to_row) + slide.col.abs_diff(slide.to_col);
+    let distance = slide.distance();
     // A long slide is tested in one go. Stepping finds the fault, and is quicker for a thin edge.
     let (shape, steps) = (&grid.kind(id).shape, usize::from(distance));
     let is_done = distance > 2

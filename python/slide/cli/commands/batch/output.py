@@ -18,6 +18,7 @@ from slide.cli import paths
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.formats.notations.results import PackedJson, packed_json
+from slide.support.files import is_stream
 from slide.support.keywords import declared
 
 _ALWAYS_DIGESTED = ("format", "distinct", "axis_locked", "partial")
@@ -122,7 +123,7 @@ class OutputFile:
     def __init__(self, path: str, *, overwrite: bool) -> None:
         self._path = path
         # A pipe or a device holds nothing to resume from.
-        self._is_file = os.path.isfile(path) or not os.path.exists(path)
+        self._is_file = not is_stream(path)
         self._next_sync_time = time.monotonic() + _SECONDS_BETWEEN_SYNCS
         self._size = self._synced = 0
         # Where the last complete line ends, once anything is written.

@@ -115,8 +115,7 @@ impl<W> Search<'_, W> {
         let mut work = Work::new(self.context.budget, UNBOUNDED);
         for &(from, to) in moves {
             let id = grid.owner(from).expect("a move starts at a piece");
-            let (shape, is_free) =
-                (&grid.kind(id).shape, |it| grid.is_hole(it) || grid.owner(it) == Some(id));
+            let (shape, is_free) = (&grid.kind(id).shape, |cell| grid.is_free_for(id, cell));
             let step_work = (shape.height + shape.width) / 4 + shape.raggedness + 1;
             reach.try_search(grid.pieces()[id], metric, is_free, || work.spend(step_work))?;
             for direction in reach.way_to(to) {
