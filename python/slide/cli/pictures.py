@@ -29,9 +29,10 @@ def requested(path: str | None, theme: Theme | None, animated: Board | None = No
     return None
 
 
-def named(output: str | None) -> str | None:
-    """The path if it names a picture, which gets no text even if standard output leads there."""
-    return output if output and picture_format(output) else None
+def output_file(output: str | None, source: str, goal: str | None) -> str | None:
+    """As `paths.output_file`, but a picture gets no text even if standard output leads there."""
+    file = paths.output_file(output, source, goal)
+    return output if output and picture_format(output) else file
 
 
 def write(path: str, subject: Board | Puzzle | Result, theme: Theme | None) -> None:

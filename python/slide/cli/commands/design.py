@@ -6,7 +6,7 @@ from typing import cast
 
 import click
 
-from slide.cli import options, paths, pictures, results, streams, tiles
+from slide.cli import options, pictures, results, streams, tiles
 from slide.cli.design_output import DesignOutput
 from slide.cli.running import Status
 from slide.errors import SearchStopped
@@ -23,6 +23,7 @@ from slide.solving.designing import draft, in_words
 from slide.solving.options import ExploreOptions, Limits
 from slide.support import budget
 from slide.support.budget import LimitReached
+from slide.support.files import picture_format
 from slide.support.text import shortened
 
 
@@ -111,8 +112,8 @@ def command(
         raise click.UsageError("Give --count or --all, not both.")
     if pieces is not None and reading["all_distinct"]:
         raise click.UsageError("--all-distinct goes by names, and those of --pieces have none.")
-    file = paths.output_file(output, source or "", goal)
-    if pictures.named(output) and (every or (count or 1) > 1):
+    file = pictures.output_file(output, source or "", goal)
+    if file and picture_format(file) and (every or (count or 1) > 1):
         cause = f"A picture holds one puzzle, and {'--all' if every else '--count'} asks for more"
         raise click.UsageError(f"{cause}. For JSON lines, give --output another suffix.")
     if size is None:
@@ -125,7 +126,7 @@ def command(
         raise click.UsageError("--tiles takes the place of PUZZLE, --goal and --pieces.")
     if pieces is None and not isinstance(pattern, Puzzle):
         raise click.UsageError("A goal alone needs --pieces, such as 2x2,2x1:4,1x2,1x1:4.")
-    picture = pictures.requested(pictures.named(output), theme)
+    picture = pictures.requested(file, theme)
     is_drawn = sys.stdout.isatty() and not as_json and output is None
     wanted = None if every else count or 1
 

@@ -86,7 +86,7 @@ def command(
         return Status.SUCCESS
     if solvable and unsolvable:
         raise click.UsageError("Give --solvable or --unsolvable, not both.")
-    file = paths.output_file(output, "", None) or pictures.named(output)
+    file = pictures.output_file(output, "", None)
     if file is not None and os.path.isfile(file) and not force:
         raise Failure(Status.BAD_INPUT, f"{file} exists already; --force replaces it")
     picture = pictures.requested(file, None)

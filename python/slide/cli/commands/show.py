@@ -50,8 +50,8 @@ def command(
       slide show tray.txt --format corners
     """
     loaded = options.load_puzzle_or_board(source, goal, reading)
-    file = paths.output_file(output, source, goal)
-    if picture := pictures.requested(file or pictures.named(output), theme):
+    file = pictures.output_file(output, source, goal)
+    if picture := pictures.requested(file, theme):
         pictures.write(picture, loaded, theme)
         return Status.SUCCESS
     if isinstance(loaded, Board):

@@ -72,7 +72,7 @@ def command(
     if searching["disk_limit"] is not None and searching["work_dir"] is None:
         raise click.UsageError("--disk-limit needs --work-dir.")
     began = time.monotonic()
-    file = paths.output_file(output, source, goal) or pictures.named(output)
+    file = pictures.output_file(output, source, goal)
     try:
         puzzle = options.load_puzzle(source, goal, reading)
         picture = pictures.requested(file, theme, puzzle.start)
