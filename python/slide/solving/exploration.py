@@ -15,8 +15,8 @@ from slide import _core
 from slide.errors import SearchStopped
 from slide.formats.shared.lettering import alphabet, drawn, lettered
 from slide.model.board import Board
-from slide.model.kinds import Kind
 from slide.model.moves import Metric, SolutionMove, unpack
+from slide.model.pieces import Piece
 from slide.model.plain import EMPTY, WALL
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle, as_puzzle
@@ -90,10 +90,7 @@ class Exploration(Frozen):
     hardest: Board | None
     seconds: float
     _table: _core.DistanceTable
-    # For each kind, the index of one of the start's pieces.
-    _examples: dict[Kind, int]
-    # The same indices, by the shape, name and distinctness of each of the start's pieces.
-    _known: dict[tuple[object, ...], int]
+    _examples: _Examples
 
     def __init__(
         self, puzzle: Puzzle, metric: Metric, seconds: float, table: _core.DistanceTable | bytes
@@ -103,8 +100,6 @@ class Exploration(Frozen):
             engine = puzzle._engine()
             table = _core.DistanceTable.from_bytes(engine, metric, table, memory_limit=sys.maxsize)
         histogram = tuple(end - first for first, end in pairwise([0, *table.layer_ends]))
-        start = puzzle.start
-        examples = {start._kind_of(piece): i for i, piece in enumerate(start.pieces)}
         self.__dict__.update(
             puzzle=puzzle,
             metric=metric,
@@ -114,8 +109,7 @@ class Exploration(Frozen):
             max_distance=len(histogram) - 1 if histogram else None,
             seconds=seconds,
             _table=table,
-            _examples=examples,
-            _known={piece[2:]: examples[start._kind_of(piece)] for piece in start.pieces},
+            _examples=_Examples(puzzle.start),
         )
         self.__dict__["hardest"] = self.board(self.states - 1) if histogram else None
 
@@ -247,17 +241,13 @@ class Exploration(Frozen):
         return drawings(self._table, numbers, drawn(start, ()), marks, " ")
 
     def _find(self, board: Board) -> int | None:
-        start, examples, known = self.puzzle.start, self._examples, self._known
+        start, examples = self.puzzle.start, self._examples
         if (board.height, board.width, board.walls) != (start.height, start.width, start.walls):
             return None
         try:
-            # Most boards have the start's own pieces, whose kinds need not be worked out.
-            pieces = [(known[p[2:]], p.row, p.col) for p in board.pieces]
+            pieces = [(examples[p[2:]], p.row, p.col) for p in board.pieces]
         except KeyError:
-            try:
-                pieces = [(examples[start._kind_of(p)], p.row, p.col) for p in board.pieces]
-            except KeyError:
-                return None
+            return None
         return self._table.find(pieces)
 
     def __contains__(self, board: object) -> bool:
@@ -274,6 +264,22 @@ class Exploration(Frozen):
             f"<Exploration of {counted(self.states, 'state')}: {counted(self.goals, 'goal')}, "
             f"max_distance={self.max_distance} in {self.metric}>"
         )
+
+
+class _Examples(dict[tuple[Any, ...], int]):
+    """For a piece without its place, the index of one of its kind among the start's pieces.
+
+    The start's own are listed, since working out a kind takes longer than finding a position.
+    """
+
+    def __init__(self, start: Board) -> None:
+        kinds = list(map(start._kind_of, start.pieces))
+        self._start, self._by_kind = start, {kind: index for index, kind in enumerate(kinds)}
+        for piece, kind in zip(start.pieces, kinds, strict=True):
+            self[piece[2:]] = self._by_kind[kind]
+
+    def __missing__(self, unplaced: tuple[Any, ...]) -> int:
+        return self._by_kind[self._start._kind_of(Piece(0, 0, *unplaced))]
 
 
 def _require_memory(size: int, what: str) -> None:
