@@ -1,5 +1,6 @@
 """Inputs and processes for the tests of batches."""
 
+import itertools
 import json
 import subprocess
 import sys
@@ -9,6 +10,8 @@ from contextlib import contextmanager, suppress
 import psutil
 
 import slide
+from slide.batch.sources import jobs_in
+from slide.batch.stream import Stream
 
 RUSH_HOUR = "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM"
 CLASSIC = {"start": ["BAAC", "BAAC", "DEEF", "DGHF", "I..J"]}
@@ -45,6 +48,22 @@ def started(*arguments, module="slide", **options):
             yield process
         finally:
             process.kill()
+
+
+class Fake:
+    """Workers in this process. A subclass submits chunks, and answers them when it is counted."""
+
+    chunk_seconds = 1
+
+    def collect(self, pending):
+        return pending.result()
+
+    def close(self):
+        pass
+
+    def answers(self, items):
+        runs = Stream(jobs_in(items, partial=False), self, plan=None).answers()
+        return itertools.chain.from_iterable(runs)
 
 
 def workers():

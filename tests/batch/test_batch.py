@@ -15,12 +15,22 @@ import psutil
 import pytest
 
 import slide
-from batches import CLASSIC, ENDLESS, JAMMED, RUSH_HOUR, corridor, eventually, steps_of, workers
+from batches import (
+    CLASSIC,
+    ENDLESS,
+    JAMMED,
+    RUSH_HOUR,
+    Fake,
+    corridor,
+    eventually,
+    steps_of,
+    workers,
+)
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
 from slide.batch.holdings import Holdings
 from slide.batch.sharing import MemoryShares
 from slide.batch.sources import jobs_in
-from slide.batch.stream import JOBS_AHEAD_PER_WORKER, MAX_CHUNK, Stream
+from slide.batch.stream import JOBS_AHEAD_PER_WORKER, MAX_CHUNK
 from slide.formats import LoadOptions
 from slide.support.extras import MissingExtra
 from slide.support.keywords import checked
@@ -46,13 +56,11 @@ def test_every_sort_of_item_gets_the_answer_of_a_plain_search():
     assert pickle.loads(pickle.dumps(answers[5])).to_dict() == answers[5].to_dict()
 
 
-class FakeWorkers:
+class FakeWorkers(Fake):
     """Answers jobs with their line numbers, in a random order and often only part of a chunk.
 
     With `hold_first`, the first job is answered only once the stream hands out no more work.
     """
-
-    chunk_seconds = 1
 
     def __init__(self, hold_first=False):
         self.rng, self.hold_first, self.pending, self.idle_polls = Random(0), hold_first, [], 0
@@ -71,16 +79,6 @@ class FakeWorkers:
         self.idle_polls = 0
         self.pending.append((future := Future(), [job.item.line for job in jobs]))
         return future
-
-    def collect(self, pending):
-        return pending.result()
-
-    def close(self):
-        pass
-
-    def answers(self, items):
-        runs = Stream(jobs_in(items, partial=False), self, plan=None).answers()
-        return itertools.chain.from_iterable(runs)
 
 
 def test_order_holds_when_chunks_are_split_and_finish_in_any_order():

@@ -15,12 +15,11 @@ import psutil
 import pytest
 
 import slide
-from batches import ENDLESS, as_text, corridor, eventually, started, workers
+from batches import ENDLESS, Fake, as_text, corridor, eventually, started, workers
 from slide.batch.chunks import Answers, Plan, Share, solve_chunk
 from slide.batch.holdings import Holdings, size_of
 from slide.batch.results import BatchResult
 from slide.batch.sources import jobs_in, jobs_in_file
-from slide.batch.stream import Stream
 from slide.cli.commands.batch.output import LineFormat, OutputFile, in_chunks
 from slide.formats import LoadOptions
 from slide.support.budget import Budget
@@ -32,13 +31,11 @@ READING = checked(LoadOptions, {})
 CANCELLED = "the search was cancelled"
 
 
-class Scripted:
+class Scripted(Fake):
     """Two workers, that take the latest chunk first. A job's `script` gives its answer's size.
 
     It is None for a job that needs all the memory.
     """
-
-    chunk_seconds = 1
 
     def __init__(self, script, memory):
         self.script, self.held, self.pending = script, Holdings(memory), []
@@ -57,16 +54,6 @@ class Scripted:
     def submit(self, jobs, threads, alone):
         self.pending.append((future := Future(), jobs[0].item.line, alone))
         return future
-
-    def collect(self, pending):
-        return pending.result()
-
-    def close(self):
-        pass
-
-    def answers(self, items):
-        runs = Stream(jobs_in(items, partial=False), self, plan=None).answers()
-        return itertools.chain.from_iterable(runs)
 
 
 @pytest.mark.parametrize("item", ["x" * 200_000, {"key": "x" * 200_000}], ids=["text", "object"])

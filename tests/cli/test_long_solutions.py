@@ -1,7 +1,6 @@
 """Solutions that are too long to hold as text, or as an object for each slide."""
 
 import json
-import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -14,6 +13,7 @@ from slide.model.tiles import in_order, tile_board
 from slide.render.terminal.screen import Screen
 from slide.render.terminal.words import in_words
 from slide.support import budget
+from tracing import peak_of
 
 BOARD = tile_board(2, 40, in_order(2, 40, "blank-first"))
 PUZZLE = slide.Puzzle(BOARD, BOARD, name="Circles")
@@ -26,15 +26,6 @@ def circling(count):
     length = slide.Length(count, count, count)
     facts = {"reason": None, "engine": "test", "states": 1, "seconds": 0.5}
     return slide.Result(status="solved", slides=slides, length=length, **facts)
-
-
-def peak_of(work):
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 def test_the_packed_slides_are_the_solution():

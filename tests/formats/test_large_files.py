@@ -3,24 +3,15 @@
 import contextlib
 import json
 import time
-import tracemalloc
 
 import pytest
 
 import slide
 from slide.formats.unwrap import json_text, scanning
+from tracing import peak_of, with_peak
 
 PUZZLE = {"start": ["AB.."], "goal": ["..AB"]}
 TILES = "8 6 7\n2 5 4\n3 0 1\n"
-
-
-def peak_of(work):
-    tracemalloc.start()
-    try:
-        return work(), tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
 
 # Each takes very long if a pattern or a loop starts again at each place.
 ODD = {
@@ -55,7 +46,7 @@ def test_a_long_list_under_another_key_is_not_kept(monkeypatch, fault):
             return error.cause
 
     slide.parse(json.dumps(PUZZLE))
-    read, peak = peak_of(outcome)
+    read, peak = with_peak(outcome)
     plain = slide.parse(json.dumps(PUZZLE))
     assert read == ('"axis_locked" must be true or false' if fault else plain)
     assert peak < 8 * len(text)
@@ -63,7 +54,7 @@ def test_a_long_list_under_another_key_is_not_kept(monkeypatch, fault):
 
 def test_a_piece_in_distant_patches_takes_no_room_for_the_rows_between():
     near, far = (
-        peak_of(lambda it=row: [slide.Shape.of([(0, 0), (it, col)]) for col in range(200)])[1]
+        peak_of(lambda it=row: [slide.Shape.of([(0, 0), (it, col)]) for col in range(200)])
         for row in (2, 255)
     )
     assert far < 1.2 * near

@@ -3,7 +3,6 @@
 import gc
 import sys
 import threading
-import tracemalloc
 from itertools import accumulate, pairwise, product
 from pathlib import Path
 from xml.etree import ElementTree
@@ -18,6 +17,7 @@ from slide.formats.notations.words import as_words
 from slide.model import walk
 from slide.render import bitmap, pages, parts, paths, style
 from slide.render.names import short_names
+from tracing import peak_of
 
 SQUARE = Shape.rectangle(1, 1)
 LIGHT = style.PALETTES["light"]
@@ -70,12 +70,7 @@ def test_a_long_solution_is_neither_copied_nor_unpacked(monkeypatch, name):
 
     slide.draw(result(200), name)  # It loads the libraries.
     long = result(100_000)
-    tracemalloc.start()
-    try:
-        slide.draw(long, name)
-        assert tracemalloc.get_traced_memory()[1] < len(long._slides)
-    finally:
-        tracemalloc.stop()
+    assert peak_of(lambda: slide.draw(long, name)) < len(long._slides)
 
 
 @pytest.mark.parametrize("chunk", [4, 8, 28, 360, 400])

@@ -6,7 +6,6 @@ import pickle
 import subprocess
 import sys
 import threading
-import tracemalloc
 from itertools import islice
 from random import Random
 
@@ -23,6 +22,7 @@ from slide.solving.starts import Starts, shuffled
 from slide.support import budget
 from slide.support.budget import LimitReached
 from strategies import PATIENCE, drawn, ruled_puzzles
+from tracing import with_peak
 
 # 39,271 starts take three moves.
 THREE = Puzzle(
@@ -111,12 +111,8 @@ def test_a_shuffle_is_the_same_however_much_of_it_is_taken(count):
 
 
 def test_many_designs_are_made_when_asked_for():
-    tracemalloc.start()
-    try:
-        many = slide.design(THREE, length=3, count=None, seed=1)
-        assert tracemalloc.get_traced_memory()[1] < 25 * len(many) > 500_000
-    finally:
-        tracemalloc.stop()
+    many, peak = with_peak(lambda: slide.design(THREE, length=3, count=None, seed=1))
+    assert peak < 25 * len(many) > 500_000
     few = slide.design(THREE, length=3, count=5, seed=1)
     assert many[:5] == tuple(islice(many, 5)) == few[:]
     assert (many[-1], many[4]) == (many[many.total - 1], few[4])

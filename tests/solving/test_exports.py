@@ -7,7 +7,6 @@ import pickle
 import shutil
 import signal
 import sys
-import tracemalloc
 from contextlib import contextmanager
 from types import SimpleNamespace
 
@@ -24,6 +23,7 @@ from slide.model.moves import METRICS
 from slide.solving import distance_table, exploration, exports
 from slide.support.budget import LimitReached
 from strategies import drawn, ruled_puzzles
+from tracing import with_peak
 
 MAKERS = [exports.npz, exports.graphml, exports.edge_list]
 
@@ -89,12 +89,9 @@ def test_the_cells_can_number_every_piece(count, dtype):
 def test_an_export_takes_little_memory(make, side, metric):
     """The arrays and the graphs would each take more than 16 MiB."""
     found = one_piece(side, metric)
-    tracemalloc.start()
-    try:
-        assert sum(map(len, make(found).chunks)) > 0
-        assert tracemalloc.get_traced_memory()[1] < 3 << 20
-    finally:
-        tracemalloc.stop()
+    size, peak = with_peak(lambda: sum(map(len, make(found).chunks)))
+    assert size > 0
+    assert peak < 3 << 20
 
 
 def test_the_graph_files_need_no_networkx(run, tmp_path, monkeypatch):

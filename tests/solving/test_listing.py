@@ -4,7 +4,6 @@ import random
 import struct
 import threading
 import time
-import tracemalloc
 from itertools import count
 
 import pytest
@@ -13,6 +12,7 @@ import slide
 from slide.model.moves import unpack
 from slide.model.packed import PackedSlides
 from slide.solving import solver
+from tracing import with_peak
 
 TO_AND_FRO = bytes([0, 0, 0, 1, 0, 1, 0, 0])
 
@@ -41,12 +41,8 @@ def test_the_list_holds_the_packed_slides(length):
 
 def test_equal_slides_take_little_memory():
     slides = TO_AND_FRO * 100_000
-    tracemalloc.start()
-    try:
-        moves = unpack(slides)
-        assert tracemalloc.get_traced_memory()[1] < 20 * len(moves)
-    finally:
-        tracemalloc.stop()
+    moves, peak = with_peak(lambda: unpack(slides))
+    assert peak < 20 * len(moves)
 
 
 def test_a_list_that_cannot_fit_is_refused_with_its_size(solved):
