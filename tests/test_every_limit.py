@@ -181,6 +181,11 @@ def few_tiles():
     return slide.generate_tiles(7, 7, seed=1)
 
 
+def swapped_tiles():
+    """The goal looks near, and is out of reach."""
+    return slide.parse(" ".join(map(str, [*range(1, 47), 48, 47, 0])))
+
+
 # What keeps an engine busy for longer than the 50 ms after which signals are first heard. The
 # others take time in proportion to the board, and are given the largest.
 ENGINES = {
@@ -188,6 +193,7 @@ ENGINES = {
     "fluid": lambda: snake(160),
     "guided": few_tiles,
     "ida-star": few_tiles,
+    "nearby": swapped_tiles,
     "placement": few_tiles,
     "regions": few_tiles,
     "relaxation": few_tiles,

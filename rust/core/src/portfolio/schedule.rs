@@ -16,9 +16,11 @@ const EXACT: Row = row::<BreadthFirst>(|_| UNBOUNDED);
 const PARITY: Row = row::<engine::invariants::Parity>(|_| UNBOUNDED);
 const EXACT_FOR_TILES: Row = row::<IdaStar>(|board| board.exact_share_for_tiles());
 const TILES: Row = row::<engine::tiles::Tiles>(|_| UNBOUNDED);
+const NEARBY: Row = row::<engine::nearby::Nearby>(|board| 2 * MS + board.linear(300))
+    .only_if(|it| it.cells > SMALL);
 
 /// The whole schedule for numbered tiles, which these turns always decide.
-const NUMBERED_TILES: &[Row] = &[INVENTORY, PARITY, EXACT_FOR_TILES, TILES];
+const NUMBERED_TILES: &[Row] = &[INVENTORY, PARITY, EXACT_FOR_TILES, NEARBY, TILES];
 
 const OPENING: &[Row] = &[
     INVENTORY,
@@ -29,6 +31,7 @@ const OPENING: &[Row] = &[
         .only_if(|board| board.solids().next().is_some()),
     row::<BreadthFirst>(|board| board.first_exact_share()),
     row::<engine::fluid::Fluid>(|_| UNBOUNDED),
+    NEARBY,
     TILES.only_if(|board| board.suits_tiles()),
 ];
 
@@ -49,6 +52,7 @@ const MIDDLE_ROUND: &[Row] = &[
     row::<engine::relaxation::Relaxation>(|_| 6 * MS),
     row::<engine::guided::Guided>(|_| 6 * MS).up_to(MOST_GUIDED),
     row::<BreadthFirst>(|_| MS),
+    row::<engine::nearby::Nearby>(|_| 4 * MS),
     TILES,
 ];
 
@@ -65,6 +69,7 @@ const LARGE_ROUND: &[Row] = &[
     row::<engine::relaxation::Relaxation>(|board| 2 * MS + board.linear(200)),
     row::<engine::guided::Guided>(|board| 2 * MS + board.linear(20)).up_to(MOST_GUIDED),
     row::<engine::invariants::Frozen>(|board| board.linear(900)),
+    row::<engine::nearby::Nearby>(|board| 10 * MS + board.linear(500)),
     TILES,
 ];
 
@@ -283,6 +288,16 @@ impl<'p> Schedule<'p> {
     /// Whether exact search has yet to get its first turn.
     pub fn awaits_exact_search(&self) -> bool {
         self.awaits_exact_search
+    }
+
+    /// Whether an engine has a turn in the opening or the round that is under way.
+    pub fn awaits(&self, name: &str) -> bool {
+        self.turns.iter().any(|(row, _)| row.name == name)
+    }
+
+    /// A turn for a solution that is far above its bound. It grows with the steps to be saved.
+    pub fn second_look(steps: u64, least: u64) -> Option<Slot> {
+        Some((NEARBY, (steps.checked_sub(3 * least)? * MS / 2).min(500 * MS)))
     }
 
     pub fn leave_to_exact_search(&mut self) {
