@@ -45,7 +45,7 @@ class Outcome:
     stop: Final[Cause | None]
     limit: Final[float | None]
     tried: Final[list[str]]
-    lower_bound: Final[int | None]
+    min_length: Final[_Length | None]
     advice: Final[list[Advice]]
     engine: Final[str]
     states: Final[int]

@@ -59,6 +59,7 @@ def test_bad_lines_get_their_reasons_and_the_run_goes_on(run, monkeypatch):
     INPUT.write_bytes(b"\n".join([*bad, json.dumps(CLASSIC).encode()]))
     status, out, _ = run(f"batch {INPUT} --time-limit 0")
     *errors, last = parsed(out)
+    del last["lower_bound"], last["min_length"]
     for number, (line, cause) in enumerate(zip(errors, bad.values(), strict=True), 1):
         assert (line["status"], line.keys()) == ("error", last.keys())
         assert line["reason"].startswith(f"{INPUT}, line {number}: ")

@@ -2,7 +2,7 @@
 
 from slide.messages import worded
 from slide.model.endings import Stop
-from slide.model.moves import UNIT, Length, in_units
+from slide.model.moves import UNIT, Length, fewer_than, in_units
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.support.text import counted, printable
@@ -20,6 +20,8 @@ def summary(result: Result) -> list[str]:
         proof = "Not proved shortest."
         if result.optimal is not None:
             proof = f"No solution has fewer {UNIT[result.optimal]}s."
+        elif result.min_length is not None:
+            proof += f" No solution has {fewer_than(result.min_length)}."
         verdict = f"Solved in {length_in_words(result.length)}. {proof}"
     elif result.status == "unsolvable":
         verdict = f"No solution. {_reason(result)}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from slide.messages import Audience, Message, option
-from slide.model.moves import Metric, in_units
+from slide.model.moves import Length, Metric, fewer_than, in_units
 from slide.support.budget import LimitReached
 from slide.support.sizes import size_in_words
 
@@ -49,7 +49,8 @@ class Unsolvable(Message):
 
 @dataclass(frozen=True)
 class Stop(Message):
-    """`limit` is in seconds or bytes. No solution is shorter than `lower_bound` in `metric`.
+    """`limit` is in seconds or bytes. No solution is shorter than `lower_bound` in `metric`,
+    or, if no metric was asked for, than `min_length`.
 
     Outside a search, `doing` is the work that was stopped, and `needed` the bytes that it wanted.
     """
@@ -63,6 +64,7 @@ class Stop(Message):
     advice: tuple[Advice, ...] = ()
     doing: str | None = None
     needed: int | None = None
+    min_length: Length | None = None
 
     @classmethod
     def at(cls, reached: LimitReached | MemoryError) -> "Stop":
@@ -86,6 +88,8 @@ class Stop(Message):
             clauses[0] += f" (tried: {', '.join(self.tried)})"
         if self.metric and self.lower_bound and self.lower_bound > 1:
             clauses.append(f"no solution has fewer than {in_units(self.lower_bound, self.metric)}")
+        elif self.min_length and self.min_length.steps > 1 and self.cause != "cancelled":
+            clauses.append(f"no solution has {fewer_than(self.min_length)}")
         if self.cause.endswith("_limit") and self.limit is not None and audience != "page":
             clauses.append(f"raise {option(self.cause, audience)}")
         if self.cause == "disk_full":

@@ -55,6 +55,11 @@ def in_units(length: int, metric: Metric) -> str:
     return counted(length, UNIT[metric])
 
 
+def fewer_than(least: Length) -> str:
+    """Such as "fewer than 12 moves or 40 steps"."""
+    return f"fewer than {in_units(least.moves, 'moves')} or {in_units(least.steps, 'steps')}"
+
+
 def is_short(slides: bytes) -> bool:
     """Whether they are listed in one go, which no limit needs to interrupt."""
     return len(slides) <= 4 * _SLIDES_IN_A_PART

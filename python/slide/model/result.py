@@ -30,7 +30,8 @@ class Progress(NamedTuple):
 class Result(Frozen, Drawn):
     """How a search ended. `optimal` names the metric in which the solution is proved shortest.
 
-    If a search for a shortest solution stopped, none is shorter than `lower_bound`.
+    After a stop, and with a solution that is not proved shortest, no solution is shorter than
+    `min_length` in any metric. `lower_bound` is that in the metric asked for, or else in moves.
     """
 
     status: Status
@@ -38,6 +39,8 @@ class Result(Frozen, Drawn):
     optimal: Metric | None
     reason: str | None
     lower_bound: int | None
+    # Older pickles lack it.
+    min_length: Length | None = None
     engine: str
     states: int
     seconds: float
@@ -59,6 +62,7 @@ class Result(Frozen, Drawn):
         states: int,
         seconds: float,
         lower_bound: int | None = None,
+        min_length: Length | None = None,
         puzzle: Puzzle | None = None,
     ) -> None:
         self.__dict__.update(
@@ -68,6 +72,7 @@ class Result(Frozen, Drawn):
             optimal=optimal,
             reason=reason and str(reason),
             lower_bound=lower_bound,
+            min_length=min_length,
             engine=engine,
             states=states,
             seconds=seconds,
@@ -112,6 +117,7 @@ class Result(Frozen, Drawn):
             "states": self.states,
             "seconds": self.seconds,
             **({} if self.lower_bound is None else {"lower_bound": self.lower_bound}),
+            **({} if self.min_length is None else {"min_length": self.min_length._asdict()}),
         }
 
     @property

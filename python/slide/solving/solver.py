@@ -77,10 +77,21 @@ def result_of(
     if outcome.status == "refused":
         raise WorkDirError(outcome.reason)
     reason: Stop | Unsolvable | None = None
-    advice, length, bound = tuple(outcome.advice), outcome.length, outcome.lower_bound
+    advice, length = tuple(outcome.advice), outcome.length
+    least = None if outcome.min_length is None else Length(*outcome.min_length)
+    # A bound on the moves holds in every metric, so it misleads no one who has not named one.
+    bound = None if least is None else getattr(least, asked or "moves")
     if outcome.stop is not None:
-        tried = tuple(outcome.tried)
-        reason = Stop(outcome.stop, outcome.limit, outcome.reason, tried, bound, asked, advice)
+        reason = Stop(
+            outcome.stop,
+            outcome.limit,
+            outcome.reason,
+            tuple(outcome.tried),
+            lower_bound=bound if asked else None,
+            metric=asked,
+            advice=advice,
+            min_length=None if asked else least,
+        )
     elif outcome.reason is not None:
         reason = Unsolvable(outcome.reason, advice)
     return Result(
@@ -90,6 +101,7 @@ def result_of(
         optimal=outcome.optimal,
         reason=reason,
         lower_bound=bound,
+        min_length=least,
         engine=outcome.engine,
         states=outcome.states,
         seconds=outcome.seconds,

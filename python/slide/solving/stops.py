@@ -46,4 +46,5 @@ def without_advice(result: Result, *useless: Advice, limit: float | None = None)
         states=result.states,
         seconds=result.seconds,
         lower_bound=result.lower_bound,
+        min_length=result.min_length,
     )

@@ -17,7 +17,7 @@ pub struct Outcome {
     stop: Option<&'static str>,
     limit: Option<f64>,
     tried: Vec<&'static str>,
-    lower_bound: Option<usize>,
+    min_length: Option<Lengths>,
     advice: Vec<&'static str>,
     engine: &'static str,
     states: u64,
@@ -30,7 +30,7 @@ impl Outcome {
     }
 
     pub fn new(py: Python<'_>, outcome: slide_core::Outcome) -> PyResult<Self> {
-        let slide_core::Outcome { verdict, engine, states, elapsed } = outcome;
+        let slide_core::Outcome { verdict, min_length, engine, states, elapsed } = outcome;
         let ending = match verdict {
             Verdict::Solved { slides, length, optimal } => Self {
                 status: "solved",
@@ -47,10 +47,11 @@ impl Outcome {
             },
             Verdict::Stopped(stopped) => Self::stopped(stopped),
         };
-        Ok(Self { engine, states, seconds: elapsed.as_secs_f64(), ..ending })
+        let (min_length, seconds) = (min_length.map(lengths), elapsed.as_secs_f64());
+        Ok(Self { min_length, engine, states, seconds, ..ending })
     }
 
-    fn stopped(Stopped { stop, tried, lower_bound, advice }: Stopped) -> Self {
+    fn stopped(Stopped { stop, tried, advice }: Stopped) -> Self {
         let (stop, limit, reason) = match stop {
             None => ("undecided", None, None),
             Some(Stop::TimeLimit(limit)) => ("time_limit", Some(limit.as_secs_f64()), None),
@@ -64,7 +65,7 @@ impl Outcome {
         };
         let (stop, advice) = (Some(stop), advice.into_iter().map(advice_name).collect());
         let status = "stopped";
-        Self { status, stop, limit, reason, tried, lower_bound, advice, ..Self::default() }
+        Self { status, stop, limit, reason, tried, advice, ..Self::default() }
     }
 }
 

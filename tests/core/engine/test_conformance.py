@@ -59,7 +59,8 @@ def conforms(engine, puzzle, metric, shortest):
         assert outcome.reason
     elif shortest is not None:
         least = getattr(rules.replay(puzzle, shortest), metric)
-        assert (outcome.lower_bound or 0) <= least, described(puzzle)
+        bounds = outcome.min_length or (0, 0, 0)
+        assert bounds[METRICS.index(metric)] <= least, described(puzzle)
         if outcome.status == "solved":
             length = rules.replay(puzzle, unpack(outcome.slides))
             assert length == outcome.length

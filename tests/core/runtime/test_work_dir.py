@@ -77,7 +77,7 @@ def test_a_search_resumes_each_time_that_the_disk_limit_is_raised(
     ).status == "stopped":
         assert outcome.stop == "disk_limit"
         assert sum(map(len, contents(tmp_path).values())) <= limit
-        bounds.append(outcome.lower_bound)
+        bounds.append(outcome.min_length[2])
         limit = limit * 3 // 2
     assert len(set(bounds)) >= 3
     assert bounds == sorted(bounds)

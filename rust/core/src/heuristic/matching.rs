@@ -3,9 +3,11 @@
 //! Each kind is counted by itself, as if its pieces could pass through all others. A step moves a
 //! piece of one kind only, so the counts add up.
 
+use std::cmp::Reverse;
+
 use crate::algorithms::{MinCostFlow, Role};
-use crate::model::{Cell, Frame, Grid, Metric, Puzzle, Rule, Rule::*};
-use crate::runtime::{Halt, Work};
+use crate::model::{Coordinates, Grid, Length, Piece, Puzzle, Rule, Rule::*, distance};
+use crate::runtime::{Budget, Halt, Work};
 
 const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors, SeveralGoals];
 
@@ -15,92 +17,173 @@ const MOST_MATCHINGS: usize = 6;
 const MOST_MATCHED: usize = 64;
 /// Each goal takes those passes again.
 const MOST_GOALS: usize = 64;
+/// Quick bounds only count the vacant places if the goals have more cells in all.
+const MOST_QUICK_CELLS: usize = 1 << 17;
 /// How many of a piece's cells are tested against the walls.
 const CELLS_TESTED: usize = 16;
 
-/// No solution is shorter than this.
-pub fn lower_bound(puzzle: &Puzzle, metric: Metric, work: &mut Work) -> Result<u64, Halt> {
-    if !puzzle.uses_only(RULES) || puzzle.with_each_goal().len() > MOST_GOALS {
-        return Ok(0);
+/// No solution is shorter than this, in each metric.
+pub fn lower_bounds(puzzle: &Puzzle, work: &mut Work) -> Result<Length, Halt> {
+    if !puzzle.uses_only(RULES) || puzzle.goals().count() > MOST_GOALS {
+        return Ok(quick_lower_bounds(puzzle, work.budget));
     }
-    let _claim = work.budget.claim_for(puzzle.table_bytes(16, 224))?;
-    let mut least = u64::MAX;
-    for alone in puzzle.with_each_goal() {
-        least = least.min(bound_for_one_goal(&alone, metric, work)?);
+    let _claim = work.budget.claim_for(puzzle.table_bytes(9, 160))?;
+    let (start, holes) = (Grid::new(puzzle, puzzle.start()), puzzle.hole_count());
+    let is_open = puzzle.floor_area() == puzzle.frame().area() && !puzzle.has_doors();
+    let mut bounds = Vec::new();
+    for goal in puzzle.goals() {
+        work.spend(puzzle.frame().area())?;
+        let entries = entries(&start, goal);
+        let mut assignments: Vec<_> = Assignment::all(&entries).collect();
+        assignments.sort_by_key(|assignment| Reverse(assignment.vacant.len()));
+        let (mut bound, mut matchings) = (Length::default(), 0);
+        for assignment in assignments {
+            let (mut direct, mut walled) = (assignment.distance_across_lines(), 0);
+            let (vacant, spare) = (assignment.vacant.len(), assignment.spare.len());
+            work.spend(10 + spare)?;
+            if vacant <= MOST_MATCHED {
+                work.spend(vacant * spare / 4)?;
+                direct = direct.max(assignment.distance_to_nearest());
+                let is_exact = is_open && vacant == 1 && !puzzle.kind(assignment.kind).is_locked();
+                if !is_exact && matchings < MOST_MATCHINGS {
+                    matchings += 1;
+                    direct = direct.max(assignment.matching(puzzle, false, work)?);
+                    walled = if is_open { 0 } else { assignment.matching(puzzle, true, work)? };
+                }
+            }
+            bound = sum(bound, assignment.bound(direct, walled, holes));
+        }
+        bounds.push(bound);
     }
-    Ok(least)
+    Ok(least(bounds))
 }
 
-fn bound_for_one_goal(puzzle: &Puzzle, metric: Metric, work: &mut Work) -> Result<u64, Halt> {
-    work.spend(puzzle.frame().area())?;
-    let mut assignments: Vec<Assignment> = (0..puzzle.kinds().len()).map(Assignment::new).collect();
-    let (start, goal) = (Grid::new(puzzle, puzzle.start()), Grid::new(puzzle, puzzle.goal()));
-    for &piece in puzzle.goal().iter().filter(|&&piece| !start.holds(piece)) {
-        assignments[piece.kind].vacant.push(piece.place);
+/// Weaker bounds that take a few milliseconds at most, and so can follow a stop. They are 0 if
+/// there is no memory for them.
+pub fn quick_lower_bounds(puzzle: &Puzzle, budget: &Budget) -> Length {
+    let claim = budget.claim();
+    if !puzzle.uses_only(RULES) || !claim.try_add(puzzle.table_bytes(4, 16)) {
+        return Length::default();
     }
-    for &piece in puzzle.start() {
-        let assignment = &mut assignments[piece.kind];
-        if goal.holds(piece) { &mut assignment.settled } else { &mut assignment.spare }
-            .push(piece.place);
-    }
-    assignments.retain(|assignment| !assignment.vacant.is_empty());
-    assignments.sort_by_key(|assignment| std::cmp::Reverse(assignment.vacant.len()));
-
-    // The cell of a piece that is foremost on a diagonal passes a hole for each cell that the piece
-    // gains in that direction. So no move takes a piece farther than there are holes.
-    let longest_move = puzzle.hole_count().max(1) as u64;
-    let (mut bound, mut matchings) = (0, 0);
-    for assignment in &assignments {
-        let mut distance = assignment.distance_to_nearest(puzzle.frame(), work)?;
-        if assignment.vacant.len() <= MOST_MATCHED && matchings < MOST_MATCHINGS {
-            matchings += 1;
-            // A move may wind around walls, so for moves only the direct distance counts.
-            distance = distance.max(assignment.matching(puzzle, metric != Metric::Moves, work)?);
+    let (start, holes) = (Grid::new(puzzle, puzzle.start()), puzzle.hole_count());
+    let only_counts = puzzle.goals().count() * puzzle.frame().area() > MOST_QUICK_CELLS
+        || !claim.try_add(puzzle.table_bytes(4, 48));
+    least(puzzle.goals().map(|goal| {
+        if only_counts {
+            let vacant = goal.iter().filter(|&&piece| !start.holds(piece)).count() as u64;
+            return Length { steps: vacant, straight: vacant, moves: vacant };
         }
-        bound += match metric {
-            Metric::Steps => distance,
-            Metric::Straight => {
-                distance.div_ceil(longest_move).max(assignment.slides(puzzle.frame()))
-            }
-            Metric::Moves => distance.div_ceil(longest_move).max(assignment.vacant.len() as u64),
-        };
-    }
-    Ok(bound)
+        let bound = |it: Assignment| it.bound(it.distance_across_lines(), 0, holes);
+        Assignment::all(&entries(&start, goal)).map(bound).fold(Length::default(), sum)
+    }))
+}
+
+fn sum(a: Length, b: Length) -> Length {
+    a.combined(b, |a, b| a + b)
+}
+
+/// Each metric may have another goal for its nearest.
+fn least(bounds: impl IntoIterator<Item = Length>) -> Length {
+    bounds.into_iter().reduce(|a, b| a.combined(b, u64::min)).unwrap_or_default()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    /// A place of the goal that is yet to be filled.
+    Vacant,
+    /// A place of the start that the goal has not, and one that it has too.
+    Spare,
+    Settled,
+}
+
+struct Entry {
+    kind: u32,
+    standing: Standing,
+    at: Coordinates,
+}
+
+/// The places of the kinds that have to move, by kind and standing.
+fn entries(start: &Grid, goal: &[Piece]) -> Vec<Entry> {
+    let (puzzle, at_goal) = (start.puzzle, Grid::new(start.puzzle, goal));
+    let entry = |piece: &Piece, standing| Entry {
+        kind: piece.kind as u32,
+        standing,
+        at: puzzle.frame().coordinates(piece.place),
+    };
+    let mut entries = Vec::with_capacity(goal.len() + puzzle.start().len());
+    let vacant = goal.iter().filter(|&&piece| !start.holds(piece));
+    entries.extend(vacant.map(|piece| entry(piece, Standing::Vacant)));
+    let mut has_to_move = vec![false; puzzle.kinds().len()];
+    entries.iter().for_each(|it| has_to_move[it.kind as usize] = true);
+    entries.extend(puzzle.start().iter().filter(|piece| has_to_move[piece.kind]).map(|piece| {
+        entry(piece, if at_goal.holds(*piece) { Standing::Settled } else { Standing::Spare })
+    }));
+    entries.sort_unstable_by_key(|it| u64::from(it.kind) << 2 | it.standing as u64);
+    entries
 }
 
 /// The assignment problem of one kind: which piece fills which place of the goal.
-struct Assignment {
+struct Assignment<'e> {
     kind: usize,
-    /// Places of the goal that are yet to be filled.
-    vacant: Vec<Cell>,
-    /// Places of the start that the goal has too, and those that it has not.
-    settled: Vec<Cell>,
-    spare: Vec<Cell>,
+    vacant: &'e [Entry],
+    /// The pieces that are spare, and all of them.
+    spare: &'e [Entry],
+    pieces: &'e [Entry],
 }
 
-impl Assignment {
-    fn new(kind: usize) -> Self {
-        Self { kind, vacant: Vec::new(), settled: Vec::new(), spare: Vec::new() }
+impl<'e> Assignment<'e> {
+    fn all(entries: &'e [Entry]) -> impl Iterator<Item = Self> {
+        entries.chunk_by(|a, b| a.kind == b.kind).map(|entries| {
+            let vacant = entries.partition_point(|it| it.standing == Standing::Vacant);
+            let (vacant, pieces) = entries.split_at(vacant);
+            let spare = &pieces[..pieces.partition_point(|it| it.standing == Standing::Spare)];
+            Self { kind: entries[0].kind as usize, vacant, spare, pieces }
+        })
+    }
+
+    /// The bounds that follow from a least total distance, as the crow flies and around the walls.
+    fn bound(&self, direct: u64, walled: u64, holes: usize) -> Length {
+        // The cell of a piece that is foremost on a diagonal passes a hole for each cell that the
+        // piece gains in that direction. So no move takes a piece farther than there are holes.
+        let longest_move = holes.max(1) as u64;
+        // A move may wind around walls, so for moves only the direct distance counts.
+        let moves = direct.div_ceil(longest_move).max(self.vacant.len() as u64);
+        let straight = walled.div_ceil(longest_move).max(self.slides()).max(moves);
+        Length { steps: direct.max(walled).max(straight), straight, moves }
+    }
+
+    /// Each line between two rows or two columns is crossed by as many pieces as one side lacks.
+    fn distance_across_lines(&self) -> u64 {
+        if let ([place], [piece]) = (self.vacant, self.spare) {
+            return distance(place.at, piece.at).into();
+        }
+        let surplus = self.spare.len().saturating_sub(self.vacant.len()) as i32;
+        let across = |axis: usize| {
+            let mut lacking = [0; 256];
+            self.vacant.iter().for_each(|it| lacking[usize::from(it.at[axis])] += 1);
+            self.spare.iter().for_each(|it| lacking[usize::from(it.at[axis])] -= 1);
+            let crossings = lacking.iter().scan(0, |before: &mut i32, here| {
+                *before += here;
+                Some((*before).max(-*before - surplus).max(0) as u64)
+            });
+            crossings.sum::<u64>()
+        };
+        across(0) + across(1)
     }
 
     /// Each vacant place takes a spare piece, directly or through a chain of settled ones.
-    fn distance_to_nearest(&self, frame: Frame, work: &mut Work) -> Result<u64, Halt> {
-        if self.vacant.len() > MOST_MATCHED {
-            return Ok(self.vacant.len() as u64);
-        }
-        work.spend(self.vacant.len() * self.spare.len())?;
-        let nearest = |&place: &Cell| {
-            self.spare.iter().map(|&spare| frame.distance(place, spare) as u64).min().unwrap_or(1)
-        };
-        Ok(self.vacant.iter().map(nearest).sum())
+    fn distance_to_nearest(&self) -> u64 {
+        let nearest = |place: &Entry| self.spare.iter().map(|it| distance(place.at, it.at)).min();
+        self.vacant.iter().map(|place| u64::from(nearest(place).unwrap_or(1))).sum()
     }
 
     /// The least total distance that fills every vacant place, or 0 if that cannot be done.
     fn matching(&self, puzzle: &Puzzle, walled: bool, work: &mut Work) -> Result<u64, Halt> {
         let (frame, kind) = (puzzle.frame(), puzzle.kind(self.kind));
+        let place = |it: &Entry| frame.at(it.at[0].into(), it.at[1].into());
         let mut roles = vec![Role::Open; frame.padded_area()];
-        self.vacant.iter().for_each(|&place| roles[place] = Role::Source);
-        self.spare.iter().for_each(|&place| roles[place] = Role::Sink);
+        self.vacant.iter().for_each(|it| roles[place(it)] = Role::Source);
+        self.spare.iter().for_each(|it| roles[place(it)] = Role::Sink);
         let role = |place| {
             let mut tested = kind.shape.cells(place).take(if walled { CELLS_TESTED } else { 0 });
             let fits = kind.shape.fits_frame(frame, frame.point(place))
@@ -112,13 +195,13 @@ impl Assignment {
     }
 
     /// A vacant place takes one slide to fill, or two if no piece starts in line with it.
-    fn slides(&self, frame: Frame) -> u64 {
-        let (mut rows, mut cols) = (vec![false; frame.height], vec![false; frame.width]);
-        for (row, col) in self.spare.iter().chain(&self.settled).map(|&place| frame.point(place)) {
-            (rows[row as usize], cols[col as usize]) = (true, true);
+    fn slides(&self) -> u64 {
+        let (mut rows, mut cols) = ([false; 256], [false; 256]);
+        for [row, col] in self.pieces.iter().map(|it| it.at.map(usize::from)) {
+            (rows[row], cols[col]) = (true, true);
         }
-        let points = self.vacant.iter().map(|&place| frame.point(place));
-        points.map(|(row, col)| if rows[row as usize] || cols[col as usize] { 1 } else { 2 }).sum()
+        let points = self.vacant.iter().map(|it| it.at.map(usize::from));
+        points.map(|[row, col]| if rows[row] || cols[col] { 1 } else { 2 }).sum()
     }
 }
 
@@ -128,12 +211,15 @@ mod tests {
 
     use super::*;
     use crate::model::testing::{drawn, seeded, walked, walked_with_every_rule};
-    use crate::runtime::{Budget, Limits};
-    use crate::{Options, Verdict, solve};
+    use crate::runtime::Limits;
+    use crate::{Metric, Options, Verdict, solve};
 
     fn bounds(puzzle: &Puzzle) -> [u64; 3] {
         let budget = Budget::new(Limits::default(), None);
-        Metric::ALL.map(|it| lower_bound(puzzle, it, &mut Work::new(&budget, u64::MAX)).unwrap())
+        let bounds = lower_bounds(puzzle, &mut Work::new(&budget, u64::MAX)).unwrap();
+        let quick = quick_lower_bounds(puzzle, &budget);
+        assert_eq!(bounds.combined(quick, u64::max), bounds);
+        Metric::ALL.map(|it| bounds.get(it))
     }
 
     #[test]
@@ -141,6 +227,15 @@ mod tests {
         assert_eq!(bounds(&drawn("a#./...", ".#a/...")), [4, 1, 1]);
         assert_eq!(bounds(&drawn("aa./...", ".../.aa")), [2, 2, 1]);
         assert_eq!(bounds(&drawn("abc.", ".abc")), [3, 3, 3]);
+    }
+
+    #[test]
+    fn lines_are_crossed_only_by_pieces_that_the_goal_needs() {
+        let budget = Budget::new(Limits::default(), None);
+        let steps = |start, goal| quick_lower_bounds(&drawn(start, goal), &budget).steps;
+        assert_eq!(steps("ab..../......", "....../....ab"), 10);
+        assert_eq!(steps("abc.../......", "....../....ab"), 8);
+        assert_eq!(steps("a....b/......", "....../a....."), 1);
     }
 
     proptest! {

@@ -101,4 +101,9 @@ impl Length {
     pub fn get(self, metric: Metric) -> u64 {
         [self.steps, self.straight, self.moves][metric as usize]
     }
+
+    pub(crate) fn combined(self, other: Self, by: fn(u64, u64) -> u64) -> Self {
+        let [steps, straight, moves] = Metric::ALL.map(|it| by(self.get(it), other.get(it)));
+        Self { steps, straight, moves }
+    }
 }

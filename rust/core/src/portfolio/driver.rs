@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Options;
+use super::bounds::{Bounds, metric_met};
 use super::finish::replay_steps;
 use super::schedule::{Row, Schedule};
 use super::stand_ins::StandIns;
-use crate::engine::{Engine, Task, Turn, breadth_first::BreadthFirst};
-use crate::heuristic::lower_bound;
+use crate::engine::{
+    Engine, Task, Turn, breadth_first::BreadthFirst, fluid::Fluid, nearby::Nearby,
+};
 use crate::model::{Finding, Metric, Step};
 use crate::runtime::{Claim, Halt, Stop, UNBOUNDED, Work};
 use crate::shorten::{is_worth_shortening, shorten};
@@ -25,6 +27,7 @@ pub struct Driver<'a> {
     pub tried: Vec<&'static str>,
     /// What made an engine step aside, if one has.
     pub shortage: Option<Stop>,
+    pub bounds: Bounds,
     best: Option<Candidate>,
     best_memory: Claim<'a>,
 }
@@ -38,6 +41,10 @@ struct Candidate {
 }
 
 impl Candidate {
+    fn new(engine: &'static str, steps: Vec<Step>, optimal: Option<Metric>) -> Self {
+        Self { engine, steps, optimal, falls_short: false }
+    }
+
     fn is_longer_than(&self, other: &Self) -> bool {
         self.optimal.is_none() && self.steps.len() > other.steps.len()
     }
@@ -54,6 +61,7 @@ impl<'a> Driver<'a> {
             started: BTreeMap::new(),
             tried: Vec::new(),
             shortage: None,
+            bounds: Bounds::default(),
             best: None,
             best_memory: task.budget.claim(),
         }
@@ -90,22 +98,26 @@ impl<'a> Driver<'a> {
                     self.tried.retain(|&other| other != name);
                 }
                 Ok(Finding::Solution { steps, optimal }) if self.shortens => {
-                    let found = Candidate { engine: name, steps, optimal, falls_short: false };
-                    let best = self.best.take();
+                    let found = Candidate::new(name, steps, optimal);
+                    let best = self.best.take().filter(|it| !it.falls_short);
                     let best = best.filter(|it| optimal.is_none() && !it.is_longer_than(&found));
                     self.keep(best.unwrap_or(found));
                 }
                 Ok(decision) => return Ok(decision),
             }
             // Exact search gets a turn before any solution is returned, since only it breaks ties.
+            // So does the fluid, if it might bring a proof that the solution lacks.
+            let is_proved = self.best.as_ref().and_then(|it| it.optimal).is_some();
             if !schedule.awaits_exact_search()
+                && (is_proved || !schedule.awaits(Fluid::NAME))
                 && let Some(mut candidate) = self.best.take_if(|best| !best.falls_short)
             {
                 self.started.clear();
                 // Shortening counts the steps in its own claim.
                 self.best_memory.hold(0);
-                let stop = self.shorten(&mut candidate).err();
-                if let Some(stop) = stop.filter(|&stop| !self.can_go_on_after(stop)) {
+                let ending = self.improve(&mut candidate, &schedule);
+                self.task.budget.begin(candidate.engine);
+                if let Err(stop) = self.unless_short(ending) {
                     self.best = Some(candidate);
                     return Err(stop);
                 }
@@ -116,15 +128,26 @@ impl<'a> Driver<'a> {
                 if short.contains(&BreadthFirst::NAME) {
                     break;
                 }
-                self.task.budget.resume();
+                // A quick look must not cost the others their one try at meeting the bound.
+                if candidate.engine != Nearby::NAME {
+                    schedule.leave_to_exact_search();
+                }
                 self.keep(Candidate { falls_short: true, ..candidate });
-                schedule.leave_to_exact_search();
+            }
+            // The quick methods are through, and a stop will leave no time for this.
+            if name == Fluid::NAME {
+                let ending = self.bounds.add_matching(self.task);
+                self.unless_short(ending)?;
             }
         }
         if let Some(name) = short.last() {
             self.task.budget.begin(name);
         }
         self.shortage.map_or(Ok(Finding::Nothing), Err)
+    }
+
+    fn accepts(&self, metric: Metric) -> bool {
+        self.wanted.is_none_or(|wanted| wanted == metric)
     }
 
     fn can_go_on_after(&self, stop: Stop) -> bool {
@@ -169,25 +192,60 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// Lets a search go on without what a job had no memory for.
+    fn unless_short<T>(&self, ending: Result<T, Stop>) -> Result<(), Stop> {
+        match ending {
+            Err(stop) if self.can_go_on_after(stop) => self.task.budget.resume(),
+            Err(stop) => return Err(stop),
+            Ok(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Makes the most of a solution. At a stop, it is as good as it has become by then.
+    fn improve(&mut self, candidate: &mut Candidate, schedule: &Schedule) -> Result<(), Stop> {
+        self.shorten(candidate)?;
+        let may_be_near = candidate.engine != Nearby::NAME
+            && (self.tried.contains(&Nearby::NAME) || schedule.awaits(Nearby::NAME));
+        if candidate.optimal.is_some() || self.wanted.is_some() || !may_be_near {
+            return Ok(());
+        }
+        let least = self.bounds.at_the_end(self.task).steps;
+        let Some((engine, share)) = Schedule::second_look(candidate.steps.len() as u64, least)
+        else {
+            return Ok(());
+        };
+        self.best_memory.hold(size_of_val(&*candidate.steps));
+        let ending = self.give_turn(engine, share);
+        self.started.clear();
+        match ending {
+            Ok(Finding::Solution { steps, optimal }) => {
+                let mut found = Candidate::new(engine.name, steps, optimal);
+                let ending = self.shorten(&mut found);
+                if candidate.is_longer_than(&found) {
+                    *candidate = found;
+                }
+                ending
+            }
+            Err(Halt::Stopped(stop)) => Err(stop),
+            _ => Ok(()),
+        }
+    }
+
     /// Shortens a solution that is not known to be shortest, and sees whether it now is.
-    fn shorten(&self, candidate: &mut Candidate) -> Result<(), Stop> {
+    fn shorten(&mut self, candidate: &mut Candidate) -> Result<(), Stop> {
         let Task { puzzle, budget, .. } = self.task;
-        let is_wanted = |metric: &Metric| self.wanted.is_none_or(|wanted| wanted == *metric);
         budget.begin(candidate.engine);
-        candidate.optimal = candidate.optimal.filter(is_wanted);
+        if candidate.optimal == Some(Metric::Steps) {
+            self.bounds.raise(Metric::Steps, candidate.steps.len() as u64);
+        }
+        candidate.optimal = candidate.optimal.filter(|&it| self.accepts(it));
         if candidate.optimal.is_some() || !is_worth_shortening(puzzle, &candidate.steps) {
             return Ok(());
         }
         shorten(puzzle, &mut candidate.steps, budget)?;
         let length = replay_steps(puzzle, &candidate.steps, budget)?.length;
-        let metrics = [Metric::Moves, Metric::Steps, Metric::Straight].into_iter();
-        for metric in metrics.filter(is_wanted) {
-            let bound = Work::unbounded(budget, |work| lower_bound(puzzle, metric, work))?;
-            if bound == length.get(metric) {
-                candidate.optimal = Some(metric);
-                break;
-            }
-        }
+        candidate.optimal = metric_met(length, self.bounds.add_matching(self.task)?, self.wanted);
         Ok(())
     }
 }

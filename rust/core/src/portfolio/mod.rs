@@ -1,5 +1,6 @@
 //! The portfolio: gives the engines their turns, and replays whatever they find.
 
+mod bounds;
 mod driver;
 mod finish;
 mod indoors;
@@ -11,6 +12,7 @@ mod tests;
 
 use std::path::PathBuf;
 
+use self::bounds::metric_met;
 use self::driver::Driver;
 use self::finish::finish;
 use self::schedule::{Schedule, has_the_schedule_for_tiles, suits_exact_search};
@@ -18,7 +20,7 @@ use self::stand_ins::StandIns;
 pub use self::{outcome::*, schedule::engine_names};
 use crate::engine::{Switches, Task};
 use crate::model::{Advice, Finding, Metric, Puzzle, Tray};
-use crate::runtime::{Budget, Folder, Limits, Stop, UNBOUNDED, Watcher};
+use crate::runtime::{Budget, Folder, Limits, Progress, Stop, UNBOUNDED, Watcher};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -66,11 +68,10 @@ pub fn solve(
     let engine = budget.progress().engine;
     let bug = |cause: &str| Failure::Bug { engine, cause: cause.into() };
     let stopped = |stop| {
-        let lower_bound = wanted.map(|_| lower_bound.get()).filter(|&bound| bound > 0);
         let (tried, advice) = (driver.tried.clone(), advice(stop, task, wanted, &driver));
-        Verdict::Stopped(Stopped { stop, tried, lower_bound, advice })
+        Verdict::Stopped(Stopped { stop, tried, advice })
     };
-    let verdict = match (finding, folder) {
+    let mut verdict = match (finding, folder) {
         (Ok(Finding::Solution { steps, optimal }), _) => match finish(given, steps, &budget) {
             Ok((slides, replay)) if replay.reaches_goal => {
                 Verdict::Solved { slides, length: replay.length, optimal }
@@ -89,6 +90,15 @@ pub fn solve(
         (Err(Stop::Damaged(file)), Some(folder)) => return Err(folder.damaged(file).into()),
         (Err(stop), _) => stopped(Some(stop)),
     };
+    let min_length = match &mut verdict {
+        Verdict::Solved { length, optimal: optimal @ None, .. } => {
+            let bounds = driver.bounds.at_the_end(task);
+            *optimal = metric_met(*length, bounds, wanted).filter(|_| options.only.is_none());
+            optimal.is_none().then_some(bounds)
+        }
+        Verdict::Stopped(_) => Some(driver.bounds.at_the_end(task)).filter(|it| it.steps > 0),
+        _ => None,
+    };
     let answers_saved_search = match &verdict {
         Verdict::Solved { optimal, .. } => *optimal == Some(metric),
         // The saved search may be of the same boards with a partial goal.
@@ -98,8 +108,8 @@ pub fn solve(
     if let Some(folder) = folder.filter(|_| answers_saved_search) {
         folder.forget();
     }
-    let progress = budget.progress();
-    Ok(Outcome { verdict, engine, states: progress.states, elapsed: progress.elapsed })
+    let Progress { states, elapsed, .. } = budget.progress();
+    Ok(Outcome { verdict, min_length, engine, states, elapsed })
 }
 
 /// A tray in which the tiles that the goal does not name are of one kind, if they were of several.

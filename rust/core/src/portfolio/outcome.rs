@@ -8,6 +8,9 @@ use crate::runtime::{Refusal, Stop};
 #[derive(Debug)]
 pub struct Outcome {
     pub verdict: Verdict,
+    /// No solution is shorter, in any metric. It is there after a stop, and with a solution that
+    /// is not proved shortest.
+    pub min_length: Option<Length>,
     /// The engine that decided, or that was at work when the search stopped.
     pub engine: &'static str,
     pub states: u64,
@@ -28,8 +31,6 @@ pub struct Stopped {
     pub stop: Option<Stop>,
     /// The engines that have had a turn, and might yet decide.
     pub tried: Vec<&'static str>,
-    /// No solution is shorter, in the metric that was asked for.
-    pub lower_bound: Option<usize>,
     pub advice: Vec<Advice>,
 }
 
