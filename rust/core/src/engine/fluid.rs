@@ -117,13 +117,12 @@ impl Reason for Shortage {}
 
 /// A walled region that has fewer pieces than the goal wants there.
 fn shortage(puzzle: &Puzzle, wanted: &[Cell]) -> Option<Shortage> {
-    let frame = puzzle.frame();
-    let mut counts = vec![(0, 0); frame.padded_area()];
+    let mut counts = vec![(0, 0); puzzle.frame().padded_area()];
     puzzle.start().iter().for_each(|piece| counts[piece.place].0 = 1);
     wanted.iter().for_each(|&cell| counts[cell].1 = 1);
     puzzle.walled_regions().find_map(|cells| {
         let has = cells.iter().map(|&cell| counts[cell].0).sum();
         let needs = cells.iter().map(|&cell| counts[cell].1).sum();
-        (has < needs).then(|| Shortage { first: frame.point(cells[0]), has, needs })
+        (has < needs).then(|| Shortage { first: puzzle.shown(cells[0]), has, needs })
     })
 }

@@ -1,6 +1,7 @@
 //! The proofs of [`crate::invariant`], as engines.
 
 use super::{Engine, Task, Turn};
+use crate::invariant::jam::Jams;
 use crate::invariant::{frozen, inventory, order, parity};
 use crate::model::{Finding, Rule, Rule::*};
 
@@ -49,5 +50,20 @@ impl Engine for Frozen {
 
     fn start(task: Task<'_>) -> Turn<'_> {
         Box::new(move |work| frozen::prove(task.puzzle, work))
+    }
+}
+
+pub struct Jam;
+
+impl Engine for Jam {
+    const NAME: &str = "jam";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors];
+
+    fn start(task: Task<'_>) -> Turn<'_> {
+        let mut jams = None;
+        Box::new(move |work| match &mut jams {
+            Some(jams) => Jams::prove(jams, work),
+            None => jams.insert(Jams::new(task.puzzle, work)?).prove(work),
+        })
     }
 }

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use super::endpoint::Endpoint;
 use super::ranges::Ranges;
 use crate::model::{Finding, Piece, PieceName, Puzzle, Reason};
 use crate::runtime::{Halt, Work};
@@ -35,19 +36,6 @@ pub fn prove_within(puzzle: &Puzzle, share: u64, work: &mut Work) -> Result<Find
     Ok(reason.map_or(Finding::Nothing, Finding::from))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Endpoint {
-    Start,
-    Goal,
-}
-
-impl Endpoint {
-    /// How a reason that starts from this end opens, and what it calls the other end.
-    fn words(self) -> (&'static str, &'static str) {
-        if self == Self::Start { ("", "the goal") } else { ("in the goal, ", "the start") }
-    }
-}
-
 #[derive(Debug, thiserror::Error)]
 enum Confined {
     #[error("the goal has {0}, and no such piece can ever get there")]
@@ -72,10 +60,7 @@ fn prove_from(
     share: u64,
     work: &mut Work,
 ) -> Result<Option<Confined>, Halt> {
-    let (own, other) = match end {
-        Endpoint::Start => (puzzle.start(), puzzle.goal()),
-        Endpoint::Goal => (puzzle.goal(), puzzle.start()),
-    };
+    let (own, other) = end.own_and_other(puzzle);
     let area = puzzle.frame().area();
     let limit = work.spent().saturating_add(share);
     let mut ranges = Ranges::new(puzzle, own, work)?;

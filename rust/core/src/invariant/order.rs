@@ -2,12 +2,11 @@
 //!
 //! Sound because a piece without gaps can pass neither a wall nor another piece there. Nothing else
 //! constrains it, so where the order agrees this gives a solution. Other boards, doors, and pieces
-//! with gaps are left to [`passing`].
+//! with gaps are left to [`passing`], [`lanes`] and [`corridors`].
 
-use std::iter::successors;
-
-use super::passing;
-use crate::model::{Direction, Finding, Grid, Metric, Piece, PieceName, Puzzle, Reason, Step};
+use super::line::Line;
+use super::{corridors, lanes, passing};
+use crate::model::{Direction, Finding, Grid, Kind, Metric, Piece, PieceName, Puzzle, Reason};
 use crate::runtime::{Halt, Work};
 
 #[derive(Debug, thiserror::Error)]
@@ -29,15 +28,16 @@ pub fn decide(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
         || puzzle.has_doors()
         || !puzzle.kinds().iter().all(|k| k.shape.is_rectangle())
     {
-        return Ok(passing::prove(puzzle, work)?.map_or(Finding::Nothing, Finding::from));
+        return prove(puzzle, work);
     }
     let onward = if frame.height == 1 { Direction::Right } else { Direction::Down };
-    let start = Grid::new(puzzle, puzzle.start());
+    let [start, goal] = [puzzle.start(), puzzle.goal()].map(|pieces| Grid::new(puzzle, pieces));
     let is_fixed = |cell| {
         puzzle.is_wall(cell) || start.owner(cell).is_some_and(|id| !start.kind(id).slides(onward))
     };
     let is_ruled_out = |piece: &&Piece| {
-        let is_bound = is_fixed(piece.place) || !puzzle.kind(piece.kind).slides(onward);
+        let is_bound =
+            puzzle.cells_of(**piece).any(is_fixed) || !puzzle.kind(piece.kind).slides(onward);
         is_bound && !start.holds(**piece)
     };
     if let Some(&piece) = puzzle.goal().iter().find(is_ruled_out) {
@@ -48,88 +48,33 @@ pub fn decide(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     let cells: Vec<_> = frame.cells().collect();
     for stretch in cells.split(|&cell| is_fixed(cell)).filter(|stretch| !stretch.is_empty()) {
         work.spend(frame.area())?;
-        let line = Line::new(puzzle, stretch, puzzle.start());
-        let goal = Line::new(puzzle, stretch, puzzle.goal());
-        match line.leads_for(&goal, work)? {
-            Ok(leads) => line.slide_to(&leads, puzzle, onward, &mut steps),
+        let [line, goal] = [&start, &goal].map(|grid| Line::new(grid, stretch, |_| Some(0)));
+        match line.choose_for(&goal, work)? {
+            Ok(chosen) => {
+                line.slide_to(&line.leads_for(&goal, &chosen), puzzle, onward, &mut steps)
+            }
             Err(piece) => return Ok(OutOfOrder::Line(puzzle.name(piece)).into()),
         }
     }
     Ok(Finding::Solution { steps, optimal: puzzle.has_full_goal().then_some(Metric::Steps) })
 }
 
-/// The pieces between two walls, in order. A piece's *lead* is the number of holes before it.
-struct Line {
-    pieces: Vec<Piece>,
-    offsets: Vec<isize>,
-    /// For each piece, the cells that the pieces before it cover.
-    covered: Vec<isize>,
-    holes: isize,
-}
-
-impl Line {
-    fn new(puzzle: &Puzzle, stretch: &[usize], pieces: &[Piece]) -> Self {
-        let offset = |piece: &Piece| stretch.binary_search(&piece.place).ok();
-        let mut pieces: Vec<_> = pieces.iter().copied().filter(|p| offset(p).is_some()).collect();
-        pieces.sort_by_key(|piece| piece.place);
-        let offsets = pieces.iter().filter_map(offset).map(|offset| offset as isize).collect();
-        let (mut covered, mut total) = (Vec::new(), 0);
-        for piece in &pieces {
-            covered.push(total);
-            total += puzzle.kind(piece.kind).shape.area() as isize;
-        }
-        Self { pieces, offsets, covered, holes: stretch.len() as isize - total }
+fn prove(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
+    if let Some(reason) = passing::prove(puzzle, work)? {
+        return Ok(reason.into());
     }
-
-    fn lead(&self, index: usize) -> isize {
-        self.offsets[index] - self.covered[index]
+    let has_locks = puzzle.kinds().iter().any(Kind::is_locked);
+    let has_walls = puzzle.floor_area() < puzzle.frame().area();
+    if !has_locks && !has_walls {
+        return Ok(Finding::Nothing);
     }
-
-    /// A lead for each piece that meets the goal, or a piece of the goal that none can become.
-    ///
-    /// Leads never fall along a line. Each piece of the goal takes the first candidate not yet
-    /// ruled out. A later one has a smaller lead, so a lead that is too large rules its owner out.
-    fn leads_for(&self, goal: &Self, work: &mut Work) -> Result<Result<Vec<isize>, Piece>, Halt> {
-        let lead_as = |wanted: usize, index: usize| goal.offsets[wanted] - self.covered[index];
-        let mut chosen = vec![0; goal.pieces.len()];
-        let mut wanted = 0;
-        while wanted < chosen.len() {
-            work.spend(1)?;
-            let index = chosen[wanted];
-            if index == self.pieces.len() || lead_as(wanted, index) < 0 {
-                return Ok(Err(goal.pieces[wanted]));
-            }
-            let before = wanted.checked_sub(1);
-            if self.pieces[index].kind != goal.pieces[wanted].kind
-                || lead_as(wanted, index) > self.holes
-                || before.is_some_and(|before| chosen[before] >= index)
-            {
-                chosen[wanted] += 1;
-            } else if before.is_some_and(|b| lead_as(b, chosen[b]) > lead_as(wanted, index)) {
-                wanted -= 1;
-                chosen[wanted] += 1;
-            } else {
-                wanted += 1;
-            }
-        }
-        // The pieces that the goal leaves out give way as little as they must.
-        let mut leads: Vec<_> = (0..self.pieces.len()).map(|index| self.lead(index)).collect();
-        for (wanted, &index) in chosen.iter().enumerate() {
-            let lead = lead_as(wanted, index);
-            leads[..=index].iter_mut().for_each(|other| *other = lead.min(*other));
-            leads[index..].iter_mut().for_each(|other| *other = lead.max(*other));
-        }
-        Ok(Ok(leads))
+    let _tables = work.budget.claim_for(puzzle.table_bytes(40, 128))?;
+    let grids = [puzzle.start(), puzzle.goal()].map(|pieces| Grid::new(puzzle, pieces));
+    if has_locks && let Some(reason) = lanes::prove(puzzle, &grids, work)? {
+        return Ok(reason.into());
     }
-
-    /// Slides each piece once, after those that are in its way.
-    fn slide_to(&self, leads: &[isize], puzzle: &Puzzle, onward: Direction, steps: &mut Vec<Step>) {
-        let mut slide = |index: usize, direction, distance: isize| {
-            let next = |&place: &usize| Some(puzzle.frame().next(place, direction));
-            let places = successors(Some(self.pieces[index].place), next);
-            steps.extend(places.take(distance.max(0) as usize).map(|p| Step::new(p, direction)));
-        };
-        (0..leads.len()).for_each(|i| slide(i, onward.opposite(), self.lead(i) - leads[i]));
-        (0..leads.len()).rev().for_each(|i| slide(i, onward, leads[i] - self.lead(i)));
+    if has_walls && let Some(reason) = corridors::prove(puzzle, &grids, work)? {
+        return Ok(reason.into());
     }
+    Ok(Finding::Nothing)
 }

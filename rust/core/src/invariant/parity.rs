@@ -71,11 +71,11 @@ pub fn prove(puzzle: &Puzzle) -> Option<WrongParity> {
     if !may_apply(puzzle) {
         return None;
     }
-    let (frame, floor) = (puzzle.frame(), puzzle.floor_area());
+    let floor = puzzle.floor_area();
     let (start, goal) = (Grid::new(puzzle, puzzle.start()), Grid::new(puzzle, puzzle.goal()));
     puzzle.walled_regions().find_map(|mut cells| {
         cells.sort_unstable();
-        let region = (cells.len() < floor).then(|| frame.point(cells[0]));
+        let region = (cells.len() < floor).then(|| puzzle.shown(cells[0]));
         Some(WrongParity { region, ..in_region(&start, &goal, &cells)? })
     })
 }
@@ -108,7 +108,7 @@ fn in_region(start: &Grid, goal: &Grid, cells: &[Cell]) -> Option<WrongParity> {
         [one, other] if frame.distance(cells[one], cells[other]) % 2 == 1 => {
             let piece = standing.into_values().next()?;
             homes[piece] = one;
-            Some((name(piece)?, frame.point(cells[one])))
+            Some((name(piece)?, puzzle.shown(cells[one])))
         }
         _ => return None,
     };

@@ -48,6 +48,12 @@ impl<'p> Grid<'p> {
         (owner < WALL).then_some(owner as usize)
     }
 
+    /// The kind of the piece whose place is this cell.
+    pub fn kind_placed_at(&self, cell: Cell) -> Option<usize> {
+        let piece = self.pieces[self.owner(cell)?];
+        (piece.place == cell).then_some(piece.kind)
+    }
+
     /// Whether a piece of this kind has this place.
     pub fn holds(&self, piece: Piece) -> bool {
         self.owner(piece.place).is_some_and(|id| self.pieces[id] == piece)

@@ -5,6 +5,7 @@ mod driver;
 mod finish;
 mod indoors;
 mod outcome;
+mod parts;
 mod schedule;
 mod stand_ins;
 #[cfg(test)]

@@ -24,10 +24,7 @@ impl Crop {
         let points = (0..frame.height).flat_map(|row| (0..frame.width).map(move |col| (row, col)));
         let cells = points.filter_map(|(row, col)| {
             let cell = whole.at(top + row, left + col);
-            let kind_at = |board: &Board| {
-                let piece = board.grid().pieces()[board.grid().owner(cell)?];
-                (piece.place == cell).then_some(piece.kind)
-            };
+            let kind_at = |board: &Board| board.grid().kind_placed_at(cell);
             is_unlocked(cell).then(|| (frame.at(row, col), [start, goal].map(kind_at)))
         });
         let puzzle = start.puzzle.cropped(frame, cells);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Kind, Piece, Puzzle};
-use crate::model::{Cell, Frame, Shape};
+use crate::model::{Cell, Frame, Grid, Point, Shape};
 
 impl Puzzle {
     /// The most memory that a derived puzzle of one goal takes while it is built, with so many kinds and pieces.
@@ -94,6 +94,21 @@ impl Puzzle {
         });
         Self::without_pieces(self.frame, self.walls.clone(), kinds, self.partial)
             .with_pieces(start, goal)
+    }
+
+    /// These cells as a puzzle, with the pieces that the start and the goal have wholly within them.
+    pub(crate) fn part(&self, cells: &[Cell], ends: &[Grid; 2]) -> Self {
+        let points = || cells.iter().map(|&cell| self.frame.point(cell));
+        let (top, left) = points().fold((i32::MAX, i32::MAX), |a, b| (a.0.min(b.0), a.1.min(b.1)));
+        let within = |(row, col): Point| ((row - top) as usize, (col - left) as usize);
+        let (bottom, right) =
+            points().map(within).fold((0, 0), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+        let frame = Frame { height: bottom + 1, width: right + 1 };
+        let cells = cells.iter().zip(points().map(within)).map(|(&cell, (row, col))| {
+            (frame.at(row, col), ends.each_ref().map(|grid| grid.kind_placed_at(cell)))
+        });
+        let origin = (self.origin.0 + top, self.origin.1 + left);
+        Self { origin, partial: self.partial, ..self.cropped(frame, cells) }
     }
 
     /// A part of the board as a puzzle with a full goal. `cells` gives each of its cells that is

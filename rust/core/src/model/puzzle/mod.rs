@@ -65,6 +65,8 @@ pub struct Piece {
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     frame: Frame,
+    /// Where its first cell lies on the board that the user gave.
+    origin: Point,
     /// For each cell, whether it is a wall. The padding is.
     walls: Arc<[bool]>,
     /// For each cell, whether it is a wall or a door.
@@ -118,6 +120,7 @@ impl Puzzle {
         kinds.iter().flat_map(Kind::doors).for_each(|&it| Arc::make_mut(&mut barred)[it] = true);
         Self {
             frame,
+            origin: (0, 0),
             walls,
             outside: barred.clone(),
             barred,
@@ -197,8 +200,18 @@ impl Puzzle {
         (floor, floor.saturating_sub(covered.filter(|&cell| !self.outside[cell]).count()))
     }
 
+    pub(crate) fn origin(&self) -> Point {
+        self.origin
+    }
+
+    /// A cell's row and column on the board that the user gave.
+    pub(crate) fn shown(&self, cell: Cell) -> Point {
+        let (row, col) = self.frame.point(cell);
+        (self.origin.0 + row, self.origin.1 + col)
+    }
+
     pub(crate) fn name(&self, piece: Piece) -> PieceName {
-        PieceName { kind: self.kinds[piece.kind].name(), place: self.frame.point(piece.place) }
+        PieceName { kind: self.kinds[piece.kind].name(), place: self.shown(piece.place) }
     }
 
     /// All that a search's layers depend on. Saved searches hold a hash of it, so a new rule may
