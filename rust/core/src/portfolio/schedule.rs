@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use super::parts::Parts;
 use super::stand_ins::StandIns;
 use crate::engine::{self, Engine, Task, Turn, breadth_first::BreadthFirst, ida_star::IdaStar};
 use crate::model::{Kind, Piece, Puzzle, Rule, Tray};
@@ -18,6 +19,8 @@ const EXACT_FOR_TILES: Row = row::<IdaStar>(|board| board.exact_share_for_tiles(
 const TILES: Row = row::<engine::tiles::Tiles>(|_| UNBOUNDED);
 const NEARBY: Row = row::<engine::nearby::Nearby>(|board| 2 * MS + board.linear(300))
     .only_if(|it| it.cells > SMALL);
+const PARTS: Row = row::<Parts>(|board| 20 * MS + board.linear(2000));
+const JAM: Row = row::<engine::invariants::Jam>(|board| board.jam_share());
 
 /// The whole schedule for numbered tiles, which these turns always decide.
 const NUMBERED_TILES: &[Row] = &[INVENTORY, PARITY, EXACT_FOR_TILES, NEARBY, TILES];
@@ -33,6 +36,7 @@ const OPENING: &[Row] = &[
     row::<engine::fluid::Fluid>(|_| UNBOUNDED),
     NEARBY,
     TILES.only_if(|board| board.suits_tiles()),
+    PARTS,
 ];
 
 const SMALL_ROUND: &[Row] = &[
@@ -42,6 +46,7 @@ const SMALL_ROUND: &[Row] = &[
     row::<engine::construction::Placement>(|_| MS),
     row::<engine::construction::Sweep>(|_| 2 * MS),
     row::<BreadthFirst>(|_| 10 * MS),
+    PARTS,
     TILES,
 ];
 
@@ -49,10 +54,12 @@ const MIDDLE_ROUND: &[Row] = &[
     row::<engine::regions::Regions>(|_| 8 * MS),
     row::<engine::construction::Placement>(|_| 2 * MS),
     row::<engine::construction::Sweep>(|_| 10 * MS),
+    JAM,
     row::<engine::relaxation::Relaxation>(|_| 6 * MS),
     row::<engine::guided::Guided>(|_| 6 * MS).up_to(MOST_GUIDED),
     row::<BreadthFirst>(|_| MS),
     row::<engine::nearby::Nearby>(|_| 4 * MS),
+    PARTS,
     TILES,
 ];
 
@@ -62,6 +69,7 @@ const LARGE_ROUND: &[Row] = &[
     row::<engine::construction::Placement>(|board| board.linear(5000))
         .only_if(|board| board.has_few_holes && board.cells >= HUGE),
     row::<engine::construction::Sweep>(|board| 20 * MS + board.linear(5000)),
+    JAM,
     row::<engine::regions::Regions>(|board| match board.has_few_holes {
         true => 20 * MS + board.linear(2000),
         false => board.linear(200),
@@ -70,6 +78,7 @@ const LARGE_ROUND: &[Row] = &[
     row::<engine::guided::Guided>(|board| 2 * MS + board.linear(20)).up_to(MOST_GUIDED),
     row::<engine::invariants::Frozen>(|board| board.linear(900)),
     row::<engine::nearby::Nearby>(|board| 10 * MS + board.linear(500)),
+    PARTS,
     TILES,
 ];
 
@@ -214,6 +223,13 @@ impl Profile<'_> {
             cells if cells <= MIDDLE => 2 * MS,
             _ => MS / 2,
         }
+    }
+
+    /// A jam takes large pieces and little room. There, the proof or its failure comes soon.
+    fn jam_share(&self) -> u64 {
+        let is_tight =
+            self.solids().count() <= 200 && 5 * self.puzzle.hole_count() as u64 <= self.cells;
+        if is_tight { self.linear(2500) } else { self.linear(100) }
     }
 
     /// Enough for any board below the 15-puzzle, and from there on for an easy position.
