@@ -1,7 +1,7 @@
 """Running one method alone, and boards on which to hold it to the reference solver."""
 
 import rules
-from slide import Piece, Puzzle, reference
+from slide import Board, Piece, Puzzle, reference
 from slide.model.moves import unpack
 from strategies import (
     BENT,
@@ -63,6 +63,17 @@ def jumbled(rng, *, partial):
     board = random_board(rng, (rng.randint(2, 4), rng.randint(3, 4)), rng.randint(1, 4))
     board, _ = walled_in(rng, board, unmirrored)
     return with_goal(rng, board, shuffled(rng, board), partial)
+
+
+def in_two_rooms(rng, *, partial):
+    """A small board that walls part in two, with a goal that is shuffled or the end of a walk."""
+    board = random_board(rng, (rng.randint(2, 3), rng.randint(5, 7)), rng.randint(2, 5))
+    fence = {(row, board.width // 2) for row in range(board.height)}
+    kept = [piece for piece in board.pieces if fence.isdisjoint(piece.cells)]
+    walls = board.walls | fence
+    board = Board(board.height, board.width, kept, walls=walls, axis_locked=board.axis_locked)
+    board, positions = walled_in(rng, board, unmirrored)
+    return with_goal(rng, board, rng.choice([positions[-1], shuffled(rng, board)]), partial)
 
 
 def scrambled(rng, size, *, steps, partial=False):

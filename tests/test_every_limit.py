@@ -194,6 +194,7 @@ ENGINES = {
     "guided": few_tiles,
     "ida-star": few_tiles,
     "nearby": swapped_tiles,
+    "jam": lambda: slide.generate_tiles(30, 30, seed=1),
     "placement": few_tiles,
     "regions": few_tiles,
     "relaxation": few_tiles,

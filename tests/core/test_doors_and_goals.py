@@ -64,7 +64,7 @@ def test_every_method_agrees_with_the_reference_solver():
     assert faults == []
     for method in ["guided", "regions", "fluid", "placement", "sweep", "order"]:
         assert tally[method, "solved"] >= 10, method
-    for method in ["guided", "regions", "frozen", "relaxation", "order"]:
+    for method in ["guided", "regions", "frozen", "jam", "relaxation", "order"]:
         assert tally[method, "unsolvable"] >= 10, method
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 
 import rules
-from methods import MS, jumbled, random_board, run, scrambled, with_goal
+from methods import MS, in_two_rooms, jumbled, random_board, run, scrambled, with_goal
 from slide import Board, Piece, Puzzle, _core, reference
 from slide.model.moves import METRICS, unpack
 from strategies import UNIT, described, puzzles, rearranged, ruled_puzzles, shuffled, walled_in
@@ -45,6 +45,7 @@ def pool():
     found = [jumbled(rng, partial=partial) for partial in [False, True] * 30]
     found += [make(rng) for make in [fluid_only, narrow, narrow, lacking] * 10]
     found += [tiles(rng, size) for size in [(2, 2), (2, 2), (2, 3), (3, 2)] * 4]
+    found += [in_two_rooms(rng, partial=partial) for partial in [False, True] * 3]
     return [
         (it, {metric: reference.solve(it, optimal=metric) for metric in METRICS}) for it in found
     ]
