@@ -1,7 +1,7 @@
 //! Builds solutions piece by piece, for boards of any size.
 //!
 //! Neither engine proves anything: an attempt that gets stuck is dropped, and the next one goes
-//! through the cells in another order.
+//! through the cells in another order. One that is unfinished goes on in the next turn.
 
 mod anneal;
 mod fetch;
@@ -15,6 +15,8 @@ mod restarts;
 mod route;
 mod sweep;
 mod sweep_order;
+#[cfg(test)]
+mod tests;
 mod tuning;
 
 use self::{anneal::*, mover::*, packing::*, pair::*, partners::*, restarts::*};
@@ -34,9 +36,10 @@ impl Engine for Placement {
     }
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        let attempt =
-            if task.puzzle.has_full_goal() { placement::attempt } else { partial::attempt };
-        Box::new(move |work| with_restarts(task.puzzle, work, attempt))
+        match task.puzzle.has_full_goal() {
+            true => with_restarts::<placement::PlacementAttempt>(task),
+            false => with_restarts::<partial::PartialAttempt>(task),
+        }
     }
 }
 
@@ -48,6 +51,6 @@ impl Engine for Sweep {
     const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks];
 
     fn start(task: Task<'_>) -> Turn<'_> {
-        Box::new(move |work| with_restarts(task.puzzle, work, sweep::attempt))
+        with_restarts::<sweep::SweepAttempt>(task)
     }
 }

@@ -95,10 +95,15 @@ impl<'p> Board<'p> {
     }
 
     /// The steps from this board's start to the other's, once the two boards look the same.
-    pub fn meet(self, other: &Self) -> Vec<Step> {
-        let mut steps = self.log;
+    /// It takes this board's log.
+    pub fn meet(&mut self, other: &Self) -> Vec<Step> {
+        let mut steps = self.take_log();
         steps.extend(other.log.iter().rev().map(|step| step.reversed(self.frame)));
         steps
+    }
+
+    pub fn take_log(&mut self) -> Vec<Step> {
+        std::mem::take(&mut self.log)
     }
 
     pub fn into_log(self) -> Vec<Step> {

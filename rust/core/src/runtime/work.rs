@@ -1,6 +1,7 @@
 //! The counter of work. Work is counted and not timed, so results repeat on any machine.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use crate::runtime::{Budget, Stop};
 
@@ -31,7 +32,7 @@ pub struct Work<'b> {
     spent: AtomicU64,
     next_check: u64,
     /// Says when another thread's result has made this work unnecessary.
-    obsolete: Option<&'b (dyn Fn() -> bool + Sync)>,
+    obsolete: Option<Arc<AtomicBool>>,
 }
 
 impl<'b> Work<'b> {
@@ -50,7 +51,7 @@ impl<'b> Work<'b> {
         })
     }
 
-    pub fn unless(self, obsolete: &'b (dyn Fn() -> bool + Sync)) -> Self {
+    pub fn unless(self, obsolete: Arc<AtomicBool>) -> Self {
         Self { obsolete: Some(obsolete), ..self }
     }
 
@@ -90,7 +91,7 @@ impl<'b> Work<'b> {
     #[cold]
     fn check(&mut self) -> Result<(), Halt> {
         self.budget.check()?;
-        if self.is_spent() || self.obsolete.is_some_and(|obsolete| obsolete()) {
+        if self.is_spent() || self.obsolete.as_ref().is_some_and(|it| it.load(Relaxed)) {
             return Err(Halt::Spent);
         }
         self.next_check = (self.spent() + CHECK_INTERVAL).min(self.share.saturating_add(1));

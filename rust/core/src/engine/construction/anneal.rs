@@ -6,6 +6,7 @@ use crate::model::{Board, Cell, Direction, Grid};
 use crate::runtime::Halt;
 
 const ROUNDS_PER_LINE: usize = 60;
+const ROUNDS_AT_ONCE: usize = 8;
 const REPELLING_TEMPERATURE: f64 = 2.0;
 
 #[derive(Clone, Copy)]
@@ -19,15 +20,35 @@ pub struct Annealing {
     pub rounds: usize,
 }
 
-impl Mover<'_, '_> {
-    /// Lets pieces fall until the first `lines` lines are mostly holes, or the rounds are over.
-    pub fn anneal_toward(
-        &mut self,
-        board: &mut Board,
+/// Annealing that is under way.
+pub struct Drift {
+    bias: Bias,
+    /// The pieces that drift.
+    ids: Vec<usize>,
+    temperature: f64,
+    round: usize,
+    rounds: usize,
+}
+
+enum Bias {
+    /// Toward a side, until less than the share `fill` of the cells at the `top` is filled.
+    Toward {
+        down: Direction,
+        top: Vec<Cell>,
+        fill: f64,
+    },
+    Away(Cell),
+}
+
+impl Mover<'_> {
+    /// Pieces will fall until the first `lines` lines are mostly holes, or the rounds are over.
+    pub fn fall_toward(
+        &self,
+        board: &Board,
         down: Direction,
         lines: usize,
         annealing: Annealing,
-    ) -> Result<(), Halt> {
+    ) -> Drift {
         let frame = self.frame;
         let line_of = |cell| {
             let (row, col) = frame.point(cell);
@@ -41,52 +62,68 @@ impl Mover<'_, '_> {
         let ids: Vec<usize> =
             (0..pieces.len()).filter(|&id| line_of(pieces[id].place) < deepest).collect();
         let top: Vec<Cell> = frame.cells().filter(|&cell| line_of(cell) < lines).collect();
-        let (rounds, round_work) = (ROUNDS_PER_LINE * deepest, work_of_a_round(board.grid(), &ids));
-
-        for round in 0..rounds {
-            if round % 8 == 0 {
-                // The rounds pay for this count, unless the pieces are very few.
-                self.work.spend(top.len().saturating_sub(256 * ids.len()) / 16)?;
-                let filled = top.iter().filter(|&&cell| !board.grid().is_hole(cell)).count();
-                if (filled as f64) < annealing.fill * top.len() as f64 {
-                    break;
-                }
-            }
-            let temperature = annealing.temperature * (1.0 - round as f64 / rounds as f64);
-            self.annealing_round(board, &ids, temperature, |_, _, way| way == down.opposite())?;
-            self.work.spend(round_work)?;
-        }
-        Ok(())
+        let (Annealing { temperature, fill, .. }, rounds) = (annealing, ROUNDS_PER_LINE * deepest);
+        Drift { bias: Bias::Toward { down, top, fill }, ids, temperature, round: 0, rounds }
     }
 
-    /// Lets the pieces around a cell drift away from it.
-    pub fn anneal_away(
+    /// The pieces around a cell will drift away from it.
+    pub fn repel_from(
         &mut self,
-        board: &mut Board,
+        board: &Board,
         centre: Cell,
         radius: usize,
         rounds: usize,
-    ) -> Result<(), Halt> {
+    ) -> Result<Drift, Halt> {
         let frame = self.frame;
         let is_first_cell =
             |cell| board.grid().owner(cell).filter(|&id| board.grid().pieces()[id].place == cell);
         let unlocked = frame.square(centre, radius).filter(|&cell| !board.is_locked(cell));
         let ids: Vec<usize> = unlocked.filter_map(is_first_cell).collect();
         self.work.spend(2 * radius * radius)?;
-        let ((row, col), round_work) = (frame.point(centre), work_of_a_round(board.grid(), &ids));
+        Ok(Drift {
+            bias: Bias::Away(centre),
+            ids,
+            temperature: REPELLING_TEMPERATURE,
+            round: 0,
+            rounds,
+        })
+    }
 
-        let is_inward = |grid: &Grid, id: usize, direction: Direction| {
-            let (shape, (top, left)) = (&grid.kind(id).shape, frame.point(grid.pieces()[id].place));
-            let below = 2 * (top - row) + shape.height as i32 - 1;
-            let right = 2 * (left - col) + shape.width as i32 - 1;
-            [below > 0, below < 0, right > 0, right < 0][direction as usize]
-        };
-        for round in 0..rounds {
-            let temperature = REPELLING_TEMPERATURE * (1.0 - round as f64 / rounds as f64);
-            self.annealing_round(board, &ids, temperature, is_inward)?;
+    /// Anneals for a few rounds, and says whether the drift is over.
+    pub fn anneal(&mut self, board: &mut Board, drift: &mut Drift) -> Result<bool, Halt> {
+        let Drift { ref bias, ref ids, temperature, round: first, rounds } = *drift;
+        if let Bias::Toward { top, fill, .. } = bias {
+            // The rounds pay for this count, unless the pieces are very few.
+            self.work.spend(top.len().saturating_sub(256 * ids.len()) / 16)?;
+            let filled = top.iter().filter(|&&cell| !board.grid().is_hole(cell)).count();
+            if (filled as f64) < fill * top.len() as f64 {
+                return Ok(true);
+            }
+        }
+        let (frame, round_work) = (self.frame, work_of_a_round(board.grid(), ids));
+        drift.round = rounds.min(first + ROUNDS_AT_ONCE);
+        for round in first..drift.round {
+            let temperature = temperature * (1.0 - round as f64 / rounds as f64);
+            match *bias {
+                Bias::Toward { down, .. } => {
+                    self.annealing_round(board, ids, temperature, |_, _, way| {
+                        way == down.opposite()
+                    })
+                }
+                Bias::Away(centre) => {
+                    let (row, col) = frame.point(centre);
+                    self.annealing_round(board, ids, temperature, |grid, id, direction| {
+                        let (shape, (top, left)) =
+                            (&grid.kind(id).shape, frame.point(grid.pieces()[id].place));
+                        let below = 2 * (top - row) + shape.height as i32 - 1;
+                        let right = 2 * (left - col) + shape.width as i32 - 1;
+                        [below > 0, below < 0, right > 0, right < 0][direction as usize]
+                    })
+                }
+            }?;
             self.work.spend(round_work)?;
         }
-        Ok(())
+        Ok(drift.round == rounds)
     }
 
     /// Offers each piece one random step. Uphill, a broad piece takes it less often than a narrow

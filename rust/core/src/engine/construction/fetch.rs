@@ -9,7 +9,7 @@ use crate::runtime::Halt;
 /// Moving one solid costs a hole as much as crossing this many cells of fluid.
 const SOLID_DELAY: u8 = 2;
 
-impl Mover<'_, '_> {
+impl Mover<'_> {
     /// Makes holes of all the cells, none of which holds a solid.
     pub fn fetch_holes(&mut self, board: &mut Board, cells: &[Cell]) -> Result<bool, Halt> {
         cells.iter().for_each(|&cell| self.demands[cell].hole += 1);

@@ -23,8 +23,8 @@ pub struct Demand {
     pub hole: u8,
 }
 
-pub struct Mover<'e, 'b> {
-    pub work: &'e mut Work<'b>,
+pub struct Mover<'b> {
+    pub work: Work<'b>,
     pub random: fastrand::Rng,
     /// How much random noise is added to costs, so that another try takes another route.
     pub noise: u32,
@@ -53,8 +53,8 @@ pub struct Mover<'e, 'b> {
     log_memory: Claim<'b>,
 }
 
-impl<'e, 'b> Mover<'e, 'b> {
-    pub fn new(puzzle: &Puzzle, seed: u64, work: &'e mut Work<'b>) -> Self {
+impl<'b> Mover<'b> {
+    pub fn new(puzzle: &Puzzle, seed: u64, work: Work<'b>) -> Self {
         let frame = puzzle.frame();
 
         Self {

@@ -46,7 +46,7 @@ pub fn snugness(board: &Board, piece: Piece) -> isize {
     Direction::ALL.into_iter().flat_map(side).sum()
 }
 
-impl Mover<'_, '_> {
+impl Mover<'_> {
     /// Whether locking a piece would cut a few unlocked cells off from the others.
     pub fn would_seal_pocket(&mut self, board: &Board, piece: Piece) -> Result<bool, Halt> {
         let shape = &board.puzzle.kind(piece.kind).shape;

@@ -2,7 +2,7 @@
 //!
 //! Locked cells hold the same on both, so unlocking them costs no move.
 
-use super::{AttemptResult, Mover, Partners, SweepOrder};
+use super::{Mover, Partners, Status, SweepOrder};
 use crate::engine::fluid;
 use crate::model::{Board, Cell, Content, Piece, Puzzle};
 use crate::runtime::Halt;
@@ -16,10 +16,10 @@ pub struct Remaining {
     pub solids: usize,
 }
 
-pub struct Pair<'p, 'e, 'b> {
-    pub puzzle: &'p Puzzle,
-    pub boards: [Board<'p>; 2],
-    pub mover: Mover<'e, 'b>,
+pub struct Pair<'a> {
+    pub puzzle: &'a Puzzle,
+    pub boards: [Board<'a>; 2],
+    pub mover: Mover<'a>,
     pub order: SweepOrder,
     /// The sweep order is finished up to here.
     pub cursor: usize,
@@ -35,13 +35,8 @@ pub struct Pair<'p, 'e, 'b> {
     avoided: usize,
 }
 
-impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
-    pub fn new(
-        puzzle: &'p Puzzle,
-        mover: Mover<'e, 'b>,
-        order: SweepOrder,
-        lookahead: usize,
-    ) -> Self {
+impl<'a> Pair<'a> {
+    pub fn new(puzzle: &'a Puzzle, mover: Mover<'a>, order: SweepOrder, lookahead: usize) -> Self {
         let boards = [Board::new(puzzle, puzzle.start()), Board::new(puzzle, puzzle.goal())];
         let solids = boards[0].solids().len();
         let cells = puzzle.floor_area();
@@ -64,9 +59,10 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
         }
     }
 
-    pub fn plan_partners(&mut self) -> Result<(), Halt> {
-        self.partners = Some(Partners::new(&self.boards, self.mover.work)?);
-        Ok(())
+    /// Plans the partners of one more kind, and says whether all are planned.
+    pub fn plan_partners(&mut self) -> Result<bool, Halt> {
+        let partners = self.partners.get_or_insert_with(|| Partners::new(&self.boards));
+        partners.plan_next_kind(&self.boards, &mut self.mover.work)
     }
 
     pub fn marks(&self) -> [usize; 2] {
@@ -211,9 +207,9 @@ impl<'p, 'e, 'b> Pair<'p, 'e, 'b> {
     }
 
     /// Once the solids agree: matches the fluid, and joins the two halves of the solution.
-    pub fn finish(self) -> AttemptResult {
-        let [mut start, goal] = self.boards;
-        let matched = fluid::arrange(&mut start, goal.grid(), self.mover.work)?;
-        Ok(matched.then(|| start.meet(&goal)))
+    pub fn finish(&mut self) -> Result<Status, Halt> {
+        let [start, goal] = &mut self.boards;
+        let matched = fluid::arrange(start, goal.grid(), &mut self.mover.work)?;
+        Ok(if matched { Status::Solved(start.meet(goal)) } else { Status::Stuck })
     }
 }

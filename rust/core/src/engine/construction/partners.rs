@@ -9,23 +9,35 @@ use crate::runtime::{Halt, Work};
 /// A kind with fewer pieces is paired as it comes, and left for exchanges to improve.
 const WORTH_PLANNING: usize = 8;
 
-/// For each board and solid, its partner on the other board.
-pub struct Partners([Vec<usize>; 2]);
+pub struct Partners {
+    /// For each board and solid, its partner on the other board.
+    of: [Vec<usize>; 2],
+    /// The start's solids of each kind that is yet to be planned, the next one last.
+    unplanned: Vec<Vec<usize>>,
+}
 
 impl Partners {
-    pub fn new(boards: &[Board; 2], work: &mut Work) -> Result<Self, Halt> {
-        let (puzzle, count) = (boards[0].puzzle, boards[0].solids().len());
-        let mut partners = Self([vec![0; count], vec![0; count]]);
+    /// Pairs the solids of each kind as they come.
+    pub fn new(boards: &[Board; 2]) -> Self {
+        let count = boards[0].solids().len();
         let [starts, goals] = boards.each_ref().map(|board| {
             let mut ids: Vec<usize> = (0..count).collect();
             ids.sort_unstable_by_key(|&id| board.solids()[id]);
             ids
         });
-        starts.iter().zip(&goals).for_each(|(&start, &goal)| partners.pair(start, goal));
         let kind_of = |id: usize| boards[0].solids()[id].kind;
         let kinds = starts.chunk_by(|&a, &b| kind_of(a) == kind_of(b));
-        for ids in kinds.filter(|ids| ids.len() >= WORTH_PLANNING) {
-            let kind = kind_of(ids[0]);
+        let unplanned = kinds.filter(|ids| ids.len() >= WORTH_PLANNING).rev().map(Vec::from);
+        let mut partners =
+            Self { of: [vec![0; count], vec![0; count]], unplanned: unplanned.collect() };
+        starts.iter().zip(&goals).for_each(|(&start, &goal)| partners.pair(start, goal));
+        partners
+    }
+
+    /// Says whether all kinds are planned now. The boards must not move until then.
+    pub fn plan_next_kind(&mut self, boards: &[Board; 2], work: &mut Work) -> Result<bool, Halt> {
+        if let Some(ids) = self.unplanned.pop() {
+            let (puzzle, kind) = (boards[0].puzzle, boards[0].solids()[ids[0]].kind);
             let standing = |side: usize, place: Cell| {
                 let id = boards[side].content(place).solid()?;
                 (boards[side].solids()[id] == Piece { kind, place }).then_some(id)
@@ -38,11 +50,11 @@ impl Partners {
             };
             let directions = puzzle.kind(kind).directions();
             let Some(plan) = MinCostFlow::plan(puzzle.frame(), directions, role, work)? else {
-                continue;
+                return Ok(self.unplanned.is_empty());
             };
             let mut join = |from, to| {
                 if let (Some(start), Some(goal)) = (standing(0, from), standing(1, to)) {
-                    partners.exchange(start, goal);
+                    self.exchange(start, goal);
                 }
             };
             ids.iter().map(|&id| boards[0].solids()[id].place).for_each(|place| join(place, place));
@@ -52,15 +64,15 @@ impl Partners {
                 work.spend(route.len().saturating_sub(512) / 4)
             })?;
         }
-        Ok(partners)
+        Ok(self.unplanned.is_empty())
     }
 
     pub fn of(&self, side: usize, id: usize) -> usize {
-        self.0[side][id]
+        self.of[side][id]
     }
 
     fn pair(&mut self, start: usize, goal: usize) {
-        (self.0[0][start], self.0[1][goal]) = (goal, start);
+        (self.of[0][start], self.of[1][goal]) = (goal, start);
     }
 
     /// Makes two solids partners, and their former partners too.

@@ -4,7 +4,7 @@
 //! fluid never is, since that would make notches in which a piece is frozen for lack of holes.
 //! Instead the holes are kept together near the cursor, and no lock may cut one off.
 
-use super::{Attempt, AttemptResult, Mover, Pair, SweepOrder, fetch};
+use super::{Attempt, Mover, Pair, Status, SweepOrder, fetch};
 use crate::model::{Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
 
@@ -25,25 +25,54 @@ const MOST_LAG: usize = 8;
 /// A search that visits fewer cells began in a pocket.
 const SHUT_IN: usize = 100;
 
-struct PlacementAttempt<'p, 'e, 'b> {
-    pair: Pair<'p, 'e, 'b>,
+pub struct PlacementAttempt<'a> {
+    pair: Pair<'a>,
     /// On each board, how many holes are free to come along.
     free_holes: [usize; 2],
     /// Where they were last gathered.
     gathered_at: Option<Cell>,
+    is_set_up: bool,
+    /// The fewest solids that have been left, and the failures since then.
+    fewest: usize,
+    failures: usize,
 }
 
-pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptResult {
-    let side = puzzle.frame().height.max(puzzle.frame().width);
-    let order = SweepOrder::new(puzzle, STRIP, 4 * STRIP, attempt.number);
-    let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), order, 20 * side);
-    pair.plan_partners()?;
-    let mut placement = PlacementAttempt { pair, free_holes: [0; 2], gathered_at: None };
-    placement.release_holes()?;
-    if placement.run()? { placement.pair.finish() } else { Ok(None) }
+impl<'a> Attempt<'a> for PlacementAttempt<'a> {
+    fn new(puzzle: &'a Puzzle, number: u64, seed: u64, work: Work<'a>) -> Self {
+        let side = puzzle.frame().height.max(puzzle.frame().width);
+        let order = SweepOrder::new(puzzle, STRIP, 4 * STRIP, number);
+        let pair = Pair::new(puzzle, Mover::new(puzzle, seed, work), order, 20 * side);
+        Self {
+            pair,
+            free_holes: [0; 2],
+            gathered_at: None,
+            is_set_up: false,
+            fewest: usize::MAX,
+            failures: 0,
+        }
+    }
+
+    fn go_on(&mut self) -> Result<Status, Halt> {
+        if self.is_set_up {
+            return if self.pair.rest.solids == 0 {
+                self.pair.finish()
+            } else {
+                self.try_next_solid()
+            };
+        }
+        if self.pair.plan_partners()? {
+            self.release_holes()?;
+            self.is_set_up = true;
+        }
+        Ok(Status::Unfinished)
+    }
+
+    fn work(&self) -> &Work<'a> {
+        &self.pair.mover.work
+    }
 }
 
-impl PlacementAttempt<'_, '_, '_> {
+impl PlacementAttempt<'_> {
     /// Frees the holes that are shut in, as far as random walks can.
     fn release_holes(&mut self) -> Result<(), Halt> {
         for side in 0..2 {
@@ -94,38 +123,37 @@ impl PlacementAttempt<'_, '_, '_> {
         Ok(best)
     }
 
-    fn run(&mut self) -> Result<bool, Halt> {
-        let (mut failures, mut fewest) = (0, usize::MAX);
-        while self.pair.rest.solids > 0 {
-            let pair = &mut self.pair;
+    fn try_next_solid(&mut self) -> Result<Status, Halt> {
+        let pair = &mut self.pair;
+        let (cell, (side, piece)) = loop {
             let cell = pair.order.cells[pair.cursor];
             let sides = if pair.mover.random.bool() { [0, 1] } else { [1, 0] };
             let solid = |side| Some((side, pair.solid_at(side, cell)?));
-            let Some((side, piece)) = sides.into_iter().find_map(solid) else {
-                pair.cursor += 1;
-                continue;
-            };
-            if pair.rest.solids < fewest {
-                (failures, fewest) = (0, pair.rest.solids);
+            match sides.into_iter().find_map(solid) {
+                Some(first) => break (cell, first),
+                None => pair.cursor += 1,
             }
-            pair.look_ahead(0)?;
-            let marks = pair.marks();
-            let from_holes = self.gathered_at.map_or(pair.puzzle.frame().area(), |centre| {
-                pair.mover.distance(cell, centre).pow(2)
-            });
-            pair.mover.reach = (REACH + 8 * from_holes) << failures.min(3);
-            pair.mover.close_reach = CLOSE_REACH << failures.min(6);
-            pair.mover.noise = if failures > 0 { 8 } else { 0 };
-            if !self.place(1 - side, piece)? {
-                failures += 1;
-                if failures > PATIENCE {
-                    return Ok(false);
-                }
-                self.perturb(side, piece, failures)?;
-            }
-            self.rewind_cursor(marks);
+        };
+        if pair.rest.solids < self.fewest {
+            (self.failures, self.fewest) = (0, pair.rest.solids);
         }
-        Ok(true)
+        pair.look_ahead(0)?;
+        let marks = pair.marks();
+        let from_holes = self
+            .gathered_at
+            .map_or(pair.puzzle.frame().area(), |centre| pair.mover.distance(cell, centre).pow(2));
+        pair.mover.reach = (REACH + 8 * from_holes) << self.failures.min(3);
+        pair.mover.close_reach = CLOSE_REACH << self.failures.min(6);
+        pair.mover.noise = if self.failures > 0 { 8 } else { 0 };
+        if !self.place(1 - side, piece)? {
+            self.failures += 1;
+            if self.failures > PATIENCE {
+                return Ok(Status::Stuck);
+            }
+            self.perturb(side, piece, self.failures)?;
+        }
+        self.rewind_cursor(marks);
+        Ok(Status::Unfinished)
     }
 
     /// Makes one board match a piece of the other, and locks it. On failure nothing has changed.

@@ -27,7 +27,7 @@ pub fn eviction_cost(puzzle: &Puzzle) -> u32 {
     (3 * mean_area.saturating_sub(SMALL_AREA)).min(MOST_EVICTION_COST) as u32
 }
 
-impl Mover<'_, '_> {
+impl Mover<'_> {
     /// A cheap way to a place or, given none, to anywhere off the cells that must be clear.
     pub(super) fn route(
         &mut self,

@@ -3,7 +3,7 @@
 //! What they hold is chosen as the sweep goes, so the boards meet at a position that is cheap for
 //! both. Where it is stuck it loosens the pieces nearby, and then backtracks by unlocking cells.
 
-use super::{Attempt, AttemptResult, Mover, Pair, SweepOrder, Tuning, fit, snugness};
+use super::{Attempt, Drift, Mover, Pair, Status, SweepOrder, Tuning, fit, snugness};
 use crate::engine::regions;
 use crate::model::{Cell, Content, Piece, Puzzle};
 use crate::runtime::{Halt, Work};
@@ -20,80 +20,114 @@ const ENDGAME_SOLIDS: usize = 14;
 const ENDGAME_CELLS: usize = 600;
 const ENDGAME_WORK: u64 = 300_000;
 
-struct SweepAttempt<'p, 'e, 'b> {
-    pair: Pair<'p, 'e, 'b>,
+pub struct SweepAttempt<'a> {
+    pair: Pair<'a>,
     tuning: Tuning,
     solid_kinds: Vec<usize>,
     /// The length of the front before the turn.
     breadth: usize,
     /// With this many solids left, a search next tries to finish.
     next_endgame: usize,
+    /// The annealing of each board that comes before the next cell, the next one last.
+    drifts: Vec<(usize, Drift)>,
+    /// Failures at the cursor.
+    stuck: usize,
+    /// The furthest that the cursor got stuck, and the backtracks since it last got well beyond.
+    furthest: usize,
+    backtracks: usize,
 }
 
-pub fn attempt(puzzle: &Puzzle, attempt: Attempt, work: &mut Work) -> AttemptResult {
-    let (frame, fluid_kind) = (puzzle.frame(), puzzle.fluid_kind());
-    let solid_kinds = (0..puzzle.kinds().len()).filter(|&kind| Some(kind) != fluid_kind).collect();
-    let sides = puzzle.kinds().iter().map(|kind| kind.shape.height.max(kind.shape.width));
-    let span = sides.max().unwrap_or(1);
-    let order = SweepOrder::new(puzzle, 1, 5 * span, attempt.number);
-    let heading = order.heading;
-    let (height, width) = (frame.height, frame.width);
-    let (depth, breadth) = if heading.is_sideways() { (width, height) } else { (height, width) };
-    let lookahead = (10 + 6 * span) * depth.max(breadth);
-    let mut pair = Pair::new(puzzle, Mover::new(puzzle, attempt.seed, work), order, lookahead);
-    let rest = pair.rest;
-    let tuning = Tuning::new(rest, span, breadth, pair.mover.eviction_cost > 0, attempt.number);
-    pair.mover.reach = 400 + 30 * rest.cells / rest.holes.max(1);
-    if !tuning.packs {
-        pair.plan_partners()?;
-    } else if tuning.porosity < 0.4 && rest.holes > 12 {
-        let lines = (2 * span).min((0.6 * tuning.porosity * depth as f64) as usize + 1);
-        for board in &mut pair.boards {
-            pair.mover.anneal_toward(board, heading, lines, tuning.annealing)?;
+impl<'a> Attempt<'a> for SweepAttempt<'a> {
+    fn new(puzzle: &'a Puzzle, number: u64, seed: u64, work: Work<'a>) -> Self {
+        let (frame, fluid_kind) = (puzzle.frame(), puzzle.fluid_kind());
+        let solid_kinds =
+            (0..puzzle.kinds().len()).filter(|&kind| Some(kind) != fluid_kind).collect();
+        let sides = puzzle.kinds().iter().map(|kind| kind.shape.height.max(kind.shape.width));
+        let span = sides.max().unwrap_or(1);
+        let order = SweepOrder::new(puzzle, 1, 5 * span, number);
+        let heading = order.heading;
+        let (height, width) = (frame.height, frame.width);
+        let (depth, breadth) =
+            if heading.is_sideways() { (width, height) } else { (height, width) };
+        let lookahead = (10 + 6 * span) * depth.max(breadth);
+        let mut pair = Pair::new(puzzle, Mover::new(puzzle, seed, work), order, lookahead);
+        let rest = pair.rest;
+        let tuning = Tuning::new(rest, span, breadth, pair.mover.eviction_cost > 0, number);
+        pair.mover.reach = 400 + 30 * rest.cells / rest.holes.max(1);
+        let mut drifts = Vec::new();
+        if tuning.packs && tuning.porosity < 0.4 && rest.holes > 12 {
+            let lines = (2 * span).min((0.6 * tuning.porosity * depth as f64) as usize + 1);
+            let fall = |board| pair.mover.fall_toward(board, heading, lines, tuning.annealing);
+            drifts.extend(pair.boards.iter().map(fall).enumerate().rev());
+        }
+        Self {
+            pair,
+            tuning,
+            solid_kinds,
+            breadth,
+            next_endgame: 10,
+            drifts,
+            stuck: 0,
+            furthest: 0,
+            backtracks: 0,
         }
     }
-    let mut sweep = SweepAttempt { pair, tuning, solid_kinds, breadth, next_endgame: 10 };
-    if sweep.run()? { sweep.pair.finish() } else { Ok(None) }
+
+    fn go_on(&mut self) -> Result<Status, Halt> {
+        let pair = &mut self.pair;
+        if let Some((side, drift)) = self.drifts.last_mut() {
+            if pair.mover.anneal(&mut pair.boards[*side], drift)? {
+                self.drifts.pop();
+            }
+            Ok(Status::Unfinished)
+        } else if !self.tuning.packs && !pair.plan_partners()? {
+            Ok(Status::Unfinished)
+        } else if pair.rest.solids == 0 {
+            pair.finish()
+        } else {
+            self.try_next_cell()
+        }
+    }
+
+    fn work(&self) -> &Work<'a> {
+        &self.pair.mover.work
+    }
 }
 
-impl SweepAttempt<'_, '_, '_> {
-    fn run(&mut self) -> Result<bool, Halt> {
-        let Tuning { span, packs, .. } = self.tuning;
-        // Failures at one cell, and backtracks since the sweep last got further than ever.
-        let (mut stuck, mut backtracks, mut furthest) = (0, 0, 0);
-        while self.pair.rest.solids > 0 {
-            let (cursor, order) = (self.pair.cursor, &self.pair.order);
-            let (cell, front) =
-                (order.cells[cursor], if cursor < order.turn { self.breadth } else { span });
-            if self.pair.boards[0].is_locked(cell) {
-                self.pair.cursor += 1;
-                continue;
-            }
-            if (self.pair.rest.solids <= self.next_endgame || stuck == RETRIES) && self.endgame()? {
-                return Ok(true);
-            }
-            self.pair.look_ahead(front)?;
-            self.pair.mover.noise = if stuck > 0 { 8 } else { 0 };
-            if packs {
-                let extra_cost = EXTRA_COST + 5 * self.pair.mover.eviction_cost as usize;
-                self.pair.mover.extra_cost = (extra_cost * (1 + stuck + backtracks / 4)) as u32;
-            }
-            if self.agree(cell, stuck)? {
-                self.pair.set_locked(cell, true);
-                stuck = 0;
-            } else if stuck < RETRIES {
-                stuck += 1;
-                self.loosen(cell, span + stuck, stuck)?;
-            } else {
-                backtracks = if cursor > furthest + 2 * span { 1 } else { backtracks + 1 };
-                (stuck, furthest) = (0, furthest.max(cursor));
-                if backtracks > BACKTRACKS {
-                    return Ok(false);
-                }
-                self.backtrack(cell, self.pair.order.cells[furthest], backtracks)?;
-            }
+impl SweepAttempt<'_> {
+    fn try_next_cell(&mut self) -> Result<Status, Halt> {
+        let (Tuning { span, packs, .. }, stuck) = (self.tuning, self.stuck);
+        while self.pair.boards[0].is_locked(self.pair.order.cells[self.pair.cursor]) {
+            self.pair.cursor += 1;
         }
-        Ok(true)
+        let (cursor, order) = (self.pair.cursor, &self.pair.order);
+        let (cell, front) =
+            (order.cells[cursor], if cursor < order.turn { self.breadth } else { span });
+        if (self.pair.rest.solids <= self.next_endgame || stuck == RETRIES) && self.endgame()? {
+            return self.pair.finish();
+        }
+        self.pair.look_ahead(front)?;
+        self.pair.mover.noise = if stuck > 0 { 8 } else { 0 };
+        if packs {
+            let extra_cost = EXTRA_COST + 5 * self.pair.mover.eviction_cost as usize;
+            self.pair.mover.extra_cost = (extra_cost * (1 + stuck + self.backtracks / 4)) as u32;
+        }
+        if self.agree(cell, stuck)? {
+            self.pair.set_locked(cell, true);
+            self.stuck = 0;
+        } else if stuck < RETRIES {
+            self.stuck += 1;
+            self.loosen(cell, span + self.stuck, self.stuck)?;
+        } else {
+            self.backtracks =
+                if cursor > self.furthest + 2 * span { 1 } else { self.backtracks + 1 };
+            (self.stuck, self.furthest) = (0, self.furthest.max(cursor));
+            if self.backtracks > BACKTRACKS {
+                return Ok(Status::Stuck);
+            }
+            self.backtrack(cell, self.pair.order.cells[self.furthest], self.backtracks)?;
+        }
+        Ok(Status::Unfinished)
     }
 
     fn backtrack(&mut self, cell: Cell, front: Cell, backtracks: usize) -> Result<(), Halt> {
@@ -113,10 +147,11 @@ impl SweepAttempt<'_, '_, '_> {
         if !packs && porosity < 0.2 {
             return self.pair.walk_near(cell, radius, force.min(6) * radius * radius);
         }
-        let Pair { boards, mover, .. } = &mut self.pair;
-        boards.iter_mut().try_for_each(|board| {
-            mover.anneal_away(board, cell, annealing.radius + 3 * force, annealing.rounds * force)
-        })
+        let (radius, rounds) = (annealing.radius + 3 * force, annealing.rounds * force);
+        for (side, board) in self.pair.boards.iter().enumerate().rev() {
+            self.drifts.push((side, self.pair.mover.repel_from(board, cell, radius, rounds)?));
+        }
+        Ok(())
     }
 
     /// Tries to finish the last few solids by search.
@@ -174,7 +209,7 @@ impl SweepAttempt<'_, '_, '_> {
     fn would_a_block_fit(&mut self, cell: Cell) -> Result<bool, Halt> {
         let Pair { puzzle, boards, mover, .. } = &mut self.pair;
         for &kind in self.solid_kinds.iter().filter(|&&it| puzzle.kind(it).shape.area() >= 4) {
-            if fit(&boards[0], kind, cell, mover.work)?.is_some() {
+            if fit(&boards[0], kind, cell, &mut mover.work)?.is_some() {
                 return Ok(true);
             }
         }
@@ -192,7 +227,7 @@ impl SweepAttempt<'_, '_, '_> {
         let mut pieces: Vec<Piece> = here.into_iter().flatten().collect();
         if fetch_range > 0 {
             for &kind in &self.solid_kinds {
-                let other = fit(&pair.boards[0], kind, cell, pair.mover.work)?;
+                let other = fit(&pair.boards[0], kind, cell, &mut pair.mover.work)?;
                 pieces.extend(other.filter(|_| !here.contains(&other)));
             }
             pair.mover.work.spend(4 * self.solid_kinds.len())?;
