@@ -64,10 +64,7 @@ const MIDDLE_ROUND: &[Row] = &[
 ];
 
 const LARGE_ROUND: &[Row] = &[
-    row::<engine::construction::Placement>(|board| board.linear(1000)),
-    // One unlucky placement must not hand over to the sweep, which takes long to fail here.
-    row::<engine::construction::Placement>(|board| board.linear(5000))
-        .only_if(|board| board.has_few_holes && board.cells >= HUGE),
+    row::<engine::construction::Placement>(|board| board.placement_share()),
     row::<engine::construction::Sweep>(|board| 20 * MS + board.linear(5000)),
     JAM,
     row::<engine::regions::Regions>(|board| match board.has_few_holes {
@@ -95,8 +92,8 @@ const PATIENCE: u64 = 4;
 const SMALL: u64 = 48;
 /// Up to this many cells, search finds shorter solutions than construction, and often as soon.
 const MIDDLE: u64 = 150;
-/// From this many cells, a single attempt at construction can take seconds.
-const HUGE: u64 = 20_000;
+/// From this many cells, placement carries each solid far, and takes more work for each cell.
+const HUGE: u64 = 5000;
 /// Tiles with more positions than this are beyond exact search, unless the goal is near.
 const MANY_POSITIONS: f64 = 2e9;
 /// Beyond this, placement and the sweep take many seconds.
@@ -205,6 +202,13 @@ impl Profile<'_> {
         let (fluid, start) = (self.puzzle.fluid_kind(), self.puzzle.start());
         let must_move = |piece: &Piece| Some(piece.kind) != fluid && !start.contains(piece);
         self.puzzle.goals().all(|goal| goal.iter().any(must_move))
+    }
+
+    /// With few holes in much fluid, enough to finish: the other engines take long to fail there.
+    fn placement_share(&self) -> u64 {
+        let fluid = (self.puzzle.start().len() - self.solids().count()) as u64;
+        let is_best = self.has_few_holes && self.puzzle.has_full_goal() && 3 * fluid > self.cells;
+        self.linear(if is_best && self.cells >= HUGE { 10_000 } else { 1000 })
     }
 
     /// Enough for the puzzles that people play by hand, and next to nothing where it is hopeless.
