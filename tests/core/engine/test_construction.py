@@ -62,6 +62,14 @@ def test_restarts_give_one_solution_on_any_number_of_threads(method, recipe):
         assert puzzle._engine().search(method=method, threads=threads).slides == first.slides
 
 
+@pytest.mark.parametrize(("side", "holes", "count"), [(36, 3, 12), (36, 8, 4), (128, 3, 1)])
+def test_with_few_holes_placement_takes_little_work_for_each_cell(side, holes, count):
+    for seed in range(count):
+        random = Random(seed)
+        puzzle = scrambled_puzzle(side, side, holes, SizeDistribution(2, 1, 4, random), random)
+        assert run(puzzle, "placement", share=1200 * side * side).status == "solved", seed
+
+
 def test_a_block_crosses_the_largest_board_with_two_holes():
     side = 255
     block, holes = {(0, 0), (0, 1), (1, 0), (1, 1)}, {(100, 7), (side - 1, side - 1)}

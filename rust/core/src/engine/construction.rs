@@ -5,6 +5,7 @@
 
 mod anneal;
 mod fetch;
+mod few_holes;
 mod mover;
 mod packing;
 mod pair;

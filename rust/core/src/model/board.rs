@@ -28,6 +28,8 @@ pub struct Board<'p> {
     solids: usize,
     locked: Vec<bool>,
     log: Vec<Step>,
+    /// Where the holes are, if they are tracked.
+    holes: Vec<Cell>,
 }
 
 impl<'p> Board<'p> {
@@ -38,7 +40,15 @@ impl<'p> Board<'p> {
         let solids = sorted.len();
         sorted.extend(fluids);
         let (grid, locked) = (Grid::new(puzzle, &sorted), puzzle.barred().to_vec());
-        Self { puzzle, frame: puzzle.frame(), grid, solids, locked, log: Vec::new() }
+        Self {
+            puzzle,
+            frame: puzzle.frame(),
+            grid,
+            solids,
+            locked,
+            log: Vec::new(),
+            holes: Vec::new(),
+        }
     }
 
     pub fn grid(&self) -> &Grid<'p> {
@@ -64,6 +74,12 @@ impl<'p> Board<'p> {
         }
     }
 
+    /// Whether a solid covers a cell, even a locked one. It takes no branch.
+    #[inline]
+    pub fn has_solid(&self, cell: Cell) -> bool {
+        self.grid.owner(cell).unwrap_or(usize::MAX) < self.solids
+    }
+
     pub fn is_locked(&self, cell: Cell) -> bool {
         self.locked[cell]
     }
@@ -77,10 +93,45 @@ impl<'p> Board<'p> {
     }
 
     /// Steps the piece whose place is `from`. The cells ahead of it must be holes.
+    #[inline]
     pub fn step(&mut self, from: Cell, direction: Direction) {
         let step = Step::new(from, direction);
-        self.grid.play(step);
+        self.play(step);
         self.log.push(step);
+    }
+
+    #[inline]
+    fn play(&mut self, step: Step) {
+        let (from, to) = (step.from(), step.to(self.frame));
+        let mut move_hole = |old: Cell, new: Cell| {
+            self.holes.iter_mut().for_each(|hole| *hole = if *hole == old { new } else { *hole });
+        };
+        if let Some(id) = self.grid.owner(from).filter(|&id| id >= self.solids) {
+            debug_assert!(self.grid.can_step(id, step.direction()));
+            self.grid.move_unit(id, from, to);
+            return move_hole(to, from);
+        }
+        let id = self.grid.play(step);
+        if self.tracks_holes() {
+            let shape = &self.grid.kind(id).shape;
+            for (old, new) in shape.entered(step).zip(shape.entered(step.reversed(self.frame))) {
+                self.holes.iter_mut().filter(|hole| **hole == old).for_each(|hole| *hole = new);
+            }
+        }
+    }
+
+    /// From now on, knows where the holes are. Each step then takes time for every hole.
+    pub fn track_holes(&mut self) {
+        self.holes = self.frame.cells().filter(|&cell| self.is_hole(cell)).collect();
+    }
+
+    pub fn tracks_holes(&self) -> bool {
+        !self.holes.is_empty()
+    }
+
+    /// None, unless they are tracked.
+    pub fn tracked_holes(&self) -> &[Cell] {
+        &self.holes
     }
 
     pub fn log(&self) -> &[Step] {
@@ -89,9 +140,10 @@ impl<'p> Board<'p> {
 
     /// Takes steps back until the log has this length.
     pub fn undo_to(&mut self, length: usize) {
-        for step in self.log.drain(length..).rev() {
-            self.grid.play(step.reversed(self.frame));
+        for index in (length..self.log.len()).rev() {
+            self.play(self.log[index].reversed(self.frame));
         }
+        self.log.truncate(length);
     }
 
     /// The steps from this board's start to the other's, once the two boards look the same.

@@ -2,7 +2,7 @@
 //!
 //! A hole travels through the fluid, and through any solid that is one cell thick, lengthwise.
 
-use super::Mover;
+use super::{Mover, few_holes::Sought};
 use crate::model::{Board, Cell, Content, Direction};
 use crate::runtime::Halt;
 
@@ -16,7 +16,7 @@ impl Mover<'_> {
         let mut is_found = true;
         for &cell in cells {
             if is_found && board.content(cell) == Content::Fluid {
-                let hole = self.find_holes(board, cell, |_| true)?;
+                let hole = self.find_hole(board, cell)?;
                 is_found = hole.is_some_and(|hole| pull(board, &self.tree.path_to(hole)));
             }
         }
@@ -24,30 +24,22 @@ impl Mover<'_> {
         Ok(is_found && cells.iter().all(|&cell| board.is_hole(cell)))
     }
 
-    /// Offers `accept` the spare holes that can come to a cell, nearest first, until it takes one.
-    pub fn find_holes(
-        &mut self,
-        board: &Board,
-        target: Cell,
-        mut accept: impl FnMut(Cell) -> bool,
-    ) -> Result<Option<Cell>, Halt> {
+    /// The nearest spare hole that can come to a cell.
+    fn find_hole(&mut self, board: &Board, target: Cell) -> Result<Option<Cell>, Halt> {
+        if board.tracks_holes() {
+            let sought = self.seek_hole(board, target, None)?;
+            return Ok(if let Sought::Found(hole) = sought { Some(hole) } else { None });
+        }
         self.claim_log(board)?;
         let turn = if self.noise > 0 { self.random.u8(..4) as usize } else { 0 };
         self.tree.begin(&[target]);
         let (mut done, mut found) = (0, None);
-        let bound =
-            self.hole_source.map(|(source, slack)| (source, self.distance(target, source) + slack));
         while let Some(&(cell, delay)) =
             self.tree.queue.get(done).filter(|_| done < self.reach && found.is_none())
         {
             done += 1;
             if delay > 0 {
                 self.tree.queue.push((cell, delay - 1));
-                continue;
-            }
-            if bound.is_some_and(|(source, length)| {
-                self.distance(target, cell) + self.distance(cell, source) > length
-            }) {
                 continue;
             }
             let solid = board.content(cell).solid();
@@ -69,7 +61,7 @@ impl Mover<'_> {
                     self.tree.mark(head, cell, 0);
                 }
                 match content {
-                    Content::Hole if self.demands[next].hole == 0 && accept(next) => {
+                    Content::Hole if self.demands[next].hole == 0 => {
                         found = Some(next);
                         break;
                     }
@@ -165,10 +157,14 @@ pub fn pull(board: &mut Board, path: &[Cell]) -> bool {
 }
 
 /// If a step of this piece needs just one hole and leaves it at `tail`: where that hole must be.
-fn thin_step(board: &Board, id: usize, tail: Cell, direction: Direction) -> Option<Cell> {
+#[inline]
+pub fn thin_step(board: &Board, id: usize, tail: Cell, direction: Direction) -> Option<Cell> {
     let (kind, place) = (board.grid().kind(id), board.grid().pieces()[id].place);
     let mut ahead = kind.shape.leading(place, direction);
+    if ahead.len() != 1 {
+        return None;
+    }
     let mut behind = kind.shape.leading(board.frame.next(place, direction), direction.opposite());
-    let is_thin = ahead.len() == 1 && behind.next() == Some(tail) && kind.slides(direction);
+    let is_thin = behind.next() == Some(tail) && kind.slides(direction);
     if is_thin { ahead.next() } else { None }
 }

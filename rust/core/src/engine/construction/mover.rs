@@ -3,7 +3,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::eviction_cost;
+use super::{eviction_cost, few_holes::Entry};
 use crate::algorithms::SearchTree;
 use crate::model::{Board, Cell, Coordinates, Direction, Frame, Puzzle, Step, gaps};
 use crate::runtime::{Claim, Halt, Stop, Work};
@@ -30,12 +30,14 @@ pub struct Mover<'b> {
     pub noise: u32,
     /// How many cells a search for a hole may visit.
     pub reach: usize,
-    /// The same, once a piece is under way.
-    pub close_reach: usize,
     /// How much more than a clear one a route may cost.
     pub extra_cost: u32,
-    /// Where the holes are known to be, and the longest detour that a search for them makes.
-    pub hole_source: Option<(Cell, usize)>,
+    /// How often the limit of a search for a tracked hole is doubled.
+    pub persistence: u32,
+    /// For each board and solid, about where its partner is, if that is known. Evictions head there.
+    pub homes: [Vec<Cell>; 2],
+    /// The board that `homes` is read for.
+    pub side: usize,
     /// What a step's evictions typically cost beyond those among small pieces.
     pub eviction_cost: u32,
 
@@ -46,8 +48,13 @@ pub struct Mover<'b> {
     pub(super) pinned: Vec<bool>,
     pub(super) tree: SearchTree,
     pub(super) heap: BinaryHeap<u64>,
-    points: Vec<Coordinates>,
-    evictions_left: usize,
+    pub(super) entries: Vec<Entry>,
+    /// Steps that routes do not take.
+    pub(super) barred: Vec<Step>,
+    /// The direction of the step at which a solid was last held up.
+    pub(super) heading: Direction,
+    pub(super) points: Vec<Coordinates>,
+    pub(super) evictions_left: usize,
     /// The length of a board's log that is claimed.
     log_room: usize,
     log_memory: Claim<'b>,
@@ -64,9 +71,10 @@ impl<'b> Mover<'b> {
             random: fastrand::Rng::with_seed(seed),
             noise: 0,
             reach: usize::MAX,
-            close_reach: usize::MAX,
             extra_cost: u32::MAX,
-            hole_source: None,
+            persistence: 0,
+            homes: Default::default(),
+            side: 0,
             eviction_cost: eviction_cost(puzzle),
             frame,
             holes: puzzle.hole_count(),
@@ -74,6 +82,9 @@ impl<'b> Mover<'b> {
             pinned: vec![false; puzzle.start().len()],
             tree: SearchTree::new(frame),
             heap: BinaryHeap::new(),
+            entries: Vec::new(),
+            barred: Vec::new(),
+            heading: Direction::Up,
             points: (0..frame.padded_area()).map(|cell| frame.coordinates(cell)).collect(),
             evictions_left: 0,
         }
@@ -115,6 +126,12 @@ impl<'b> Mover<'b> {
         to: Cell,
         tries: usize,
     ) -> Result<bool, Halt> {
+        if board.tracks_holes() {
+            let arrived = self.thread(board, id, to)?;
+            if arrived || self.persistence == 0 {
+                return Ok(arrived);
+            }
+        }
         let (mark, noise) = (board.log().len(), self.noise);
         for attempt in 0..tries {
             if self.advance(board, id, to, attempt % 2 == 1)? {
@@ -203,7 +220,7 @@ impl<'b> Mover<'b> {
     }
 
     /// Steps a solid along a way, until it is held up.
-    fn follow(
+    pub(super) fn follow(
         &mut self,
         board: &mut Board,
         id: usize,
@@ -231,7 +248,7 @@ impl<'b> Mover<'b> {
         let length =
             if way.last().is_some_and(|it| it.is_sideways()) { shape.width } else { shape.height };
         let plugging = (depth == 0).then(|| way.len() - last_run.min(length));
-        let (mut rest, mut arrived, reach) = (&ahead[..], true, self.reach);
+        let (mut rest, mut arrived) = (&ahead[..], true);
         for (index, &direction) in way.iter().enumerate() {
             let (next, later) = rest.split_at(shape.leading(place, direction).len());
             if plugging == Some(index) && !later.is_empty() && self.is_dead_end(board, rest) {
@@ -241,15 +258,13 @@ impl<'b> Mover<'b> {
             self.evictions_left += if depth == 0 { 3 } else { 0 };
             arrived = self.open(board, next, None, depth)? && board.grid().can_step(id, direction);
             if !arrived {
+                self.heading = direction;
                 break;
             }
             board.step(board.solids()[id].place, direction);
             self.avoid(next, -1);
             rest = later;
-            // The holes have caught up with the piece.
-            self.reach = reach.min(self.close_reach);
         }
-        self.reach = reach;
         self.avoid(rest, -1);
         self.pinned[id] = false;
         Ok(arrived)

@@ -134,6 +134,13 @@ impl<'a> Pair<'a> {
         }
         self.near_until = self.cursor + self.lookahead / 16 + 1;
 
+        if let Some(partners) = self.partners.as_ref().filter(|_| self.boards[0].tracks_holes()) {
+            for (side, homes) in self.mover.homes.iter_mut().enumerate() {
+                let others = self.boards[1 - side].solids();
+                homes.clear();
+                homes.extend((0..others.len()).map(|id| others[partners.of(side, id)].place));
+            }
+        }
         for (board, near) in self.boards.iter().zip(&mut self.near) {
             near.iter_mut().for_each(Vec::clear);
             let mut earliest = vec![None; near.len()];
@@ -198,6 +205,7 @@ impl<'a> Pair<'a> {
                 distance(own, piece.place) + distance(ours, displaced) - distance(own, displaced)
             });
         }
+        self.mover.side = side;
         for id in choices {
             if self.mover.carry(&mut self.boards[side], id, piece.place, tries)? {
                 return Ok(true);

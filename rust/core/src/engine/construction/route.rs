@@ -1,13 +1,15 @@
 //! A* for one solid, to which other pieces are a cost and not a barrier.
 
 use super::Mover;
-use crate::model::{Board, Cell, Content, Direction, Puzzle};
+use crate::model::{Board, Cell, Content, Direction, Puzzle, Step};
 use crate::runtime::Halt;
 
 const STEP: u32 = 4;
 /// What each cell of a solid in the way costs, and what the solid itself does besides its area.
 const SOLID_CELL: u32 = 3;
 const EVICTION: u32 = 6;
+/// What an evicted solid pays more for a step away from its partner.
+const ASTRAY: u32 = 10;
 /// How many places an eviction looks at.
 const EVICTION_PLACES: usize = 100;
 /// In a heap entry: the place is an end, and its cost is final.
@@ -36,14 +38,22 @@ impl Mover<'_> {
         to: Option<Cell>,
     ) -> Result<Option<Vec<Direction>>, Halt> {
         let (kind, from) = (board.grid().kind(id), board.solids()[id].place);
+        let home = self.homes[self.side].get(id).copied().filter(|_| to.is_none());
+        // Among locked solids a way may end in a notch, and a search from there fails much sooner.
+        let end = to.filter(|_| board.tracks_holes());
+        let (from, to) = end.map_or((from, to), |end| (end, Some(from)));
         // With few holes, each must be brought around the piece for every step.
         let per_cell = if self.holes < 8 { STEP } else { 0 };
-        let [vertical, sideways] = [Direction::Down, Direction::Right]
-            .map(|direction| kind.shape.leading(from, direction).len() as u32)
-            // Weighted A*, which is not admissible: a good enough route is found much sooner.
-            .map(|edge| {
-                STEP + edge * (per_cell + 1) + 2 + self.noise * edge / 2 + self.eviction_cost
-            });
+        let [vertical, sideways] =
+            [Direction::Down, Direction::Right]
+                .map(|direction| kind.shape.leading(from, direction).len() as u32)
+                // Weighted A*, which is not admissible: a good enough route is found much sooner.
+                .map(|edge| {
+                    STEP + edge * (per_cell + 1) + 2 + self.noise * edge / 2 + self.eviction_cost
+                })
+                .map(|estimate| {
+                    if end.is_some() { estimate * (24 + 3 * self.noise / 2) / 16 } else { estimate }
+                });
         let heuristic = |this: &Self, place| {
             to.map_or(0, |to| {
                 let [rows, cols] = this.gaps(place, to);
@@ -64,8 +74,12 @@ impl Mover<'_> {
         while let Some(top) = self.heap.pop() {
             let (priority, place) = (!(top >> 32) as u32, (top % ARRIVED) as Cell);
             if top & ARRIVED != 0 || Some(place) == to {
-                let (path, way) =
-                    (self.tree.path_to(place), |it: &[_]| Direction::between(it[0], it[1]));
+                let path = if end.is_some() {
+                    self.tree.path_from(place)
+                } else {
+                    self.tree.path_to(place)
+                };
+                let way = |it: &[_]| Direction::between(it[0], it[1]);
                 return Ok(Some(path.windows(2).map(way).collect()));
             }
             let cost = self.tree.cost(place).unwrap_or(0);
@@ -85,11 +99,15 @@ impl Mover<'_> {
             for direction in kind.directions() {
                 let next = self.frame.next(place, direction);
                 let known = self.tree.cost(next).unwrap_or(u32::MAX);
-                if known <= cost + STEP {
+                let is_barred = || self.barred.contains(&Step::new(next, direction.opposite()));
+                if known <= cost + STEP || (end.is_some() && is_barred()) {
                     continue;
                 }
                 let ahead = kind.shape.leading(place, direction);
                 let Some(mut price) = self.price(board, id, ahead, per_cell) else { continue };
+                if home.is_some_and(|home| self.distance(next, home) > self.distance(place, home)) {
+                    price += ASTRAY;
+                }
                 let jitter = ((next as u64).wrapping_mul(salt).wrapping_mul(salt) >> 56) as u32;
                 price += price * jitter * self.noise / 1024;
                 if cost + price < known && cost + price + heuristic(self, next) <= most {

@@ -3,7 +3,7 @@
 use super::{Attempt, Restarts, Status};
 use super::{partial::PartialAttempt, placement::PlacementAttempt, sweep::SweepAttempt};
 use crate::model::testing::{drawn, walked};
-use crate::model::{Direction, Puzzle, Step};
+use crate::model::{Board, Direction, Puzzle, Step};
 use crate::runtime::{Budget, Halt, Limits, Work};
 
 const SHARE: u64 = 300;
@@ -121,4 +121,20 @@ fn a_paused_attempt_keeps_its_memory_claimed() {
     assert!(budget.progress().memory > 100 * puzzle.frame().area());
     drop(restarts);
     assert_eq!(budget.progress().memory, 0);
+}
+
+#[test]
+fn a_board_tracks_its_holes_through_steps_and_their_undoing() {
+    for seed in 0..40 {
+        let (puzzle, steps) = walked(seed, 7, 20);
+        let mut board = Board::new(&puzzle, puzzle.start());
+        board.track_holes();
+        steps.iter().for_each(|step| board.step(step.from(), step.direction()));
+        for length in (0..=steps.len()).rev() {
+            board.undo_to(length);
+            let mut tracked = board.tracked_holes().to_vec();
+            tracked.sort_unstable();
+            assert!(board.frame.cells().filter(|&cell| board.is_hole(cell)).eq(tracked));
+        }
+    }
 }
