@@ -27,6 +27,8 @@ const STRETCHES: [usize; 5] = [17, 45, 12, 150, 23];
 const PATIENCE: usize = 5;
 /// About the work of rerouting, for each step. With less than half of it left, it is not begun.
 const REROUTE_WORK: u64 = 80;
+const FEW_HOLES: usize = 12;
+const LONG: usize = 400_000;
 const MOST_TILE_STEPS: usize = 2_000_000;
 /// Ample time to join, replay and write one step. Shortening leaves that much of the time limit.
 const NANOS_TO_FINISH: u64 = 100;
@@ -60,6 +62,13 @@ pub fn shorten(puzzle: &Puzzle, steps: &mut Vec<Step>, budget: &Budget) -> Resul
 fn work_allowed(steps: usize) -> u64 {
     let steps = steps as u64;
     (1000 * steps).min(10_000_000 + 60 * steps).min(40_000_000)
+}
+
+/// Whether a round saved too little to go on. Where holes are few, placement has fetched the nearest
+/// already, and a long solution takes as long to shorten by a hundredth as it took to build.
+fn is_meagre(puzzle: &Puzzle, before: usize, after: usize) -> bool {
+    let is_placed = puzzle.hole_count() <= FEW_HOLES && !puzzle.has_only_units();
+    is_placed && after > LONG && before - after < before / 50
 }
 
 fn cells_entered(puzzle: &Puzzle, steps: &[Step], work: &mut Work) -> Result<usize, Halt> {
@@ -104,6 +113,9 @@ fn improve(puzzle: &Puzzle, best: &mut Vec<Step>, work: &mut Work) -> Result<(),
         round += 1;
         if steps.len() < before {
             last_gain = round;
+        }
+        if is_meagre(puzzle, before, steps.len()) {
+            break;
         }
     }
     *best = regroup(start, best, work)?;

@@ -21,9 +21,9 @@ pub fn refetch(start: &Grid, steps: &[Step], size: usize, work: &mut Work, limit
     let seen = vec![0; start.puzzle.frame().padded_area()];
     let mut refetcher = Refetcher {
         board,
-        seen,
         stamp: work.spent() as u32 % 4,
-        queue: vec![],
+        queue: vec![(0, 0, 0); seen.len()],
+        seen,
         route: vec![],
         vacated: vec![],
         search_left: 0,
@@ -66,7 +66,7 @@ struct Refetcher<'p> {
     seen: Vec<u32>,
     stamp: u32,
     /// A cell, the index of the cell that it was reached from, and its distance.
-    queue: Vec<(Cell, u32, u32)>,
+    queue: Vec<(u32, u32, u32)>,
     route: Vec<Cell>,
     /// The cells where a hole may be left over.
     vacated: Vec<Cell>,
@@ -85,8 +85,8 @@ impl Refetcher<'_> {
             front.extend(shape.entered(step));
             for &cell in &front {
                 if self.board.content(cell) == Content::Fluid {
-                    let is_spare = |other, content| {
-                        content == Content::Hole && front.binary_search(&other).is_err()
+                    let is_spare = |other, is_open, is_hole| {
+                        is_open & is_hole && front.binary_search(&other).is_err()
                     };
                     self.find(cell, usize::MAX, is_spare)?;
                     shift(&mut self.board, &self.route);
@@ -101,7 +101,8 @@ impl Refetcher<'_> {
 
     /// Makes the holes those of `target`, nearest pairs first.
     fn restore_holes(&mut self, target: &Grid) -> Option<()> {
-        let is_misplaced = |cell, content| content == Content::Fluid && target.is_hole(cell);
+        let is_misplaced =
+            |cell, is_open: bool, is_hole: bool| is_open & !is_hole & target.is_hole(cell);
         let mut misplaced = std::mem::take(&mut self.vacated);
         let mut reach = 1;
         while !misplaced.is_empty() {
@@ -129,39 +130,39 @@ impl Refetcher<'_> {
         &mut self,
         from: Cell,
         reach: usize,
-        is_sought: impl Fn(Cell, Content) -> bool,
+        is_sought: impl Fn(Cell, bool, bool) -> bool,
     ) -> Option<()> {
         self.stamp += 1;
         self.seen[from] = self.stamp;
-        self.queue.clear();
-        self.queue.push((from, 0, 0));
         // Ties fall differently each time, which gives later rounds new chances.
         let turn = self.stamp as usize & 3;
-        for mut index in 0.. {
-            let &(cell, _, distance) =
-                self.queue.get(index).filter(|it| (it.2 as usize) < reach)?;
+        let Self { board, seen, stamp, queue, .. } = self;
+        let offsets = [0, 1, 2, 3].map(|way| board.frame.offset(Direction::ALL[way ^ turn]));
+        let (mut index, mut queued) = (0, 1);
+        queue[0] = (from as u32, 0, 0);
+        while index < queued && (queue[index].2 as usize) < reach {
+            let (cell, _, distance) = queue[index];
             self.search_left = self.search_left.checked_sub(1)?;
             let detour_left = self.detour_left.checked_sub(distance as usize + 1)?;
-            for way in 0..4 {
-                let next = self.board.frame.next(cell, Direction::ALL[way ^ turn]);
-                if std::mem::replace(&mut self.seen[next], self.stamp) == self.stamp {
-                    continue;
-                }
-                let content @ (Content::Hole | Content::Fluid) = self.board.content(next) else {
-                    continue;
-                };
-                if is_sought(next, content) {
+            // What a neighbour holds is unpredictable, so this counts instead of branching.
+            for offset in offsets {
+                let next = (cell as Cell).wrapping_add_signed(offset);
+                let is_new = std::mem::replace(&mut seen[next], *stamp) != *stamp;
+                let is_open = is_new & !board.is_locked(next) & !board.has_solid(next);
+                if is_sought(next, is_open, board.grid().is_hole(next)) {
                     self.detour_left = detour_left;
                     self.route.clear();
                     self.route.push(next);
                     for _ in 0..=distance {
-                        self.route.push(self.queue[index].0);
-                        index = self.queue[index].1 as usize;
+                        self.route.push(queue[index].0 as Cell);
+                        index = queue[index].1 as usize;
                     }
                     return Some(());
                 }
-                self.queue.push((next, index as u32, distance + 1));
+                queue[queued] = (next as u32, index as u32, distance + 1);
+                queued += usize::from(is_open);
             }
+            index += 1;
         }
         None
     }
