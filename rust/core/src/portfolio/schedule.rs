@@ -93,7 +93,7 @@ const SMALL: u64 = 48;
 /// Up to this many cells, search finds shorter solutions than construction, and often as soon.
 const MIDDLE: u64 = 150;
 /// From this many cells, placement carries each solid far, and takes more work for each cell.
-const HUGE: u64 = 5000;
+const HUGE: u64 = 1500;
 /// Tiles with more positions than this are beyond exact search, unless the goal is near.
 const MANY_POSITIONS: f64 = 2e9;
 /// Beyond this, placement and the sweep take many seconds.
@@ -208,7 +208,7 @@ impl Profile<'_> {
     fn placement_share(&self) -> u64 {
         let fluid = (self.puzzle.start().len() - self.solids().count()) as u64;
         let is_best = self.has_few_holes && self.puzzle.has_full_goal() && 3 * fluid > self.cells;
-        self.linear(if is_best && self.cells >= HUGE { 10_000 } else { 1000 })
+        self.linear(if is_best && self.cells >= HUGE { 4000 } else { 1000 })
     }
 
     /// Enough for the puzzles that people play by hand, and next to nothing where it is hopeless.
