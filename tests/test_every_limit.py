@@ -195,7 +195,7 @@ ENGINES = {
     "ida-star": few_tiles,
     "nearby": swapped_tiles,
     "jam": lambda: slide.generate_tiles(30, 30, seed=1),
-    "placement": few_tiles,
+    "placement": swapped_tiles,
     "regions": few_tiles,
     "relaxation": few_tiles,
     "sweep": few_tiles,

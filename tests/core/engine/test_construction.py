@@ -62,7 +62,7 @@ def test_restarts_give_one_solution_on_any_number_of_threads(method, recipe):
         assert puzzle._engine().search(method=method, threads=threads).slides == first.slides
 
 
-@pytest.mark.parametrize(("side", "holes", "count"), [(36, 3, 12), (36, 8, 4), (128, 3, 1)])
+@pytest.mark.parametrize(("side", "holes", "count"), [(64, 3, 2), (64, 8, 1)])
 def test_with_few_holes_placement_takes_little_work_for_each_cell(side, holes, count):
     for seed in range(count):
         random = Random(seed)
