@@ -1,9 +1,10 @@
 //! Builds solutions piece by piece, for boards of any size.
 //!
-//! Neither engine proves anything: an attempt that gets stuck is dropped, and the next one goes
+//! No engine here proves anything: an attempt that gets stuck is dropped, and the next one goes
 //! through the cells in another order. One that is unfinished goes on in the next turn.
 
 mod anneal;
+mod cloud;
 mod fetch;
 mod few_holes;
 mod mover;
@@ -53,5 +54,17 @@ impl Engine for Sweep {
 
     fn start(task: Task<'_>) -> Turn<'_> {
         with_restarts::<sweep::SweepAttempt>(task)
+    }
+}
+
+/// Packs every cell in turn, on boards that are too tight for the sweep.
+pub struct Cloud;
+
+impl Engine for Cloud {
+    const NAME: &str = "cloud";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks];
+
+    fn start(task: Task<'_>) -> Turn<'_> {
+        with_restarts::<cloud::CloudAttempt>(task)
     }
 }

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::parts::Parts;
 use super::stand_ins::StandIns;
+use crate::engine::construction::Cloud;
 use crate::engine::{self, Engine, Task, Turn, breadth_first::BreadthFirst, ida_star::IdaStar};
 use crate::model::{Kind, Piece, Puzzle, Rule, Tray};
 use crate::runtime::UNBOUNDED;
@@ -55,6 +56,7 @@ const MIDDLE_ROUND: &[Row] = &[
     row::<engine::construction::Placement>(|_| 2 * MS),
     row::<engine::construction::Sweep>(|_| 10 * MS),
     JAM,
+    row::<Cloud>(|_| 10 * MS).only_if(|board| !board.has_few_holes),
     row::<engine::relaxation::Relaxation>(|_| 6 * MS),
     row::<engine::guided::Guided>(|_| 6 * MS).up_to(MOST_GUIDED),
     row::<BreadthFirst>(|_| MS),
@@ -65,8 +67,14 @@ const MIDDLE_ROUND: &[Row] = &[
 
 const LARGE_ROUND: &[Row] = &[
     row::<engine::construction::Placement>(|board| board.placement_share()),
-    row::<engine::construction::Sweep>(|board| 20 * MS + board.linear(5000)),
+    row::<Cloud>(|board| 40 * MS + board.linear(10_000)).only_if(|board| board.is_tight),
+    row::<engine::construction::Sweep>(|board| match board.is_tight {
+        true => 2 * MS + board.linear(500),
+        false => 20 * MS + board.linear(5000),
+    }),
     JAM,
+    row::<Cloud>(|board| 20 * MS + board.linear(5000))
+        .only_if(|board| !board.is_tight && !board.has_few_holes),
     row::<engine::regions::Regions>(|board| match board.has_few_holes {
         true => 20 * MS + board.linear(2000),
         false => board.linear(200),
@@ -171,6 +179,8 @@ struct Profile<'p> {
     puzzle: &'p Puzzle,
     cells: u64,
     has_few_holes: bool,
+    /// Whether solids are so crowded, for their size, that the cloud does better than the sweep.
+    is_tight: bool,
     ends_exactly: bool,
 }
 
@@ -270,7 +280,10 @@ impl<'p> Schedule<'p> {
     pub fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
         let (cells, holes) = puzzle.inner_floor_and_holes();
         let (cells, has_few_holes) = (cells as u64, holes <= FEW_HOLES);
-        let profile = Profile { puzzle, cells, has_few_holes, ends_exactly };
+        let fluid = puzzle.fluid_kind().map_or(0, |kind| puzzle.census(puzzle.start())[kind]);
+        let is_crowded = 20 * (holes + fluid) < 11 * cells as usize;
+        let is_tight = is_crowded && !has_few_holes && 25 * holes < puzzle.span() * cells as usize;
+        let profile = Profile { puzzle, cells, has_few_holes, is_tight, ends_exactly };
         let slots = |rows: &[Row]| -> Vec<Slot> {
             let rows = rows.iter().filter(|row| (row.applies)(&profile));
             rows.map(|&row| (row, (row.first_share)(&profile))).collect()

@@ -73,11 +73,16 @@ impl Excursions {
 
     /// Moves the steps that are left to `kept`, and starts afresh.
     pub fn drain_into(&mut self, kept: &mut Vec<Step>) {
+        self.drain(|_, step| kept.push(step));
+    }
+
+    /// Hands over each step that is left, after its piece, and starts afresh.
+    pub fn drain(&mut self, mut keep: impl FnMut(u32, Step)) {
         self.touched.drain(..).for_each(|cell| self.tops[cell] = NONE);
         self.entries.clear();
         for record in self.records.drain(..).filter(|record| record.piece != NONE) {
             self.latest[record.piece as usize] = NONE;
-            kept.push(record.step);
+            keep(record.piece, record.step);
         }
     }
 

@@ -9,6 +9,17 @@ const POCKET: usize = 24;
 
 /// A piece of this kind that covers the cell and nothing locked.
 pub fn fit(board: &Board, kind: usize, cell: Cell, work: &mut Work) -> Result<Option<Piece>, Halt> {
+    fit_within(board, kind, cell, |cell| !board.is_locked(cell), work)
+}
+
+/// A piece of this kind that covers the cell, and only cells for which `is_open` holds.
+pub fn fit_within(
+    board: &Board,
+    kind: usize,
+    cell: Cell,
+    is_open: impl Fn(Cell) -> bool,
+    work: &mut Work,
+) -> Result<Option<Piece>, Halt> {
     let (frame, shape) = (board.frame, &board.puzzle.kind(kind).shape);
     let ((row, col), points) = (frame.point(cell), shape.points());
     // The cell is in a corner of the unlocked ones, which only a corner of a rectangle can fill.
@@ -25,7 +36,7 @@ pub fn fit(board: &Board, kind: usize, cell: Cell, work: &mut Work) -> Result<Op
         let Some(place) = frame.cell(point).filter(|_| shape.fits_frame(frame, point)) else {
             continue;
         };
-        let Some(free) = shape.cells(place).position(|cell| board.is_locked(cell)) else {
+        let Some(free) = shape.cells(place).position(|cell| !is_open(cell)) else {
             return Ok(Some(Piece { kind, place }));
         };
         // Any other shape tries each of its cells, which is quadratic.

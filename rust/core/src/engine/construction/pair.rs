@@ -65,6 +65,14 @@ impl<'a> Pair<'a> {
         partners.plan_next_kind(&self.boards, &mut self.mover.work)
     }
 
+    /// Brings the cursor to the first unlocked cell, which there must be, and returns that.
+    pub fn next_unlocked(&mut self) -> Cell {
+        while self.boards[0].is_locked(self.order.cells[self.cursor]) {
+            self.cursor += 1;
+        }
+        self.order.cells[self.cursor]
+    }
+
     pub fn marks(&self) -> [usize; 2] {
         self.boards.each_ref().map(|board| board.log().len())
     }

@@ -42,8 +42,7 @@ impl<'a> Attempt<'a> for SweepAttempt<'a> {
         let (frame, fluid_kind) = (puzzle.frame(), puzzle.fluid_kind());
         let solid_kinds =
             (0..puzzle.kinds().len()).filter(|&kind| Some(kind) != fluid_kind).collect();
-        let sides = puzzle.kinds().iter().map(|kind| kind.shape.height.max(kind.shape.width));
-        let span = sides.max().unwrap_or(1);
+        let span = puzzle.span();
         let order = SweepOrder::new(puzzle, 1, 5 * span, number);
         let heading = order.heading;
         let (height, width) = (frame.height, frame.width);
@@ -97,12 +96,8 @@ impl<'a> Attempt<'a> for SweepAttempt<'a> {
 impl SweepAttempt<'_> {
     fn try_next_cell(&mut self) -> Result<Status, Halt> {
         let (Tuning { span, packs, .. }, stuck) = (self.tuning, self.stuck);
-        while self.pair.boards[0].is_locked(self.pair.order.cells[self.pair.cursor]) {
-            self.pair.cursor += 1;
-        }
-        let (cursor, order) = (self.pair.cursor, &self.pair.order);
-        let (cell, front) =
-            (order.cells[cursor], if cursor < order.turn { self.breadth } else { span });
+        let (cell, cursor) = (self.pair.next_unlocked(), self.pair.cursor);
+        let front = if cursor < self.pair.order.turn { self.breadth } else { span };
         if (self.pair.rest.solids <= self.next_endgame || stuck == RETRIES) && self.endgame()? {
             return self.pair.finish();
         }

@@ -19,32 +19,58 @@ impl SweepOrder {
     /// Walks strips of `thickness` lines back and forth, so that the work stays in one place.
     ///
     /// The `last_lines` are walked crosswise, so that the last pieces have a square to move in.
-    /// Three bits of `variant` choose the first corner and, on a squarish board, the axis.
     pub fn new(puzzle: &Puzzle, thickness: usize, last_lines: usize, variant: u64) -> Self {
-        let frame = puzzle.frame();
+        let board = Orientation::new(puzzle.frame(), variant);
+        let Orientation { depth, breadth, .. } = board;
+        let lines =
+            if 2 * breadth > 3 * last_lines { depth.saturating_sub(last_lines) } else { depth };
+        let mut cells: Vec<Cell> =
+            strips(lines, breadth, thickness).map(|(line, at)| board.cell(line, at)).collect();
+        let turn = cells.iter().filter(|&&cell| !puzzle.is_wall(cell)).count();
+        let ends_far = lines.div_ceil(thickness) % 2 == 1;
+        let crosswise =
+            |(at, line)| board.cell(lines + line, if ends_far { breadth - 1 - at } else { at });
+        cells.extend(strips(breadth, depth - lines, thickness).map(crosswise));
+        Self::of(puzzle, &cells, board, turn)
+    }
+
+    /// `cells` are all those of the board.
+    pub fn of(puzzle: &Puzzle, cells: &[Cell], board: Orientation, turn: usize) -> Self {
+        let cells = dead_ends_first(puzzle, cells);
+        Self { ranks: ranks(puzzle.frame(), &cells), cells, heading: board.heading(), turn }
+    }
+}
+
+/// A board as `depth` lines of `breadth` cells, counted from one of its corners.
+#[derive(Clone, Copy)]
+pub struct Orientation {
+    pub depth: usize,
+    pub breadth: usize,
+    frame: Frame,
+    by_rows: bool,
+    variant: u64,
+}
+
+impl Orientation {
+    /// Three bits of `variant` choose the first corner and, on a squarish board, the axis.
+    pub fn new(frame: Frame, variant: u64) -> Self {
         let Frame { height, width } = frame;
         let squarish = height.max(width) < 2 * height.min(width);
         let by_rows = if squarish { variant & 4 == 0 } else { height > width };
         let (depth, breadth) = if by_rows { (height, width) } else { (width, height) };
-        let flip =
-            |at: usize, side: usize, bit: u64| if variant & bit == 0 { at } else { side - 1 - at };
-        let cell = |line, along| {
-            let (row, col) = if by_rows { (line, along) } else { (along, line) };
-            frame.at(flip(row, height, 1), flip(col, width, 2))
-        };
-        let lines =
-            if 2 * breadth > 3 * last_lines { depth.saturating_sub(last_lines) } else { depth };
-        let mut cells: Vec<Cell> =
-            strips(lines, breadth, thickness).map(|(line, at)| cell(line, at)).collect();
-        let turn = cells.iter().filter(|&&cell| !puzzle.is_wall(cell)).count();
-        let ends_far = lines.div_ceil(thickness) % 2 == 1;
-        let crosswise =
-            |(at, line)| cell(lines + line, if ends_far { breadth - 1 - at } else { at });
-        cells.extend(strips(breadth, depth - lines, thickness).map(crosswise));
-        let cells = dead_ends_first(puzzle, &cells);
-        let (forward, bit) = if by_rows { (Direction::Down, 1) } else { (Direction::Right, 2) };
-        let heading = if variant & bit == 0 { forward } else { forward.opposite() };
-        Self { ranks: ranks(frame, &cells), cells, heading, turn }
+        Self { depth, breadth, frame, by_rows, variant }
+    }
+
+    pub fn cell(self, line: usize, along: usize) -> Cell {
+        let flip = |at, side: usize, bit| if self.variant & bit == 0 { at } else { side - 1 - at };
+        let (row, col) = if self.by_rows { (line, along) } else { (along, line) };
+        self.frame.at(flip(row, self.frame.height, 1), flip(col, self.frame.width, 2))
+    }
+
+    fn heading(self) -> Direction {
+        let (forward, bit) =
+            if self.by_rows { (Direction::Down, 1) } else { (Direction::Right, 2) };
+        if self.variant & bit == 0 { forward } else { forward.opposite() }
     }
 }
 

@@ -135,6 +135,11 @@ impl Puzzle {
         self.kinds[kind].shape.leading(place, direction).all(|cell| self.may_cover(kind, cell))
     }
 
+    /// The longest side of any piece.
+    pub(crate) fn span(&self) -> usize {
+        self.kinds.iter().map(|kind| kind.shape.height.max(kind.shape.width)).max().unwrap_or(1)
+    }
+
     pub(crate) fn has_only_units(&self) -> bool {
         self.kinds.iter().all(Kind::is_unit)
     }
