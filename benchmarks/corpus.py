@@ -31,6 +31,8 @@ class GeneratedCase:
     sketch_status: str
     sketch_steps: int | None
     sketch_seconds: float
+    #: Whether release 0.1.0 decides it, where that is listed.
+    was_decided: bool
 
 
 def listed(folder: Path) -> list[dict[str, str]]:
@@ -39,9 +41,9 @@ def listed(folder: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(listing, delimiter="\t"))
 
 
-def generated_cases(corpus: Path, folder: Path) -> list[GeneratedCase]:
-    """The cases of the archive, which is unpacked into `folder`."""
-    with tarfile.open(corpus / "generated.tar.xz") as archive:
+def generated_cases(corpus: Path, folder: Path, name: str = "generated") -> list[GeneratedCase]:
+    """The cases of an archive, which is unpacked into `folder`."""
+    with tarfile.open(corpus / f"{name}.tar.xz") as archive:
         for member in archive:
             if member.isfile() and (file := archive.extractfile(member)):
                 (folder / Path(member.name).name).write_bytes(file.read())
@@ -69,7 +71,8 @@ def _generated_case(folder: Path, row: dict[str, str]) -> GeneratedCase:
         solvable={"yes": True, "no": False}.get(row["solvable"]),
         sketch_status=row["sketch"],
         sketch_steps=int(row["sketch_steps"]) if row["sketch_steps"] else None,
-        sketch_seconds=float(row["sketch_seconds"]),
+        sketch_seconds=float(row["sketch_seconds"] or 0),
+        was_decided=row.get("release", "stopped") != "stopped",
     )
 
 

@@ -1,36 +1,33 @@
 """Measure which hard and large puzzles Slide decides, how fast, and at what length."""
 
 import argparse
-import re
 import statistics
-import sys
-import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 from shlex import split
 from typing import Final
 
 from corpus import GeneratedCase, berkeley_cases, generated_cases
-from product import build_puzzle
-from protocol import BenchmarkError, PuzzleSource, Request, ask
+from product import build_puzzle, generate
+from protocol import PuzzleSource, Request, ask
+from report import Report, parser_for, run_parts
 from table import duration, mebibytes
 from trial import TIME_LIMIT, Trial, try_apart, try_here
 
 import slide
-from slide.utility import BoardComboGenerator
 
-#: Arguments of `slide generate`, and whether every board should be decided.
-RECIPES: Final = {
-    "255 255 3 1 1 1": True,
-    "40 40 3 2 1 4": True,
-    "30 200 600 2 1 4": True,
-    "60 60 1800 5 1 1": True,
-    "1 255 20 3 1 1": True,
-    "2 100 20 2 1 4": True,
-    "5 4 3 5 1 1": True,
-    "40 40 160 5 1 1": False,
-}
+#: Arguments of `slide generate`.
+RECIPES: Final = (
+    "255 255 3 1 1 1",
+    "40 40 3 2 1 4",
+    "30 200 600 2 1 4",
+    "60 60 1800 5 1 1",
+    "1 255 20 3 1 1",
+    "2 100 20 2 1 4",
+    "5 4 3 5 1 1",
+    "40 40 160 5 1 1",
+)
 #: For each of the families a to c: its holes on a board of so many cells, and its piece sizes.
 FAMILIES: Final[dict[str, tuple[Callable[[int], int], tuple[int, int, int]]]] = {
     "a3": (lambda cells: 3, (1, 1, 1)),
@@ -42,37 +39,6 @@ FAMILIES: Final[dict[str, tuple[Callable[[int], int], tuple[int, int, int]]]] = 
     "c50": (lambda cells: cells // 2, (2, 1, 4)),
 }
 SIDES: Final = (80, 255)
-
-
-class Report:
-    """Prints each case as it ends, and the targets at the end."""
-
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self.arguments = arguments
-        self.summary: list[str] = []
-        self.failed = False
-
-    def selects(self, name: str) -> bool:
-        pattern = self.arguments.only
-        return pattern is None or pattern.search(name) is not None
-
-    def case(self, name: str, trial: Trial, solvable: bool | None, remark: str = "") -> None:
-        print(f"{name:<44} {trial!s:<62} {remark}".rstrip(), flush=True)
-        wrong = {True: "unsolvable", False: "solved", None: ""}[solvable]
-        if trial.status in ("failed", wrong):
-            self.target(f"{name} has a WRONG answer: {trial.status}", met=False)
-
-    def target(self, text: str, *, met: bool | None) -> None:
-        self.summary.append(f"{ {True: 'met', False: 'MISSED', None: ''}[met]:<7}{text}")
-        self.failed |= met is False
-
-    def decided(self, name: str, trials: Iterable[Trial], *, required: bool = True) -> None:
-        if verdicts := [trial.decided for trial in trials]:
-            text = f"{name}: {sum(verdicts)} of {len(verdicts)} decided"
-            self.target(text, met=all(verdicts) if required else None)
-
-    def at_most(self, name: str, value: float, limit: float) -> None:
-        self.target(f"{name}: {value:.3g} (at most {limit:.3g})", met=value <= limit)
 
 
 def ask_peer(command: list[str], puzzle: PuzzleSource, time_limit: float) -> Trial:
@@ -126,7 +92,7 @@ def generated(report: Report, folder: Path) -> None:
         return
     count, peer_count = (sum(pair[side].decided for pair in pairs.values()) for side in (0, 1))
     text = f"generated: {count} of {len(pairs)} decided; the sketch: {peer_count}"
-    report.target(text, met=count >= 166 if len(pairs) == len(cases) else None)
+    report.target(text, met=count >= 177 if len(pairs) == len(cases) else None)
     report.decided("families a to c", (pairs[case][0] for case in pairs if case.name[0] in "abc"))
     report.decided("8x8", (pairs[case][0] for case in pairs if "_8." in case.name))
     both = [(ours, theirs) for ours, theirs in pairs.values() if ours.decided and theirs.decided]
@@ -140,31 +106,22 @@ def generated(report: Report, folder: Path) -> None:
 
 
 def fresh(report: Report, folder: Path) -> None:
-    for recipe, required in RECIPES.items():
+    for recipe in RECIPES:
         trials = []
         for seed in range(1, report.arguments.seeds + 1):
             for solvable in (False, True):
                 name = f"{recipe} --seed {seed}{' --solvable' * solvable}"
                 if report.selects(name):
-                    puzzle = generate(map(int, recipe.split()), seed, solvable, folder)
-                    trials.append(try_here(puzzle))
+                    trials.append(try_here(build_puzzle(generate(recipe, seed, folder, solvable))))
                     report.case(name, trials[-1], solvable or None)
-        report.decided(recipe, trials, required=required)
-
-
-def generate(numbers: Iterable[int], seed: int, solvable: bool, folder: Path) -> slide.Puzzle:
-    height, width, spaces, base, power, root = numbers
-    generator = BoardComboGenerator(
-        height, width, spaces, base, power, root, folder / "board", seed=seed, solvable=solvable
-    )
-    return generator.write_files(force=True)
+        report.decided(recipe, trials)
 
 
 def family_member(family: str, side: int, folder: Path) -> slide.Puzzle:
     holes, sizes = FAMILIES[family]
     if family != "b":
-        numbers = side, side, holes(side * side), *sizes
-        return generate(numbers, 1, family == "c3", folder)
+        recipe = " ".join(map(str, (side, side, holes(side * side), *sizes)))
+        return build_puzzle(generate(recipe, 1, folder, family == "c3"))
     random = Random(side)
 
     def board() -> slide.Board:
@@ -202,11 +159,8 @@ PARTS: Final = {
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for(PARTS, __doc__)
     add = parser.add_argument
-    add("corpus", type=Path, help="the corpus folder")
-    add("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    add("--only", type=re.compile, metavar="REGEX", help="cases with a match in their name")
     add("--sketch", type=split, metavar="COMMAND", help="without it, the listed figures are used")
     add("--skip-stopped", action="store_true", help="trust the list where the sketch stopped")
     add("--java", type=split, metavar="COMMAND")
@@ -215,19 +169,5 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def main() -> int:
-    report = Report(parse_arguments())
-    with tempfile.TemporaryDirectory() as folder:
-        for part in report.arguments.parts:
-            PARTS[part](report, Path(folder))
-    if not report.summary:
-        raise BenchmarkError("no case is selected")
-    print("", *report.summary, sep="\n")
-    return int(report.failed)
-
-
 if __name__ == "__main__":
-    try:
-        sys.exit(main())
-    except (BenchmarkError, OSError) as error:
-        sys.exit(f"error: {error}")
+    run_parts(PARTS, parse_arguments())

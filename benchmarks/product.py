@@ -4,11 +4,13 @@ import json
 import sys
 import time
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from protocol import PuzzleSource, Reply, Request
 
 import slide
+from slide.utility import BoardComboGenerator
 
 COMMAND = (sys.executable, __file__)
 WARM_UP_RUNS = 3
@@ -18,6 +20,16 @@ def build_puzzle(source: PuzzleSource) -> slide.Puzzle:
     if "files" in source:
         return slide.load(*source["files"], format=source["format"])
     return slide.parse(json.dumps(source), format="json")
+
+
+def generate(recipe: str, seed: int, folder: Path, solvable: bool = False) -> PuzzleSource:
+    """Write what `slide generate` does for these arguments, over the last puzzle in the folder."""
+    height, width, spaces, base, power, root = map(int, recipe.split())
+    stem = folder / "board"
+    BoardComboGenerator(
+        height, width, spaces, base, power, root, stem, seed=seed, solvable=solvable
+    ).write_files(force=True)
+    return {"files": [f"{stem}Initial", f"{stem}Final"], "format": "slide"}
 
 
 def time_solve(request: Request) -> Reply:

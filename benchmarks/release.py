@@ -1,4 +1,4 @@
-"""Time the installed Slide beside an earlier release, and check that their answers are the same."""
+"""Time the installed Slide beside an earlier release, and check that its answers are no worse."""
 
 import argparse
 import hashlib
@@ -10,13 +10,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from corpus import generated_cases, published_cases
-from product import build_puzzle
+from product import build_puzzle, generate
 from table import duration, markdown
 
 import slide
@@ -26,13 +26,16 @@ TIME_LIMIT = 10
 PATIENCE = 3
 # A quick search is repeated for this long, and its best time counts.
 LEAST_SECONDS = 0.05
-MOST_RATIO = 1.05
+#: For each part, the most that its time may be over the release's.
+MOST_RATIOS = {"exact": 1.05, "generated": 1.0, "three-holes": 1 / 3}
+MOST_MEDIAN_RATIO = 1.05
 
 
 class Run(NamedTuple):
     seconds: float
     status: str
     answer: str
+    steps: int
 
 
 def serve() -> None:
@@ -43,13 +46,15 @@ def serve() -> None:
         # The first search of a puzzle also converts it.
         slide.search(puzzle, time_limit=0)
         times: list[float] = []
+        clock = time.process_time if options["threads"] == 1 else time.perf_counter
         while sum(times) < LEAST_SECONDS:
-            began = time.process_time()
+            began = clock()
             result = slide.search(puzzle, **options)
-            times.append(time.process_time() - began)
+            times.append(clock() - began)
         answer = f"{result.engine} {hashlib.sha256(result._slides or b'').hexdigest()}"
+        steps = result.length.steps if result.length else 0
         # The processor's clock may stand still for a very short search.
-        print(json.dumps(Run(min(filter(None, times)), result.status, answer)), flush=True)
+        print(json.dumps(Run(min(filter(None, times)), result.status, answer, steps)), flush=True)
 
 
 @contextmanager
@@ -73,6 +78,8 @@ def cases(corpus: Path, folder: Path) -> Iterator[tuple[str, str, Any, dict[str,
             yield "exact", case.name, case.puzzle, {"optimal": next(iter(case.lengths), "moves")}
     for generated in generated_cases(corpus, folder):
         yield "generated", generated.name, generated.puzzle, {}
+    for seed in range(1, 11):
+        yield "three-holes", f"seed {seed}", generate("255 255 3 2 1 4", seed, folder), {}
 
 
 def main() -> int:
@@ -83,7 +90,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
-    times: dict[str, list[tuple[float, float]]] = {}
+    parts: dict[str, list[tuple[Run, Run]]] = {}
     differing = []
     with (
         tempfile.TemporaryDirectory() as folder,
@@ -103,24 +110,33 @@ def main() -> int:
             for server in ([new, new, old, old] * arguments.rounds)[: 2 * arguments.rounds - 1]:
                 runs[server].append(ask(server, request))
             before, now = min(runs[old]), min(runs[new])
-            if before[1:] != now[1:]:
+            if before.status != now.status or (part == "exact" and before.answer != now.answer):
                 differing.append(name)
-            times.setdefault(part, []).append((before.seconds, now.seconds))
-            print(
-                f"{name}: {duration(now.seconds)}, {now.seconds / before.seconds:.2f}", flush=True
-            )
+            parts.setdefault(part, []).append((before, now))
+            timing = f"{duration(now.seconds)}, {now.seconds / before.seconds:.2f}"
+            print(f"{name}: {timing}; {now.steps:,} steps, before {before.steps:,}", flush=True)
 
-    rows = []
-    ratios: list[float] = []
-    for part, pairs in times.items():
-        before_all, now_all = map(sum, zip(*pairs, strict=True))
-        both = now_all / before_all, statistics.median(b / a for a, b in pairs)
-        figures = [duration(before_all), duration(now_all), *(f"{ratio:.3f}" for ratio in both)]
-        rows.append([part, str(len(pairs)), *figures])
-        ratios += both
-    print(markdown(["part", "cases", "release", "now", "ratio of sums", "median ratio"], rows))
+    rows, is_worse = [], bool(differing)
+    for part, pairs in parts.items():
+        seconds = [(before.seconds, now.seconds) for before, now in pairs]
+        steps = [(before.steps, now.steps) for before, now in pairs]
+        figures = [*ratios(seconds), *ratios(steps)]
+        bounds = MOST_RATIOS[part], MOST_MEDIAN_RATIO, 1, 1
+        is_worse |= any(figure > bound for figure, bound in zip(figures, bounds, strict=True))
+        sums = [duration(sum(side)) for side in zip(*seconds, strict=True)]
+        longer = sum(now > before for before, now in steps)
+        rows.append([part, str(len(pairs)), *sums, *(f"{it:.3f}" for it in figures), str(longer)])
+    headings = ["time: sums", "median", "steps: sums", "median", "longer"]
+    print(markdown(["part", "cases", "release", "now", *headings], rows))
     print("Answers that differ:", ", ".join(differing) or "none")
-    return int(bool(differing) or max(ratios) > MOST_RATIO)
+    return int(is_worse)
+
+
+def ratios(pairs: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """The present figure over the release's: that of their sums, and the median one."""
+    pairs = [(before, now) for before, now in pairs if before] or [(1, 1)]
+    before_all, now_all = map(sum, zip(*pairs, strict=True))
+    return now_all / before_all, statistics.median(now / before for before, now in pairs)
 
 
 if __name__ == "__main__":

@@ -32,9 +32,9 @@ class Trial:
         return f"{outcome:>15} {duration(self.seconds):>10}  {self.engine}".rstrip()
 
 
-def try_here(puzzle: slide.Puzzle) -> Trial:
+def try_here(puzzle: slide.Puzzle, optimal: slide.Metric | None = None) -> Trial:
     began = time.perf_counter()
-    result = slide.search(puzzle, time_limit=TIME_LIMIT, memory_limit=MEMORY_LIMIT)
+    result = slide.search(puzzle, optimal=optimal, time_limit=TIME_LIMIT, memory_limit=MEMORY_LIMIT)
     seconds = time.perf_counter() - began
     if result.status != "solved":
         return Trial(result.status if result.reason else "failed", None, seconds, result.engine)
