@@ -101,6 +101,18 @@ def test_a_stopped_search_has_the_matching_bound_around_walls():
     assert (result.status, result.min_length.steps) == ("stopped", around)
 
 
+@pytest.mark.parametrize(("goals", "has_flows"), [(1, True), (60, False)])
+def test_flows_for_many_goals_do_not_hold_up_the_search(goals, has_flows):
+    """Only a flow sees the way around the wall. No solution is proved in so little memory."""
+    wall = [(row, 100) for row in range(249)]
+    start, *ends = (
+        Board(255, 255, [(10 * size, col, size, 2) for size in range(1, 7)], walls=wall)
+        for col in (98, *range(101, 101 + goals))
+    )
+    result = slide.search(Puzzle(start, ends), optimal="straight", memory_limit="7M")
+    assert (result.status, result.min_length.steps > 2000) == ("stopped", has_flows)
+
+
 def test_an_unproved_solution_has_the_depth_of_exact_search():
     result = slide.search(slide.load("pandemonium"))
     assert result.optimal is None

@@ -3,7 +3,7 @@
 use crate::engine::Task;
 use crate::heuristic::{lower_bounds, quick_lower_bounds};
 use crate::model::{Length, Metric};
-use crate::runtime::{Stop, Work};
+use crate::runtime::{Halt, Stop, Work};
 
 /// They are kept apart from `Task::lower_bound`, by which exact search chooses its thresholds.
 #[derive(Default)]
@@ -20,10 +20,14 @@ impl Bounds {
         self.proved = self.proved.combined(Length { steps, straight, moves }, u64::max);
     }
 
-    /// Adds the matching bound, which is worked out only once.
-    pub fn add_matching(&mut self, task: Task) -> Result<Length, Stop> {
+    /// Adds the matching bound, unless that is done or takes more than the share.
+    pub fn add_matching(&mut self, task: Task, share: u64) -> Result<Length, Stop> {
         if !self.has_matching {
-            let bounds = Work::unbounded(task.budget, |work| lower_bounds(task.puzzle, work))?;
+            let bounds = match lower_bounds(task.puzzle, &mut Work::new(task.budget, share)) {
+                Ok(bounds) => bounds,
+                Err(Halt::Spent) => return Ok(self.proved),
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            };
             (self.proved, self.has_matching) = (self.proved.combined(bounds, u64::max), true);
         }
         Ok(self.proved)

@@ -14,6 +14,9 @@ use crate::model::{Finding, Metric, Step};
 use crate::runtime::{Claim, Halt, Stop, UNBOUNDED, Work};
 use crate::shorten::{is_worth_shortening, shorten};
 
+/// The most work on the matching bound while there is no solution. Many goals would take seconds.
+const EARLY_MATCHING: u64 = 15_000_000;
+
 pub struct Driver<'a> {
     task: Task<'a>,
     stand_ins: &'a StandIns<'a>,
@@ -136,7 +139,7 @@ impl<'a> Driver<'a> {
             }
             // The quick methods are through, and a stop will leave no time for this.
             if name == Fluid::NAME {
-                let ending = self.bounds.add_matching(self.task);
+                let ending = self.bounds.add_matching(self.task, EARLY_MATCHING);
                 self.unless_short(ending)?;
             }
         }
@@ -245,7 +248,8 @@ impl<'a> Driver<'a> {
         }
         shorten(puzzle, &mut candidate.steps, budget)?;
         let length = replay_steps(puzzle, &candidate.steps, budget)?.length;
-        candidate.optimal = metric_met(length, self.bounds.add_matching(self.task)?, self.wanted);
+        let bounds = self.bounds.add_matching(self.task, UNBOUNDED)?;
+        candidate.optimal = metric_met(length, bounds, self.wanted);
         Ok(())
     }
 }
