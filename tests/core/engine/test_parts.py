@@ -105,3 +105,17 @@ def test_lanes_that_never_cross_are_parts():
     )
     outcome = run(pair(start, goal, axis_locked=True), "parts")
     assert (outcome.status, outcome.length[0]) == ("solved", 32)
+
+
+def test_the_bounds_of_the_parts_add_up():
+    rooms = [slide.load("klotski")] * 3 + [slide.generate_tiles(6, 6, seed=1)]
+    result = slide.search(side_by_side(rooms, "wall"))
+    assert (result.engine, result.optimal) == ("parts", None)
+    assert 3 * 81 + 80 < result.lower_bound < result.length.moves
+
+
+@pytest.mark.parametrize(("metric", "least"), [("steps", 116), ("straight", 90), ("moves", 81)])
+def test_their_sum_never_exceeds_the_shortest_solution(metric, least):
+    puzzle, index = side_by_side([slide.load("klotski")] * 3, "wall"), METRICS.index(metric)
+    outcomes = [run(puzzle, "parts", optimal=metric, share=it * MS // 10) for it in range(1, 12)]
+    assert least < max(it.min_length[index] for it in outcomes if it.min_length) <= 3 * least

@@ -1,8 +1,8 @@
 //! The engine that takes each [part](crate::invariant::parts) of a board as a puzzle of its own.
 //!
 //! Parts cannot affect each other. So there is no solution if one of them has none, their solutions
-//! one after another solve the whole, and the shortest of each make the shortest. It lives here
-//! since each part gets a schedule of its own.
+//! one after another solve the whole, the shortest of each make the shortest, and their lower bounds
+//! add up. It lives here since each part gets a schedule of its own.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -59,6 +59,8 @@ struct Split<'a> {
     steps: Option<Vec<Step>>,
     /// The metrics in which the solutions so far are shortest.
     optimal: Vec<Option<Metric>>,
+    /// The sum of the parts' bounds.
+    lower_bound: usize,
     claim: Claim<'a>,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Split<'a> {
             open,
             steps: Some(Vec::new()),
             optimal: Vec::new(),
+            lower_bound: 0,
             claim,
         }))
     }
@@ -90,9 +93,11 @@ impl<'a> Split<'a> {
             work.spend(1)?;
             let Some(((_, index), attempt)) = self.open.pop_first() else { break };
             let mut attempt = attempt.map_or_else(|| self.begin(index, work), Ok)?;
-            let most = work.share();
-            let finding = attempt.with_dependent_mut(|_, turns| turns.take_next(most, work))?;
-            match finding {
+            let (most, before) = (work.share(), attempt.borrow_owner().lower_bound.get());
+            let ending = attempt.with_dependent_mut(|_, turns| turns.take_next(most, work));
+            self.lower_bound += attempt.borrow_owner().lower_bound.get() - before;
+            self.task.lower_bound.update(|bound| bound.max(self.lower_bound));
+            match ending? {
                 None => {
                     let stints = attempt.with_dependent(|_, turns| turns.spent / STINT);
                     self.open.insert((stints, index), Some(attempt));
@@ -155,7 +160,6 @@ impl<'a> Split<'a> {
 struct Owner<'a> {
     puzzle: Puzzle,
     whole: Task<'a>,
-    /// A part's own bound, which nothing reads.
     lower_bound: Cell<usize>,
     _claim: Claim<'a>,
 }
