@@ -56,8 +56,11 @@ def in_units(length: int, metric: Metric) -> str:
 
 
 def fewer_than(least: Length) -> str:
-    """Such as "fewer than 12 moves or 40 steps"."""
-    return f"fewer than {in_units(least.moves, 'moves')} or {in_units(least.steps, 'steps')}"
+    """Such as "fewer than 12 moves or 40 steps". A figure that adds nothing is left out."""
+    if least.moves <= 1:
+        return f"fewer than {in_units(least.steps, 'steps')}"
+    steps = f" or {in_units(least.steps, 'steps')}" if least.steps > least.moves else ""
+    return f"fewer than {in_units(least.moves, 'moves')}{steps}"
 
 
 def is_short(slides: bytes) -> bool:

@@ -90,6 +90,15 @@ def test_a_search_that_stops_at_once_counts_every_piece_and_its_distance(metric,
     assert is_told == (cause == "time_limit" or metric is not None)
 
 
+@pytest.mark.parametrize(
+    ("goal", "words"), [("b...a", "3 steps"), (".ba..", "2 moves"), ("...ba", "2 moves or 6 steps")]
+)
+def test_a_figure_that_adds_nothing_is_left_out(goal, words):
+    boards = (drawn(it, distinct="ab") for it in ("ba...", goal))
+    result = slide.search(Puzzle(*boards), time_limit=0)
+    assert f"no solution has fewer than {words};" in result.reason
+
+
 def test_a_stopped_search_has_the_matching_bound_around_walls():
     """Thirty pieces go around the end of a wall, which exact search is far from seeing."""
     wall = [(row, 30) for row in range(39)]
@@ -146,7 +155,8 @@ def test_the_command_and_a_batch_show_it(tmp_path):
 
     (path := tmp_path / "tiles.txt").write_text(" ".join(map(str, [*range(2, 36), 1, 0])))
     least = slide.search(slide.load(path)).min_length
-    summary = f"No solution has fewer than {least.moves} moves or {least.steps} steps."
+    assert least.steps == least.moves
+    summary = f"No solution has fewer than {least.moves} moves."
     assert f"Not proved shortest. {summary}" in command("solve", path).stderr
     for arguments in ("solve", path, "--json"), ("batch", path):
         fields = json.loads(command(*arguments).stdout)
