@@ -125,6 +125,16 @@ def test_a_large_board_is_clicked_and_numbered(visit):
     game.page.wait_for_function("() => written.size === 39")
 
 
+def test_a_solution_that_is_not_proved_shortest_comes_with_its_bound(game):
+    text = " ".join(map(str, [*range(2, 36), 1, 0]))
+    result = slide.search(slide.parse(text))
+    game.reload(text)
+    game.solve("any")
+    game.shows(
+        "status", f"Not proved shortest. No solution has fewer than {result.lower_bound} moves."
+    )
+
+
 def test_the_bundled_tiles_are_hinted_solved_or_refused(visit):
     game = visit(library="fifteen")
     game.shows("best-steps", "best 50")

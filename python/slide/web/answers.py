@@ -32,17 +32,20 @@ def described(result: Result) -> Answer:
     """As `slide solve --json`, but with the slides packed: there may be millions.
 
     Of too many, only the first are sent. `length` is then theirs, and `whole` the solution's.
+    `least` is the result's `min_length`.
     """
     slides = result._slides
     length = result.length and result.length._asdict()
+    least = result.min_length and result.min_length._asdict()
     if slides and result._puzzle and len(slides) > 4 * _MAX_SLIDES_SENT:
         first = slides[: 4 * _MAX_SLIDES_SENT]
         part = {"slides": first, "length": check(result._puzzle, first).length._asdict()}
-        return {"status": result.status, "optimal": None, "whole": length, **part}
+        return {"status": result.status, "optimal": None, "least": least, "whole": length, **part}
     return {
         "status": result.status,
         "slides": slides,
         "length": length,
         "optimal": result.optimal,
+        "least": least,
         "reason": result._reason("page"),
     }

@@ -67,8 +67,9 @@ export class Game extends EventTarget {
   /**
    * Lays a solution from the present position on the track. It is counted in `unit`.
    * If the slides are only its first part, `whole` is the length of it all.
+   * No solution is shorter than `least`, if that is given.
    */
-  attach(slides, { length, optimal, asked, unit, whole }) {
+  attach(slides, { length, optimal, least, asked, unit, whole }) {
     const { track } = this;
     const start = track.cursor;
     track.addSlides(slides);
@@ -77,7 +78,7 @@ export class Game extends EventTarget {
     // Going through it once leaves the checkpoints that make scrubbing quick.
     track.seek(track.length);
     track.seek(start);
-    this.#setSolution({ start, before, length, optimal, asked, unit, whole });
+    this.#setSolution({ start, before, length, optimal, least, asked, unit, whole });
   }
 
   /** Is there a solution to go on with? At the end of a part of one, there is not. */

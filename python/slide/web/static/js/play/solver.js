@@ -167,21 +167,24 @@ export class Solver {
     showSearching(false);
   }
 
-  #attach({ slides, length, optimal, whole }, asked) {
+  #attach({ slides, length, optimal, least, whole }, asked) {
     const unit = asked ?? "moves";
-    this.#game.attach(fromBase64(slides), { length, optimal, asked, unit, whole });
+    this.#game.attach(fromBase64(slides), { length, optimal, least, asked, unit, whole });
   }
 
   #describeSolution() {
     if (!this.#game.solution) return sayNothing();
-    const { length, optimal, unit, whole } = this.#game.solution;
+    const { length, optimal, least, unit, whole } = this.#game.solution;
+    const fewest = least?.[unit] ?? 0;
+    const bound = fewest > 1 ? ` No solution has fewer than ${counted(fewest, UNITS[unit])}.` : "";
+    const doubt = `Not proved shortest.${bound}`;
     if (whole) {
       const part = `The page holds the first ${number(length[unit])}. At their end, Solve goes on.`;
       const heading = `A solution in ${counted(whole[unit], UNITS[unit])}.`;
-      return say("good", heading, `${part} Not proved shortest.`);
+      return say("good", heading, `${part} ${doubt}`);
     }
     const other = unit === "steps" ? "moves" : "steps";
-    const proof = optimal ? `No solution has fewer ${UNITS[optimal]}s.` : "Not proved shortest.";
+    const proof = optimal ? `No solution has fewer ${UNITS[optimal]}s.` : doubt;
     const [main, beside] = [unit, other].map((metric) => counted(length[metric], UNITS[metric]));
     say("good", `A solution in ${main}.`, `${capitalized(beside)}. ${proof}`);
   }
