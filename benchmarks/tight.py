@@ -10,6 +10,7 @@ from report import Report, parser_for, run_parts
 from trial import Trial, try_here
 
 import slide
+from slide.model.moves import Metric
 
 #: The share of the tight boards that must be decided.
 SHARE: Final = 2 / 3
@@ -18,7 +19,7 @@ SIZES, SIDES, HOLES = ("3 1 1", "5 1 1", "10 1 2", "16 1 1"), (12, 20, 40, 80, 2
 #: Recipes, and the share of their seeds 1 to 10 that must be decided.
 RECIPES: Final = {"20 20 60 5 1 1": 0.8, "40 40 160 5 1 1": 0.8, "255 255 3 2 1 4": 1}
 #: Each file's metric, and the most steps that it may take. `None` steps is no solution.
-PLAIN_SIGHT: Final[dict[str, tuple[slide.Metric | None, int | None]]] = {
+PLAIN_SIGHT: Final[dict[str, tuple[Metric | None, int | None]]] = {
     "one-lane": (None, None),
     "corridor": (None, None),
     "corridor-beside-room": (None, None),

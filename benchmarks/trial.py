@@ -10,6 +10,7 @@ from typing import Final
 from table import duration
 
 import slide
+from slide.model.moves import Metric
 
 TIME_LIMIT: Final = 10
 MEMORY_LIMIT: Final = "2G"
@@ -32,7 +33,7 @@ class Trial:
         return f"{outcome:>15} {duration(self.seconds):>10}  {self.engine}".rstrip()
 
 
-def try_here(puzzle: slide.Puzzle, optimal: slide.Metric | None = None) -> Trial:
+def try_here(puzzle: slide.Puzzle, optimal: Metric | None = None) -> Trial:
     began = time.perf_counter()
     result = slide.search(puzzle, optimal=optimal, time_limit=TIME_LIMIT, memory_limit=MEMORY_LIMIT)
     seconds = time.perf_counter() - began

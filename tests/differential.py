@@ -46,7 +46,7 @@ RAGGED_TIER = [(3, 4), (4, 3), (4, 4), (3, 5), (5, 3), (3, 6), (4, 5), (5, 4), (
 LARGER_SIZES = [(9, 11), (12, 13)]
 STRATEGIES = ["plain", "bounded", "bidirectional"]
 # These never tire of a puzzle that they cannot solve, so they get a small share.
-CONSTRUCTIONS = ["placement", "sweep"]
+CONSTRUCTIONS = ["placement", "sweep", "cloud", "coupling"]
 OTHER_METHODS = [it for it in _core.engines() if it not in ("breadth-first", *CONSTRUCTIONS)]
 ENDINGS = ["solved", "shortest", "unsolvable", "stopped"]
 

@@ -190,6 +190,8 @@ def swapped_tiles():
 # others take time in proportion to the board, and are given the largest.
 ENGINES = {
     "breadth-first": lambda: LONG,
+    "cloud": swapped_tiles,
+    "coupling": lambda: slide.generate_tiles(6, 6, seed=1),
     "fluid": lambda: snake(160),
     "guided": few_tiles,
     "ida-star": few_tiles,

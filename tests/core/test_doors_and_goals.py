@@ -62,7 +62,7 @@ def test_every_method_agrees_with_the_reference_solver():
     tally = Counter()
     faults = [it for n in range(1200) for it in differential.faults(n, tally, piece_rules=True)]
     assert faults == []
-    for method in ["guided", "regions", "fluid", "placement", "sweep", "order"]:
+    for method in ["guided", "regions", "fluid", "placement", "sweep", "cloud", "order"]:
         assert tally[method, "solved"] >= 10, method
     for method in ["guided", "regions", "frozen", "jam", "relaxation", "order"]:
         assert tally[method, "unsolvable"] >= 10, method

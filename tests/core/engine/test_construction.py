@@ -1,4 +1,4 @@
-"""Placement and the sweep, each by itself. They may give up, but are never wrong."""
+"""The methods of construction, each by itself. They may give up, but are never wrong."""
 
 from collections import Counter
 from random import Random
@@ -9,11 +9,12 @@ import rules
 import slide
 from methods import MS, jumbled, run, scrambled
 from slide import Board, Puzzle, reference
-from slide.generator import scrambled_puzzle
+from slide.generator import rearranged_puzzle, scrambled_puzzle
 from slide.generator.sides import SizeDistribution
 from strategies import PATIENCE, described
 
-CASES = [("sweep", False), ("placement", False), ("placement", True)]
+CASES = [(method, False) for method in ("sweep", "cloud", "coupling", "placement")]
+CASES += [("placement", True)]
 
 
 def generated(height, width, holes, sizes):
@@ -52,6 +53,9 @@ def test_it_takes_walls_shapes_labels_and_locks(method, partial):
         ("sweep", (24, 24, 150, (5, 1, 1))),
         ("sweep", (24, 24, 290, (5, 1, 1))),
         ("sweep", (96, 96, 4400, (16, 1, 1))),
+        ("cloud", (30, 30, 90, (3, 1, 1))),
+        ("cloud", (12, 70, 160, (5, 1, 1))),
+        ("coupling", (9, 9, 16, (3, 1, 1))),
     ],
 )
 def test_restarts_give_one_solution_on_any_number_of_threads(method, recipe):
@@ -68,6 +72,29 @@ def test_with_few_holes_placement_takes_little_work_for_each_cell(side, holes, c
         random = Random(seed)
         puzzle = scrambled_puzzle(side, side, holes, SizeDistribution(2, 1, 4, random), random)
         assert run(puzzle, "placement", share=1200 * side * side).status == "solved", seed
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        (32, 32, 50, (3, 1, 1)),
+        (40, 40, 160, (5, 1, 1)),
+        (20, 60, 150, (5, 1, 1)),
+        (40, 40, 320, (10, 1, 2)),
+    ],
+)
+def test_the_cloud_rearranges_a_tight_board_in_few_steps_for_a_random_walk(recipe):
+    *board, sizes = recipe
+    random = Random(2)
+    puzzle = rearranged_puzzle(*board, SizeDistribution(*sizes, random), random)
+    outcome = run(puzzle, "cloud", share=1000 * MS)
+    assert outcome.status == "solved"
+    assert outcome.length[0] < 2000 * len(puzzle.start.pieces)
+
+
+def test_a_tight_board_goes_to_the_cloud_first_and_a_roomy_one_to_the_sweep():
+    for holes, engine in [(90, "cloud"), (400, "sweep")]:
+        assert slide.search(generated(30, 30, holes, (3, 1, 1))).engine == engine
 
 
 def test_a_block_crosses_the_largest_board_with_two_holes():

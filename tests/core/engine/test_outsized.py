@@ -97,10 +97,10 @@ def test_one_move_of_a_huge_piece_is_found_in_the_first_turns(shape):
 @pytest.mark.parametrize(
     ("family", "engines"),
     [
-        ("windows", ["frozen", "regions", "relaxation", "sweep"]),
-        ("patches", ["frozen", "regions", "relaxation", "sweep"]),
+        ("windows", ["cloud", "frozen", "regions", "relaxation", "sweep"]),
+        ("patches", ["cloud", "frozen", "regions", "relaxation", "sweep"]),
         ("patches in the open", ["breadth-first", "guided", "placement", "regions"]),
-        ("comb", ["breadth-first", "frozen", "guided", "regions", "sweep"]),
+        ("comb", ["breadth-first", "cloud", "frozen", "guided", "regions", "sweep"]),
         ("two colours", ["regions"]),
     ],
 )
@@ -113,7 +113,8 @@ def test_an_engine_is_never_deaf_to_the_budget_for_long(family, engines):
         assert time.thread_time() - began < 0.25, engine
 
 
-@pytest.mark.parametrize("engine", sorted({*_core.engines()} - {"inventory", "order"}))
+# Coupling takes only small boards.
+@pytest.mark.parametrize("engine", sorted({*_core.engines()} - {"inventory", "order", "coupling"}))
 def test_an_engine_claims_its_tables_before_it_makes_them(engine):
     outcome = large("numbered tiles").search(method=engine, memory_limit=1 << 20, share=2_000_000)
     assert (outcome.engine, outcome.stop) == (engine, "memory_limit")

@@ -5,6 +5,8 @@
 
 mod anneal;
 mod cloud;
+mod coupling;
+mod dice;
 mod fetch;
 mod few_holes;
 mod mover;
@@ -19,10 +21,11 @@ mod sweep;
 mod sweep_order;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod tuning;
 
 use self::{anneal::*, mover::*, packing::*, pair::*, partners::*, restarts::*};
-use self::{route::*, sweep_order::*, tuning::*};
+use self::{dice::*, route::*, sweep_order::*, tidy::*, tuning::*};
 use super::{Engine, Task, Turn};
 use crate::model::{Puzzle, Rule, Rule::*};
 
@@ -66,5 +69,21 @@ impl Engine for Cloud {
 
     fn start(task: Task<'_>) -> Turn<'_> {
         with_restarts::<cloud::CloudAttempt>(task)
+    }
+}
+
+/// Anneals both boards until they agree.
+pub struct Coupling;
+
+impl Engine for Coupling {
+    const NAME: &str = "coupling";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks];
+
+    fn supports(puzzle: &Puzzle) -> bool {
+        coupling::supports(puzzle)
+    }
+
+    fn start(task: Task<'_>) -> Turn<'_> {
+        with_restarts::<coupling::CouplingAttempt>(task)
     }
 }

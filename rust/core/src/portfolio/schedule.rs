@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use super::parts::Parts;
 use super::stand_ins::StandIns;
-use crate::engine::construction::Cloud;
+use crate::engine::construction::{Cloud, Coupling};
 use crate::engine::{self, Engine, Task, Turn, breadth_first::BreadthFirst, ida_star::IdaStar};
 use crate::model::{Kind, Piece, Puzzle, Rule, Tray};
 use crate::runtime::UNBOUNDED;
@@ -56,7 +56,9 @@ const MIDDLE_ROUND: &[Row] = &[
     row::<engine::construction::Placement>(|_| 2 * MS),
     row::<engine::construction::Sweep>(|_| 10 * MS),
     JAM,
-    row::<Cloud>(|_| 10 * MS).only_if(|board| !board.has_few_holes),
+    // These two wander, so the others get a second to find a shorter solution.
+    row::<Cloud>(|_| 15 * MS).only_if(|board| !board.has_few_holes).after_rounds(4),
+    row::<Coupling>(|_| 10 * MS).only_if(|board| !board.has_few_holes).after_rounds(4),
     row::<engine::relaxation::Relaxation>(|_| 6 * MS),
     row::<engine::guided::Guided>(|_| 6 * MS).up_to(MOST_GUIDED),
     row::<BreadthFirst>(|_| MS),
@@ -74,7 +76,8 @@ const LARGE_ROUND: &[Row] = &[
     }),
     JAM,
     row::<Cloud>(|board| 20 * MS + board.linear(5000))
-        .only_if(|board| !board.is_tight && !board.has_few_holes),
+        .only_if(|board| !board.is_tight && !board.has_few_holes)
+        .after_rounds(2),
     row::<engine::regions::Regions>(|board| match board.has_few_holes {
         true => 20 * MS + board.linear(2000),
         false => board.linear(200),
@@ -121,6 +124,8 @@ pub struct Row {
     supports: fn(&Puzzle) -> bool,
     first_share: fn(&Profile) -> u64,
     largest_share: u64,
+    /// How many more rounds it sits out. Its share grows meanwhile.
+    rounds_to_wait: u8,
     applies: fn(&Profile) -> bool,
 }
 
@@ -134,6 +139,7 @@ const fn row<E: Engine>(first_share: fn(&Profile) -> u64) -> Row {
         supports,
         first_share,
         largest_share: UNBOUNDED,
+        rounds_to_wait: 0,
         applies: |_| true,
     }
 }
@@ -146,6 +152,10 @@ impl Row {
 
     const fn only_if(self, applies: fn(&Profile) -> bool) -> Self {
         Self { applies, ..self }
+    }
+
+    const fn after_rounds(self, rounds_to_wait: u8) -> Self {
+        Self { rounds_to_wait, ..self }
     }
 
     const fn up_to(self, largest_share: u64) -> Self {
@@ -201,8 +211,8 @@ impl Profile<'_> {
             return false;
         }
         let holes = self.puzzle.hole_count() as u64;
-        let is_crowded =
-            self.cells > SMALL && self.solids().count() as u64 >= (12 * holes).max(self.cells / 8);
+        let is_crowded = self.cells > SMALL
+            && self.puzzle.solid_count() as u64 >= (12 * holes).max(self.cells / 8);
         let is_nearly_numbered = holes <= 2 && 2 * kinds > self.cells;
         is_crowded || is_nearly_numbered || kinds * self.cells > MANY_KINDS_TIMES_CELLS
     }
@@ -216,7 +226,7 @@ impl Profile<'_> {
 
     /// With few holes in much fluid, enough to finish: the other engines take long to fail there.
     fn placement_share(&self) -> u64 {
-        let fluid = (self.puzzle.start().len() - self.solids().count()) as u64;
+        let fluid = (self.puzzle.start().len() - self.puzzle.solid_count()) as u64;
         let is_best = self.has_few_holes && self.puzzle.has_full_goal() && 3 * fluid > self.cells;
         self.linear(if is_best && self.cells >= HUGE { 4000 } else { 1000 })
     }
@@ -242,7 +252,7 @@ impl Profile<'_> {
     /// A jam takes large pieces and little room. There, the proof or its failure comes soon.
     fn jam_share(&self) -> u64 {
         let is_tight =
-            self.solids().count() <= 200 && 5 * self.puzzle.hole_count() as u64 <= self.cells;
+            self.puzzle.solid_count() <= 200 && 5 * self.puzzle.hole_count() as u64 <= self.cells;
         if is_tight { self.linear(2500) } else { self.linear(100) }
     }
 
@@ -280,9 +290,10 @@ impl<'p> Schedule<'p> {
     pub fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
         let (cells, holes) = puzzle.inner_floor_and_holes();
         let (cells, has_few_holes) = (cells as u64, holes <= FEW_HOLES);
-        let fluid = puzzle.fluid_kind().map_or(0, |kind| puzzle.census(puzzle.start())[kind]);
-        let is_crowded = 20 * (holes + fluid) < 11 * cells as usize;
-        let is_tight = is_crowded && !has_few_holes && 25 * holes < puzzle.span() * cells as usize;
+        let is_crowded =
+            || 20 * (holes + puzzle.start().len() - puzzle.solid_count()) < 11 * cells as usize;
+        let is_tight =
+            !has_few_holes && 25 * holes < puzzle.span() * cells as usize && is_crowded();
         let profile = Profile { puzzle, cells, has_few_holes, is_tight, ends_exactly };
         let slots = |rows: &[Row]| -> Vec<Slot> {
             let rows = rows.iter().filter(|row| (row.applies)(&profile));
@@ -298,7 +309,9 @@ impl<'p> Schedule<'p> {
             _ => LARGE_ROUND,
         });
         if ends_exactly {
-            round.retain(|(row, _)| cells > SMALL && row.name != EXACT.name);
+            round.retain(|(row, _)| {
+                cells > SMALL && row.name != EXACT.name && row.rounds_to_wait == 0
+            });
             turns.extend(round);
             round = vec![(EXACT, UNBOUNDED)];
         }
@@ -355,9 +368,10 @@ impl<'p> Schedule<'p> {
     pub fn next_turn(&mut self) -> Option<Slot> {
         loop {
             if self.turns.is_empty() && self.given <= self.most_given {
-                self.turns.extend(&self.round);
+                self.turns.extend(self.round.iter().filter(|(row, _)| row.rounds_to_wait == 0));
                 for (row, share) in &mut self.round {
                     *share = share.saturating_mul(GROWTH).min(row.largest_share).max(*share);
+                    row.rounds_to_wait = row.rounds_to_wait.saturating_sub(1);
                 }
             }
             let (row, share) = self.turns.pop_front()?;

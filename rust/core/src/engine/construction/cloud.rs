@@ -5,11 +5,10 @@
 
 mod choice;
 mod lanes;
-mod tidy;
 mod walk;
 
-use self::{choice::*, lanes::*, tidy::*, walk::*};
-use super::{Attempt, Mover, Pair, Status};
+use self::{choice::*, lanes::*, walk::*};
+use super::{Attempt, Mover, Pair, Status, Tidier};
 use crate::model::{Cell, Puzzle};
 use crate::runtime::{Halt, Work};
 
@@ -18,6 +17,9 @@ const EXTRA_COST: u32 = 300;
 const REACH: usize = 400;
 /// How many walks may fail at one cell before its surroundings are unlocked.
 const CHANCES: usize = 2;
+/// An attempt ends if it backtracks once for so many pieces without getting further. Every second
+/// attempt has twice the patience, every fourth four times, and so on.
+const PIECES_PER_BACKTRACK: usize = 6;
 /// A long walk is tidied whenever it has made this many steps.
 const MOST_UNTIDY: usize = 1 << 17;
 
@@ -35,6 +37,7 @@ pub struct CloudAttempt<'a> {
     /// The fewest cells that were ever unlocked, and the backtracks since.
     fewest: usize,
     backtracks: usize,
+    most_backtracks: usize,
 }
 
 impl<'a> Attempt<'a> for CloudAttempt<'a> {
@@ -57,6 +60,8 @@ impl<'a> Attempt<'a> for CloudAttempt<'a> {
             walk: None,
             fewest: usize::MAX,
             backtracks: 0,
+            most_backtracks: (puzzle.start().len() / PIECES_PER_BACKTRACK + 1)
+                << (number + 1).trailing_zeros(),
         }
     }
 
@@ -67,6 +72,8 @@ impl<'a> Attempt<'a> for CloudAttempt<'a> {
             self.pursue(choice)?;
         } else if self.pair.rest.solids == 0 {
             return self.pair.finish();
+        } else if self.backtracks > self.most_backtracks {
+            return Ok(Status::Stuck);
         } else {
             let cell = self.pair.next_unlocked();
             self.choices = self.chooser.choices(&mut self.pair, cell, self.scale)?;

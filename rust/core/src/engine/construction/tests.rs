@@ -1,6 +1,7 @@
 //! Attempts that pause between turns.
 
 use super::{Attempt, Restarts, Status};
+use super::{cloud::CloudAttempt, coupling::CouplingAttempt};
 use super::{partial::PartialAttempt, placement::PlacementAttempt, sweep::SweepAttempt};
 use crate::model::testing::{drawn, walked};
 use crate::model::{Board, Direction, Puzzle, Step};
@@ -36,12 +37,14 @@ fn compare_turns<'a, A: Attempt<'a>>(puzzle: &'a Puzzle, budgets: &'a [Budget; 2
 
 #[test]
 fn many_small_turns_give_the_solution_of_one_large_turn_on_any_number_of_threads() {
-    let (budgets, mut resumed) = ([budget(1), budget(3)], [0; 3]);
+    let (budgets, mut resumed) = ([budget(1), budget(3)], [0; 5]);
     for seed in 0..80 {
         let puzzle = &walked(seed, 12, 20).0;
         if puzzle.has_full_goal() {
             resumed[0] += usize::from(compare_turns::<SweepAttempt>(puzzle, &budgets));
             resumed[1] += usize::from(compare_turns::<PlacementAttempt>(puzzle, &budgets));
+            resumed[3] += usize::from(compare_turns::<CloudAttempt>(puzzle, &budgets));
+            resumed[4] += usize::from(compare_turns::<CouplingAttempt>(puzzle, &budgets));
         } else {
             resumed[2] += usize::from(compare_turns::<PartialAttempt>(puzzle, &budgets));
         }
@@ -81,6 +84,7 @@ fn a_turn_ends_near_its_share() {
     let (full, partial, budget) = (long_task(false), long_task(true), budget(1));
     check_shares::<SweepAttempt>(&full, &budget);
     check_shares::<PlacementAttempt>(&full, &budget);
+    check_shares::<CloudAttempt>(&full, &budget);
     check_shares::<PartialAttempt>(&partial, &budget);
 }
 

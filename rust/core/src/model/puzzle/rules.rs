@@ -144,6 +144,12 @@ impl Puzzle {
         self.kinds.iter().all(Kind::is_unit)
     }
 
+    /// How many pieces are not of the fluid.
+    pub(crate) fn solid_count(&self) -> usize {
+        let fluid = self.fluid_kind();
+        self.start.iter().filter(|piece| Some(piece.kind) != fluid).count()
+    }
+
     /// The most numerous kind of unit. Within a connected region such pieces can be rearranged at
     /// will, so they can be treated as a fluid.
     pub(crate) fn fluid_kind(&self) -> Option<usize> {

@@ -4,7 +4,7 @@
 //! in proportion to its area. So holes gather at the focus, and the piece travels in their cloud.
 //! Energies are in units of the temperature, and lengths in those of the attempt's scale.
 
-use crate::engine::construction::Mover;
+use crate::engine::construction::{Dice, Mover};
 use crate::model::{Board, Cell, Direction, Shape};
 use crate::runtime::Halt;
 
@@ -22,8 +22,10 @@ const RADIUS: f32 = 4.8;
 const ROUNDS_TO_GROW: f32 = 12.0;
 /// They are listed anew after so many rounds, or when the focus has moved by one.
 const ROUNDS_PER_LIST: u32 = 44;
-/// The rounds without progress that end a walk, for each cell of the scale.
-const PATIENCE: f32 = 500.0;
+/// The rounds without progress that end a walk, for each cell of the scale. A few pieces have soon
+/// tried all there is, so it also goes by their number.
+const PATIENCE: usize = 500;
+const PATIENCE_PER_PIECE: usize = 6;
 /// How many pieces may move in one push.
 const MOST_PUSHED: usize = 12;
 
@@ -89,7 +91,8 @@ impl Walk {
             self.stalled += 1;
         }
         let has_arrived = self.has_arrived(board);
-        Ok((has_arrived || self.stalled as f32 > PATIENCE * self.scale).then_some(has_arrived))
+        let patience = PATIENCE.min(PATIENCE_PER_PIECE * self.is_near.len()) as f32 * self.scale;
+        Ok((has_arrived || self.stalled as f32 > patience).then_some(has_arrived))
     }
 
     fn has_arrived(&self, board: &Board) -> bool {
@@ -165,10 +168,8 @@ impl Walk {
         let repulsion = ease * REPULSION / (self.scale * self.scale);
         mover.work.spend(4 + 4 * self.near.len())?;
         for _ in 0..4 * self.near.len() {
-            // One draw gives the piece, the direction and the energy.
-            let bits = mover.random.u64(..);
-            let id = self.near[((u64::from(bits as u32) * self.near.len() as u64) >> 32) as usize];
-            let way = Direction::ALL[(bits >> 62) as usize];
+            let dice = Dice::roll(&mut mover.random);
+            let (id, way) = (self.near[dice.index(self.near.len())], dice.direction());
             let shape = &board.grid().kind(id).shape;
             if shape.raggedness > 0 {
                 mover.work.spend(shape.raggedness)?;
@@ -180,7 +181,7 @@ impl Walk {
             let mut place = place_of(board, id);
             let slope =
                 repulsion * shape.area() as f32 * inward(centre(mover, shape, place), way, focus);
-            let mut energy = exponential((bits >> 32) as u16);
+            let mut energy = dice.energy();
             loop {
                 let next = board.frame.next(place, way);
                 energy -= if Some(id) == self.carried {
@@ -247,12 +248,6 @@ fn push(board: &mut Board, mover: &mut Mover, id: usize, way: Direction) -> Resu
         }
     }
     Ok(is_free)
-}
-
-/// An exponential variate, from the bits of a float: a logarithm would differ between platforms.
-fn exponential(bits: u16) -> f32 {
-    let halvings = 65536f32.to_bits() - (f32::from(bits) + 0.5).to_bits();
-    halvings as f32 * std::f32::consts::LN_2 / (1 << 23) as f32
 }
 
 fn centre(mover: &Mover, shape: &Shape, place: Cell) -> Spot {
