@@ -1,7 +1,7 @@
 """The signature: any change in what the search does changes one of these figures.
 
 signature.jsonl pins the engine, the count of states and a hash of the solution for quick puzzles
-that between them reach every engine and proof. If a change is meant to alter them, run
+that between them reach the engines and proofs. If a change is meant to alter them, run
 `python tests/test_signature.py` to pin them anew, in a commit that says why.
 """
 
