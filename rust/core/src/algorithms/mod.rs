@@ -1,12 +1,13 @@
 //! General algorithms and data structures that count their work and claim their memory.
 
 mod bucket_queue;
+mod excursions;
 mod flow;
 mod key;
 mod search_tree;
 mod swaps;
 
-pub use self::{bucket_queue::*, flow::*, key::*, search_tree::*, swaps::*};
+pub use self::{bucket_queue::*, excursions::*, flow::*, key::*, search_tree::*, swaps::*};
 
 /// The indices of the bits that are set.
 #[inline(always)]

@@ -15,7 +15,6 @@ mod trim;
 
 use std::time::Duration;
 
-pub use self::excursions::Excursions;
 use self::{excursions::*, refetch::*, regroup::*, reroute::*, shortcut::*, timeline::*, trim::*};
 use crate::model::{Grid, Puzzle, Rule, Rule::*, Step, Tray};
 use crate::runtime::{Budget, Halt, Stop, Work};

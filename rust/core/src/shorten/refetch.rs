@@ -4,7 +4,8 @@
 //! nearest holes, and at the stretch's end the holes go where they used to be. Where that is
 //! longer, or strands a hole in a pocket, the stretch stays as it was.
 
-use super::{Excursions, Steps};
+use super::Steps;
+use crate::algorithms::Excursions;
 use crate::engine::fluid::shift;
 use crate::model::{Board, Cell, Content, Direction, Grid, Step};
 use crate::runtime::Work;
@@ -44,7 +45,7 @@ pub fn refetch(start: &Grid, steps: &[Step], size: usize, work: &mut Work, limit
             }
             let swept = refetcher.vacated.len();
             solid_steps.clear();
-            excursions.drain_into(&mut solid_steps);
+            excursions.drain(|_, step| solid_steps.push(step));
             let search = SEARCH_PER_STEP * old.len();
             (refetcher.search_left, refetcher.detour_left) =
                 (search, old.len() - solid_steps.len());

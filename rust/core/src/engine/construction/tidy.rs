@@ -3,9 +3,9 @@
 //! Round trips go first. Then some positions of the walk are kept, and the legs between them are found
 //! again, directly: every step brings a piece nearer to where the leg leaves it.
 
+use crate::algorithms::Excursions;
 use crate::model::{Board, Cell, Direction, Puzzle, Step};
 use crate::runtime::{Budget, Claim, Halt, Work};
-use crate::shorten::Excursions;
 
 /// Each pass makes room for the next, which follows if it saved one step in so many.
 const PASSES: usize = 3;
