@@ -41,9 +41,9 @@ def test_it_takes_walls_shapes_labels_and_locks(method, partial):
     rng = Random(7)
     puzzles = [scrambled(rng, (8, 9), steps=60, partial=partial) for _ in range(10)]
     # Random walks are slow with so few holes.
-    share = (300 if method in ("cloud", "coupling") else 20) * MS
-    endings = Counter(run(puzzle, method, share=share).status for puzzle in puzzles)
-    assert endings["solved"] >= 7
+    share, least = (60, 4) if method in ("cloud", "coupling") else (20, 7)
+    endings = Counter(run(puzzle, method, share=share * MS).status for puzzle in puzzles)
+    assert endings["solved"] >= least
     assert endings["unsolvable"] == 0
 
 

@@ -172,7 +172,7 @@ def test_exact_search_fills_the_memory_only_once():
     assert (result.engine, result.states) == ("breadth-first", alone.states)
 
 
-@pytest.mark.parametrize("puzzle", [LONG, slide.load("pandemonium")])
+@pytest.mark.parametrize("puzzle", [LONG, slide.load("random-12")])
 def test_a_method_short_of_memory_steps_aside(puzzle):
     limits = {"memory_limit": 400_000, "threads": 1}
     assert puzzle._engine().search(insist=True, **limits).stop == "memory_limit"
