@@ -8,10 +8,10 @@ import pytest
 import rules
 import slide
 from methods import MS, jumbled, run, scrambled
-from slide import Board, Puzzle, reference
+from slide import Board, Piece, Puzzle, reference
 from slide.generator import rearranged_puzzle, scrambled_puzzle
 from slide.generator.sides import SizeDistribution
-from strategies import PATIENCE, described
+from strategies import PATIENCE, UNIT, described
 
 CASES = [(method, False) for method in ("sweep", "cloud", "coupling", "placement")]
 CASES += [("placement", True)]
@@ -34,6 +34,16 @@ def test_it_solves_only_what_the_reference_solves_and_proves_nothing(method, par
         endings[solvable, outcome.status] += 1
     assert endings[False, "stopped"] >= 3
     assert endings[True, "solved"] > 3 * endings[True, "stopped"]
+
+
+@pytest.mark.parametrize(("method", "partial"), CASES)
+@pytest.mark.parametrize("cells", ["#", "##", ".", "#.", "a", "a#", "a."])
+def test_it_takes_a_board_with_no_floor_no_piece_or_no_hole(method, partial, cells):
+    pieces = [Piece(0, col, UNIT) for col, cell in enumerate(cells) if cell == "a"]
+    walls = {(0, col) for col, cell in enumerate(cells) if cell == "#"}
+    board = Board(1, len(cells), pieces, walls=walls)
+    outcome = run(Puzzle(board, board, partial=partial), method, share=MS)
+    assert outcome.status == "solved" or set(cells) == {"#"}
 
 
 @pytest.mark.parametrize(("method", "partial"), CASES)

@@ -37,7 +37,8 @@ impl Engine for Placement {
     const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal];
 
     fn supports(puzzle: &Puzzle) -> bool {
-        !puzzle.has_full_goal() || puzzle.hole_count() <= placement::MOST_HOLES
+        !puzzle.has_full_goal()
+            || (puzzle.floor_area() > 0 && puzzle.hole_count() <= placement::MOST_HOLES)
     }
 
     fn start(task: Task<'_>) -> Turn<'_> {
