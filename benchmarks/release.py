@@ -116,6 +116,8 @@ def main() -> int:
             timing = f"{duration(now.seconds)}, {now.seconds / before.seconds:.2f}"
             print(f"{name}: {timing}; {now.steps:,} steps, before {before.steps:,}", flush=True)
 
+    if not parts:
+        sys.exit("error: no case is compared")
     rows, is_worse = [], bool(differing)
     for part, pairs in parts.items():
         seconds = [(before.seconds, now.seconds) for before, now in pairs]
