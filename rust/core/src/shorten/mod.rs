@@ -27,6 +27,7 @@ const STRETCHES: [usize; 5] = [17, 45, 12, 150, 23];
 const PATIENCE: usize = 5;
 /// About the work of rerouting, for each step. With less than half of it left, it is not begun.
 const REROUTE_WORK: u64 = 80;
+/// With up to so many holes and more than so many steps, a round must earn the next.
 const FEW_HOLES: usize = 12;
 const LONG: usize = 400_000;
 const MOST_TILE_STEPS: usize = 2_000_000;
