@@ -49,11 +49,11 @@ def test_it_takes_a_board_with_no_floor_no_piece_or_no_hole(method, partial, cel
 @pytest.mark.parametrize(("method", "partial"), CASES)
 def test_it_takes_walls_shapes_labels_and_locks(method, partial):
     rng = Random(7)
-    puzzles = [scrambled(rng, (8, 9), steps=60, partial=partial) for _ in range(10)]
-    # Random walks are slow with so few holes.
-    share, least = (60, 4) if method in ("cloud", "coupling") else (20, 7)
-    endings = Counter(run(puzzle, method, share=share * MS).status for puzzle in puzzles)
-    assert endings["solved"] >= least
+    # Random walks are slow to bring so few holes through much fluid.
+    size = (5, 6) if method in ("cloud", "coupling") else (8, 9)
+    puzzles = [scrambled(rng, size, steps=60, partial=partial) for _ in range(10)]
+    endings = Counter(run(puzzle, method, share=20 * MS).status for puzzle in puzzles)
+    assert endings["solved"] >= 7
     assert endings["unsolvable"] == 0
 
 
@@ -107,6 +107,13 @@ def test_the_cloud_rearranges_a_tight_board_in_few_steps_for_a_random_walk(recip
 def test_a_tight_board_goes_to_the_cloud_first_and_a_roomy_one_to_the_sweep():
     for holes, engine in [(90, "cloud"), (400, "sweep")]:
         assert slide.search(generated(30, 30, holes, (3, 1, 1))).engine == engine
+
+
+@pytest.mark.parametrize("outlier", [(1, 30), (4, 20)])
+def test_one_long_piece_does_not_make_a_roomy_board_tight(outlier):
+    puzzle = generated(34, 40, 400, (2, 1, 1))
+    boards = [Board(40, 40, [*it.pieces, (34, 0, *outlier)]) for it in (puzzle.start, puzzle.goal)]
+    assert slide.search(Puzzle(*boards), time_limit=PATIENCE).engine == "sweep"
 
 
 def test_a_block_crosses_the_largest_board_with_two_holes():

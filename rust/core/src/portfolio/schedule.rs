@@ -184,6 +184,20 @@ pub fn has_the_schedule_for_tiles(puzzle: &Puzzle) -> bool {
     Tray::numbered(puzzle).is_some_and(|tray| tray.is_mostly_named())
 }
 
+/// The longest side of a piece, but for a few long ones that cover less than a tenth of what all do.
+fn usual_span(puzzle: &Puzzle) -> usize {
+    let mut covered = vec![0; puzzle.span() + 1];
+    for shape in puzzle.start().iter().map(|piece| &puzzle.kind(piece.kind).shape) {
+        covered[shape.height.max(shape.width)] += shape.area();
+    }
+    let (all, mut longer) = (covered.iter().sum::<usize>(), 0);
+    let is_usual = |&side: &usize| {
+        longer += covered[side];
+        10 * longer >= all
+    };
+    (1..covered.len()).rev().find(is_usual).unwrap_or(1)
+}
+
 /// What the tables ask of a puzzle.
 struct Profile<'p> {
     puzzle: &'p Puzzle,
@@ -293,7 +307,7 @@ impl<'p> Schedule<'p> {
         let is_crowded =
             || 20 * (holes + puzzle.start().len() - puzzle.solid_count()) < 11 * cells as usize;
         let is_tight =
-            !has_few_holes && 25 * holes < puzzle.span() * cells as usize && is_crowded();
+            !has_few_holes && is_crowded() && 25 * holes < usual_span(puzzle) * cells as usize;
         let profile = Profile { puzzle, cells, has_few_holes, is_tight, ends_exactly };
         let slots = |rows: &[Row]| -> Vec<Slot> {
             let rows = rows.iter().filter(|row| (row.applies)(&profile));
@@ -367,7 +381,7 @@ impl<'p> Schedule<'p> {
 
     pub fn next_turn(&mut self) -> Option<Slot> {
         loop {
-            if self.turns.is_empty() && self.given <= self.most_given {
+            while self.turns.is_empty() && !self.round.is_empty() && self.given <= self.most_given {
                 self.turns.extend(self.round.iter().filter(|(row, _)| row.rounds_to_wait == 0));
                 for (row, share) in &mut self.round {
                     *share = share.saturating_mul(GROWTH).min(row.largest_share).max(*share);
