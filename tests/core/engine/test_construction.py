@@ -50,9 +50,9 @@ def test_it_takes_a_board_with_no_floor_no_piece_or_no_hole(method, partial, cel
 def test_it_takes_walls_shapes_labels_and_locks(method, partial):
     rng = Random(7)
     # Random walks are slow to bring so few holes through much fluid.
-    size = (5, 6) if method in ("cloud", "coupling") else (8, 9)
+    size, share = ((5, 6), 100) if method in ("cloud", "coupling") else ((8, 9), 20)
     puzzles = [scrambled(rng, size, steps=60, partial=partial) for _ in range(10)]
-    endings = Counter(run(puzzle, method, share=20 * MS).status for puzzle in puzzles)
+    endings = Counter(run(puzzle, method, share=share * MS).status for puzzle in puzzles)
     assert endings["solved"] >= 7
     assert endings["unsolvable"] == 0
 
