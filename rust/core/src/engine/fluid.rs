@@ -94,7 +94,7 @@ fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
     let is_all_fluid = board.solids().is_empty() && !puzzle.has_doors();
     if fill(&mut board, &cells, work)? && board.grid().meets_goal() {
         let optimal = is_all_fluid.then_some(Metric::Steps);
-        return Ok(Finding::Solution { steps: board.into_log(), optimal });
+        return Ok(Finding::Solution { steps: board.take_log(), optimal });
     }
     let reason = is_all_fluid.then(|| shortage(puzzle, &cells)).flatten();
     Ok(reason.map_or(Finding::Nothing, Finding::from))

@@ -50,7 +50,7 @@ fn solve(puzzle: &Puzzle, work: &mut Work) -> Result<Finding, Halt> {
         fluid::fill(&mut board, &wanted.map(|piece| piece.place).collect::<Vec<_>>(), work)?
     };
     debug_assert!(is_finished);
-    Ok(Finding::Solution { steps: board.into_log(), optimal: None })
+    Ok(Finding::Solution { steps: board.take_log(), optimal: None })
 }
 
 /// Decides a puzzle without working out the steps, if this engine applies.

@@ -180,10 +180,9 @@ impl<'e> Assignment<'e> {
     /// The least total distance that fills every vacant place, or 0 if that cannot be done.
     fn matching(&self, puzzle: &Puzzle, walled: bool, work: &mut Work) -> Result<u64, Halt> {
         let (frame, kind) = (puzzle.frame(), puzzle.kind(self.kind));
-        let place = |it: &Entry| frame.at(it.at[0].into(), it.at[1].into());
         let mut roles = vec![Role::Open; frame.padded_area()];
-        self.vacant.iter().for_each(|it| roles[place(it)] = Role::Source);
-        self.spare.iter().for_each(|it| roles[place(it)] = Role::Sink);
+        self.vacant.iter().for_each(|it| roles[frame.cell_at(it.at)] = Role::Source);
+        self.spare.iter().for_each(|it| roles[frame.cell_at(it.at)] = Role::Sink);
         let role = |place| {
             let mut tested = kind.shape.cells(place).take(if walled { CELLS_TESTED } else { 0 });
             let fits = kind.shape.fits_frame(frame, frame.point(place))

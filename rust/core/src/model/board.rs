@@ -103,19 +103,19 @@ impl<'p> Board<'p> {
     #[inline]
     fn play(&mut self, step: Step) {
         let (from, to) = (step.from(), step.to(self.frame));
-        let mut move_hole = |old: Cell, new: Cell| {
-            self.holes.iter_mut().for_each(|hole| *hole = if *hole == old { new } else { *hole });
+        let move_hole = |holes: &mut [Cell], old: Cell, new: Cell| {
+            holes.iter_mut().for_each(|hole| *hole = if *hole == old { new } else { *hole });
         };
         if let Some(id) = self.grid.owner(from).filter(|&id| id >= self.solids) {
             debug_assert!(self.grid.can_step(id, step.direction()));
             self.grid.move_unit(id, from, to);
-            return move_hole(to, from);
+            return move_hole(&mut self.holes, to, from);
         }
         let id = self.grid.play(step);
         if self.tracks_holes() {
             let shape = &self.grid.kind(id).shape;
             for (old, new) in shape.entered(step).zip(shape.entered(step.reversed(self.frame))) {
-                self.holes.iter_mut().filter(|hole| **hole == old).for_each(|hole| *hole = new);
+                move_hole(&mut self.holes, old, new);
             }
         }
     }
@@ -156,9 +156,5 @@ impl<'p> Board<'p> {
 
     pub fn take_log(&mut self) -> Vec<Step> {
         std::mem::take(&mut self.log)
-    }
-
-    pub fn into_log(self) -> Vec<Step> {
-        self.log
     }
 }

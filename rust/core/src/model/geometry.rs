@@ -97,6 +97,16 @@ impl Frame {
         <[i32; 2]>::from(self.point(cell)).map(|number| number as u8)
     }
 
+    pub fn cell_at(self, [row, col]: Coordinates) -> Cell {
+        self.at(row.into(), col.into())
+    }
+
+    /// How many rows or columns lie behind a cell, for one who heads this way.
+    pub fn lines_behind(self, cell: Cell, heading: Direction) -> usize {
+        let [row, col] = self.coordinates(cell).map(usize::from);
+        [self.height - 1 - row, row, self.width - 1 - col, col][heading as usize]
+    }
+
     /// Every cell of the board, in reading order.
     pub fn cells(self) -> impl DoubleEndedIterator<Item = Cell> {
         (0..self.height).flat_map(move |row| self.at(row, 0)..self.at(row, self.width))

@@ -265,9 +265,9 @@ impl Profile<'_> {
 
     /// A jam takes large pieces and little room. There, the proof or its failure comes soon.
     fn jam_share(&self) -> u64 {
-        let is_tight =
+        let may_jam =
             self.puzzle.solid_count() <= 200 && 5 * self.puzzle.hole_count() as u64 <= self.cells;
-        if is_tight { self.linear(2500) } else { self.linear(100) }
+        if may_jam { self.linear(2500) } else { self.linear(100) }
     }
 
     /// Enough for any board below the 15-puzzle, and from there on for an easy position.

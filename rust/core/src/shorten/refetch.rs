@@ -59,7 +59,7 @@ pub fn refetch(start: &Grid, steps: &[Step], size: usize, work: &mut Work, limit
         refetcher.board.undo_to(mark);
         old.iter().for_each(|step| refetcher.board.step(step.from(), step.direction()));
     }
-    Ok(refetcher.board.into_log())
+    Ok(refetcher.board.take_log())
 }
 
 struct Refetcher<'p> {

@@ -50,11 +50,7 @@ impl Mover<'_> {
         annealing: Annealing,
     ) -> Drift {
         let frame = self.frame;
-        let line_of = |cell| {
-            let (row, col) = frame.point(cell);
-            let (row, col) = (row as usize, col as usize);
-            [frame.height - 1 - row, row, frame.width - 1 - col, col][down as usize]
-        };
+        let line_of = |cell| frame.lines_behind(cell, down);
         // Holes from deeper down would not arrive in time.
         let depth = if down.is_sideways() { frame.width } else { frame.height };
         let deepest = (2 * lines * frame.area() / self.holes.max(1)).min(depth);

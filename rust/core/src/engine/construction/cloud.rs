@@ -8,7 +8,7 @@ mod lanes;
 mod walk;
 
 use self::{choice::*, lanes::*, walk::*};
-use super::{Attempt, Mover, Pair, Status, Tidier};
+use super::{Attempt, Mover, Pair, Status, Tidier, patience};
 use crate::model::{Cell, Puzzle};
 use crate::runtime::{Halt, Work};
 
@@ -17,8 +17,7 @@ const EXTRA_COST: u32 = 300;
 const REACH: usize = 400;
 /// How many walks may fail at one cell before its surroundings are unlocked.
 const CHANCES: usize = 2;
-/// An attempt ends if it backtracks once for so many pieces without getting further. Every second
-/// attempt has twice the patience, every fourth four times, and so on.
+/// An attempt of the least patience ends if it backtracks once for so many pieces, and gets no further.
 const PIECES_PER_BACKTRACK: usize = 6;
 /// A long walk is tidied whenever it has made this many steps.
 const MOST_UNTIDY: usize = 1 << 17;
@@ -61,7 +60,7 @@ impl<'a> Attempt<'a> for CloudAttempt<'a> {
             fewest: usize::MAX,
             backtracks: 0,
             most_backtracks: (puzzle.start().len() / PIECES_PER_BACKTRACK + 1)
-                << (number + 1).trailing_zeros(),
+                * patience(number) as usize,
         }
     }
 

@@ -87,11 +87,7 @@ impl<'a> Attempt<'a> for PlacementAttempt<'a> {
 
 /// Lets each line of a strip lag behind the one before, so that few pieces overhang later ones.
 fn slant(order: &mut SweepOrder, frame: Frame) {
-    let line_of = |cell| {
-        let (row, col) = frame.point(cell);
-        let (row, col) = (row as usize, col as usize);
-        [frame.height - 1 - row, row, frame.width - 1 - col, col][order.heading as usize]
-    };
+    let line_of = |cell| frame.lines_behind(cell, order.heading);
     let is_one_strip = |&a: &Cell, &b: &Cell| line_of(a) / STRIP == line_of(b) / STRIP;
     for strip in order.cells[..order.turn].chunk_by_mut(is_one_strip) {
         strip.sort_by_key(|&cell| order.ranks[cell] as usize + SLANT * (line_of(cell) % STRIP));

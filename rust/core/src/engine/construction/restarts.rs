@@ -24,8 +24,7 @@ const SLICE: u64 = 10_000;
 
 /// One try at building a solution. It owns all that it works on, so it can wait between turns.
 pub trait Attempt<'a>: Send + Sized {
-    /// Past this much work it is taken for hopeless. Every second attempt gets twice as much, every
-    /// fourth four times, and so on.
+    /// Past this much work, times its [`patience`], it is taken for hopeless.
     const WORK_PER_CELL: u64 = 20_000;
     /// Two boards and the scratch of their mover,
     const BYTES_PER_CELL: usize = 128;
@@ -40,6 +39,11 @@ pub trait Attempt<'a>: Send + Sized {
 
     /// The counter that it was given.
     fn work(&self) -> &Work<'a>;
+}
+
+/// Every second attempt has twice the patience, every fourth four times, and so on.
+pub fn patience(number: u64) -> u64 {
+    1 << (number + 1).trailing_zeros()
 }
 
 pub enum Status {
@@ -228,7 +232,7 @@ impl<'a, A: Attempt<'a>> Restarts<'a, A> {
         let memory = self.budget.claim_for(self.bytes())?;
         let cells = self.puzzle.frame().padded_area() as u64;
         let usual = A::WORK_PER_CELL * cells + self.first_share.min(MOST_EXTRA);
-        let work = Work::new(self.budget, usual << (number + 1).trailing_zeros());
+        let work = Work::new(self.budget, usual * patience(number));
         let (work, seed) = (work.unless(self.is_solved.clone()), self.first_share ^ number << 48);
         let attempt = Some(A::new(self.puzzle, number, seed, work));
         Ok(Run { attempt, solution: None, spent: 0, last_pause: 0, memory })

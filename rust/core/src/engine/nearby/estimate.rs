@@ -1,6 +1,6 @@
 //! How far a cluster is from home. It may overestimate, so it proves nothing.
 
-use super::pairs::{Pair, cell_at, total_distance};
+use super::pairs::{Pair, total_distance};
 use super::position::Position;
 use crate::model::{Coordinates, Direction, distance};
 use crate::runtime::{Halt, Work};
@@ -40,10 +40,10 @@ fn fetch(
 ) -> Result<u32, Halt> {
     let (frame, kind) = (grid.puzzle.frame(), pair.kind as usize);
     // A hole's way through the fluid is the pair's distance, and counted already.
-    if Some(kind) == *fluid && grid.is_hole(cell_at(frame, pair.to)) {
+    if Some(kind) == *fluid && grid.is_hole(frame.cell_at(pair.to)) {
         return Ok(0);
     }
-    let (shape, place) = (&grid.puzzle.kind(kind).shape, cell_at(frame, pair.from));
+    let (shape, place) = (&grid.puzzle.kind(kind).shape, frame.cell_at(pair.from));
     let mut least = u32::MAX;
     for axis in (0..2).filter(|&axis| pair.from[axis] != pair.to[axis]) {
         let way = Direction::ALL[2 * axis + usize::from(pair.to[axis] > pair.from[axis])];

@@ -1,7 +1,7 @@
 //! Which piece is to fill which vacant place of the goal, and which of those pairs lie together.
 
 use super::assignment::Assignment;
-use crate::model::{Cell, Coordinates, Frame, Grid, Piece, Puzzle, Shape, distance, gaps};
+use crate::model::{Coordinates, Frame, Grid, Piece, Puzzle, Shape, distance, gaps};
 use crate::runtime::{Halt, Work};
 
 /// What it costs to pair a piece with a place that its axis lock keeps it from.
@@ -24,10 +24,6 @@ impl Spot {
     pub fn of(frame: Frame, piece: Piece) -> Self {
         Self { kind: piece.kind as u32, at: frame.coordinates(piece.place) }
     }
-}
-
-pub fn cell_at(frame: Frame, [row, col]: Coordinates) -> Cell {
-    frame.at(row.into(), col.into())
 }
 
 #[derive(Clone, Copy)]

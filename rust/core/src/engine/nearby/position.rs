@@ -1,6 +1,6 @@
 //! The board, on which one cluster after another comes home.
 
-use super::pairs::{Pair, cell_at};
+use super::pairs::Pair;
 use super::search::{Effort, Search};
 use crate::model::{Grid, Puzzle, Step};
 use crate::runtime::{Halt, Work};
@@ -34,8 +34,8 @@ impl<'p> Position<'p> {
     /// Wants each pair's piece at the end of its way, and no longer at the beginning.
     fn want(&mut self, pairs: &[Pair]) {
         let frame = self.puzzle().frame();
-        pairs.iter().for_each(|pair| self.wanted[cell_at(frame, pair.from)] = UNWANTED);
-        pairs.iter().for_each(|pair| self.wanted[cell_at(frame, pair.to)] = pair.kind);
+        pairs.iter().for_each(|pair| self.wanted[frame.cell_at(pair.from)] = UNWANTED);
+        pairs.iter().for_each(|pair| self.wanted[frame.cell_at(pair.to)] = pair.kind);
     }
 
     /// Fills the cluster's places and gives the steps, or else leaves the board as it is.
@@ -71,8 +71,8 @@ impl<'p> Position<'p> {
         work.spend(frame.area())?;
         let mut pieces = self.grid.pieces().to_vec();
         for pair in cluster {
-            let id = self.grid.owner(cell_at(frame, pair.from)).expect("its piece waits there");
-            pieces[id].place = cell_at(frame, pair.to);
+            let id = self.grid.owner(frame.cell_at(pair.from)).expect("its piece waits there");
+            pieces[id].place = frame.cell_at(pair.to);
         }
         let home = Grid::new(self.puzzle(), &pieces);
         let away = std::mem::replace(&mut self.grid, home);

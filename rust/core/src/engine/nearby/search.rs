@@ -4,7 +4,7 @@
 //! hash, so it costs the same on a board of any size. Hashes that collide lose only a solution.
 
 use super::estimate::estimate;
-use super::pairs::{Extent, Pair, Pairing, Spot, cell_at, is_handy, total_distance};
+use super::pairs::{Extent, Pair, Pairing, Spot, is_handy, total_distance};
 use super::position::Position;
 use crate::algorithms::{BucketQueue, KeyIndex, hash};
 use crate::model::{Coordinates, Direction, Piece, Step};
@@ -79,7 +79,7 @@ impl<'s, 'p> Search<'s, 'p> {
         let (mut vacant, spare) = (sorted(|pair| pair.to), sorted(|pair| pair.from));
         // Another cluster may have left a piece there that the goal had no use for.
         let frame = position.puzzle().frame();
-        let piece = |it: &Spot| Piece { kind: it.kind as usize, place: cell_at(frame, it.at) };
+        let piece = |it: &Spot| Piece { kind: it.kind as usize, place: frame.cell_at(it.at) };
         vacant.retain(|it| !position.grid.holds(piece(it)));
         let (nodes, path, holes, pairing) = Default::default();
         Self { position, cluster, effort, nodes, path, vacant, spare, holes, pairing }
@@ -195,7 +195,7 @@ impl<'s, 'p> Search<'s, 'p> {
         for hole in self.holes_near(&self.pairing.pairs, self.effort.far_holes, work)? {
             work.spend(8)?;
             for way in Direction::ALL {
-                if let Some(id) = grid.owner(frame.next(cell_at(frame, hole), way.opposite()))
+                if let Some(id) = grid.owner(frame.next(frame.cell_at(hole), way.opposite()))
                     && is_handy(&grid.kind(id).shape)
                     && grid.can_step(id, way)
                 {
