@@ -42,6 +42,7 @@ class Outcome:
     optimal: Final[_Metric | None]
     # The proof, why the folder is refused, or how its disk failed.
     reason: Final[str | None]
+    # With `best`, also beside an unproved solution, if a limit or a cancel ended the search.
     stop: Final[Cause | None]
     limit: Final[float | None]
     tried: Final[list[str]]
@@ -75,6 +76,9 @@ class Puzzle:
     ) -> Puzzle: ...
     def search(self, **options: object) -> Outcome:
         """Search with the interpreter released, under `slide.solving.options.SearchOptions`.
+
+        `progress` is called with the method, depth, states, seconds, memory, best length and lower
+        bound. `best` cannot be combined with `optimal` or `work_dir`.
 
         KeyboardInterrupt, and whatever `progress` raises, end the search and propagate.
         docs/contributing.md lists the further switches that tests use.

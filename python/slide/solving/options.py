@@ -181,5 +181,5 @@ def for_core(options: ExploreOptions | SearchOptions) -> dict[str, Any]:
     if values["disk_limit"] is not None and values["work_dir"] is None:
         raise ValueError("disk_limit needs a work_dir")
     if (report := values["progress"]) is not None:
-        values["progress"] = lambda *fields: report(Progress(*fields))
+        values["progress"] = lambda *fields: report(Progress(*fields[: len(Progress._fields)]))
     return values

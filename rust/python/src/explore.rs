@@ -24,8 +24,14 @@ impl TableOrStop {
             Ok(table) => Self::Table(DistanceTable(table)),
             Err(Unfinished { stop, progress: Progress { engine, states, elapsed, .. } }) => {
                 let verdict = Verdict::Stopped(Stopped { stop, ..Stopped::default() });
-                let outcome =
-                    slide_core::Outcome { verdict, min_length: None, engine, states, elapsed };
+                let outcome = slide_core::Outcome {
+                    verdict,
+                    min_length: None,
+                    cut_short: None,
+                    engine,
+                    states,
+                    elapsed,
+                };
                 Self::Stop(Outcome::new(py, outcome).expect("a stop has no slides to hand over"))
             }
         }

@@ -32,7 +32,8 @@ impl Hooks {
         py.check_signals()?;
         if let Some(callback) = &self.progress {
             let seconds = now.elapsed.as_secs_f64();
-            call(callback.bind(py), (now.engine, now.depth, now.states, seconds, now.memory))?;
+            let Progress { engine, depth, states, memory, best, lower_bound, .. } = now;
+            call(callback.bind(py), (engine, depth, states, seconds, memory, best, lower_bound))?;
         }
         self.is_cancelled(py)
     }
@@ -40,10 +41,11 @@ impl Hooks {
 
 fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
     let (mut options, mut hooks) = (Options::default(), Hooks::default());
-    let Options { optimal, limits, work_dir, insist, only, share, switches } = &mut options;
+    let Options { optimal, best, limits, work_dir, insist, only, share, switches } = &mut options;
     for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
         match name.extract()? {
             "optimal" => *optimal = Some(metric_named(value.extract()?)?),
+            "best" => *best = Some(metric_named(value.extract()?)?),
             // A limit too long for a `Duration` is no limit.
             "time_limit" => limits.time = Duration::try_from_secs_f64(value.extract()?).ok(),
             "memory_limit" => limits.memory = value.extract()?,
@@ -64,6 +66,9 @@ fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
             "eager" => switches.eager = value.extract()?,
             other => return Err(PyTypeError::new_err(format!("there is no option {other:?}"))),
         }
+    }
+    if best.is_some() && (optimal.is_some() || work_dir.is_some()) {
+        return Err(PyValueError::new_err("best cannot be combined with optimal or work_dir"));
     }
     Ok((options, hooks))
 }

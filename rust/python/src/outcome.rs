@@ -30,14 +30,17 @@ impl Outcome {
     }
 
     pub fn new(py: Python<'_>, outcome: slide_core::Outcome) -> PyResult<Self> {
-        let slide_core::Outcome { verdict, min_length, engine, states, elapsed } = outcome;
+        let slide_core::Outcome { verdict, min_length, cut_short, engine, states, elapsed } =
+            outcome;
         let ending = match verdict {
             Verdict::Solved { slides, length, optimal } => Self {
                 status: "solved",
                 slides: Some(handed_over(py, slides)?.unbind()),
                 length: Some(lengths(length)),
                 optimal: optimal.map(Metric::name),
-                ..Self::default()
+                ..cut_short
+                    .map(|stop| Self::stopped(Stopped { stop: Some(stop), ..Stopped::default() }))
+                    .unwrap_or_default()
             },
             Verdict::Unsolvable(reason) => Self {
                 status: "unsolvable",

@@ -70,7 +70,7 @@ pub enum SearchState {
 
 /// Only a search with no bound on its share saves checkpoints, or resumes one.
 fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
-    let Task { puzzle, metric, budget, folder, lower_bound, switches } = task;
+    let Task { puzzle, metric, budget, folder, lower_bound, switches, .. } = task;
     let Switches { strategy, portable, eager } = switches;
     // A board of one word may get patterns, of which up to three exist at once, each with a space.
     let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };

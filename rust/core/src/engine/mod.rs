@@ -46,6 +46,8 @@ pub struct Task<'a> {
     pub folder: Option<&'a Folder>,
     /// No solution is shorter in `metric`. It is the driver's, and engines only raise it.
     pub lower_bound: &'a std::cell::Cell<usize>,
+    /// A solution of this length in `metric` is in hand, unless it is `usize::MAX`.
+    pub upper_bound: &'a std::cell::Cell<usize>,
     pub switches: Switches,
 }
 

@@ -86,6 +86,7 @@ fn is_solvable(easier: &Puzzle, rest: Rest, work: &mut Work) -> Result<Option<bo
             budget: work.budget,
             folder: None,
             lower_bound: &0.into(),
+            upper_bound: &usize::MAX.into(),
             switches: Switches::default(),
         };
         let finding = BreadthFirst::start(task)(&mut Work::new(work.budget, share));

@@ -79,9 +79,14 @@ impl<'a> Driver<'a> {
         let finding = self.take_turns(schedule);
         self.started.clear();
         let may_fall_back = self.wanted.is_none() && matches!(finding, Err(Stop::TimeLimit(_)));
-        let Some(best) = self.best.take_if(|_| may_fall_back) else { return finding };
+        may_fall_back.then(|| self.fall_back()).flatten().map_or(finding, Ok)
+    }
+
+    /// The solution that was in hand at a stop, if there was one.
+    pub fn fall_back(&mut self) -> Option<Finding> {
+        let best = self.best.take()?;
         self.task.budget.begin(best.engine);
-        Ok(Finding::Solution { steps: best.steps, optimal: best.optimal })
+        Some(Finding::Solution { steps: best.steps, optimal: best.optimal })
     }
 
     fn take_turns(&mut self, mut schedule: Schedule) -> Result<Finding, Stop> {

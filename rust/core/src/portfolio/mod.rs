@@ -1,5 +1,6 @@
 //! The portfolio: gives the engines their turns, and replays whatever they find.
 
+mod best;
 mod bounds;
 mod driver;
 mod finish;
@@ -27,6 +28,9 @@ use crate::runtime::{Budget, Folder, Limits, Progress, Stop, UNBOUNDED, Watcher}
 pub struct Options {
     /// The metric in which the solution must be shortest.
     pub optimal: Option<Metric>,
+    /// The metric in which it should be as short as the limits allow. It excludes `optimal` and
+    /// `work_dir`.
+    pub best: Option<Metric>,
     pub limits: Limits,
     /// Where exact search may keep its layers and its checkpoints.
     pub work_dir: Option<PathBuf>,
@@ -62,10 +66,19 @@ pub fn solve(
         Some(name) => Schedule::only(puzzle, name, options.share.unwrap_or(UNBOUNDED)),
         None => Schedule::new(puzzle, ends_exactly),
     };
-    let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, switches };
+    let upper_bound = &usize::MAX.into();
+    let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, upper_bound, switches };
     let stand_ins = StandIns::new(&budget);
     let mut driver = Driver::new(task, &stand_ins, options);
-    let finding = driver.run(schedule);
+    let plain = driver.run(schedule);
+    let (finding, cut_short) = match options.best {
+        Some(metric) => {
+            best::improve(Task { metric, lower_bound: &0.into(), ..task }, &mut driver, plain)
+        }
+        None => (plain, None),
+    };
+    // The best solution is returned whatever has ended the search.
+    let unlimited = options.best.map(|_| Budget::new(Limits::default(), None));
     let engine = budget.progress().engine;
     let bug = |cause: &str| Failure::Bug { engine, cause: cause.into() };
     let stopped = |stop| {
@@ -73,16 +86,18 @@ pub fn solve(
         Verdict::Stopped(Stopped { stop, tried, advice })
     };
     let mut verdict = match (finding, folder) {
-        (Ok(Finding::Solution { steps, optimal }), _) => match finish(given, steps, &budget) {
-            Ok((slides, replay)) if replay.reaches_goal => {
-                Verdict::Solved { slides, length: replay.length, optimal }
+        (Ok(Finding::Solution { steps, optimal }), _) => {
+            match finish(given, steps, unlimited.as_ref().unwrap_or(&budget)) {
+                Ok((slides, replay)) if replay.reaches_goal => {
+                    Verdict::Solved { slides, length: replay.length, optimal }
+                }
+                Ok((_, replay)) => {
+                    let fault = replay.fault.map(|(_, fault)| fault.to_string());
+                    return Err(bug(fault.as_deref().unwrap_or("it misses the goal")));
+                }
+                Err(stop) => stopped(Some(stop)),
             }
-            Ok((_, replay)) => {
-                let fault = replay.fault.map(|(_, fault)| fault.to_string());
-                return Err(bug(fault.as_deref().unwrap_or("it misses the goal")));
-            }
-            Err(stop) => stopped(Some(stop)),
-        },
+        }
         (Ok(Finding::Unsolvable(_)), _) if driver.has_solution() => {
             return Err(bug("another method has found a solution"));
         }
@@ -94,7 +109,8 @@ pub fn solve(
     let min_length = match &mut verdict {
         Verdict::Solved { length, optimal: optimal @ None, .. } => {
             let bounds = driver.bounds.at_the_end(task);
-            *optimal = metric_met(*length, bounds, wanted).filter(|_| options.only.is_none());
+            *optimal = metric_met(*length, bounds, wanted.or(options.best))
+                .filter(|_| options.only.is_none());
             optimal.is_none().then_some(bounds)
         }
         Verdict::Stopped(_) => Some(driver.bounds.at_the_end(task)).filter(|it| it.steps > 0),
@@ -110,7 +126,8 @@ pub fn solve(
         folder.forget();
     }
     let Progress { states, elapsed, .. } = budget.progress();
-    Ok(Outcome { verdict, min_length, engine, states, elapsed })
+    let cut_short = cut_short.filter(|_| matches!(verdict, Verdict::Solved { optimal: None, .. }));
+    Ok(Outcome { verdict, min_length, cut_short, engine, states, elapsed })
 }
 
 /// A tray in which the tiles that the goal does not name are of one kind, if they were of several.

@@ -11,6 +11,8 @@ pub struct Outcome {
     /// No solution is shorter, in any metric. It is there after a stop, and with a solution that
     /// is not proved shortest.
     pub min_length: Option<Length>,
+    /// What ended a search for the best solution while it had one that was not proved shortest.
+    pub cut_short: Option<Stop>,
     /// The engine that decided, or that was at work when the search stopped.
     pub engine: &'static str,
     pub states: u64,

@@ -130,9 +130,10 @@ impl<'a> Split<'a> {
         work.charge((200 + 4 * puzzle.frame().area() + task.puzzle.kinds().len() / 8) as u64);
         // The other engines are no worse at a part that is most of the board. Only its order is new.
         let is_alone = self.parts.len() == 1 && 4 * cells.len() > 3 * task.puzzle.floor_area();
-        let owner = Owner { puzzle, whole: task, lower_bound: Cell::default(), _claim: claim };
-        Ok(Attempt::new(owner, |Owner { puzzle, whole, lower_bound, .. }| Turns {
-            task: Task { puzzle, folder: None, lower_bound, ..*whole },
+        let (lower_bound, upper_bound) = (0.into(), usize::MAX.into());
+        let owner = Owner { puzzle, whole: task, lower_bound, upper_bound, _claim: claim };
+        Ok(Attempt::new(owner, |Owner { puzzle, whole, lower_bound, upper_bound, .. }| Turns {
+            task: Task { puzzle, folder: None, lower_bound, upper_bound, ..*whole },
             schedule: match is_alone {
                 true => Schedule::only(puzzle, Order::NAME, UNBOUNDED),
                 false => Schedule::new(puzzle, false),
@@ -161,6 +162,7 @@ struct Owner<'a> {
     puzzle: Puzzle,
     whole: Task<'a>,
     lower_bound: Cell<usize>,
+    upper_bound: Cell<usize>,
     _claim: Claim<'a>,
 }
 

@@ -31,6 +31,8 @@ pub struct StandIns<'b> {
     claim: Claim<'b>,
     /// A bound for one goal is none for the puzzle, so nothing reads this.
     lower_bound: Cell<usize>,
+    /// A solution of the puzzle need be none of a stand-in, so this stays unset.
+    upper_bound: Cell<usize>,
 }
 
 #[derive(Default)]
@@ -62,6 +64,7 @@ impl<'b> StandIns<'b> {
             ruled_out: RefCell::default(),
             claim: budget.claim(),
             lower_bound: Cell::default(),
+            upper_bound: usize::MAX.into(),
         }
     }
 
@@ -73,7 +76,8 @@ impl<'b> StandIns<'b> {
     }
 
     pub fn start<'a>(&'a self, engine: Row, task: Task<'a>) -> Turn<'a> {
-        let task = Task { folder: None, lower_bound: &self.lower_bound, ..task };
+        let Self { lower_bound, upper_bound, .. } = self;
+        let task = Task { folder: None, lower_bound, upper_bound, ..task };
         let mut begun = VecDeque::<(usize, Turn)>::new();
         let (mut first_new, mut at_once) = (0, AT_ONCE);
         Box::new(move |work| {

@@ -47,6 +47,9 @@ pub struct Progress {
     pub states: u64,
     pub elapsed: Duration,
     pub memory: usize,
+    /// In a search for the best solution, its length so far, and a length that none is below.
+    pub best: Option<u64>,
+    pub lower_bound: Option<u64>,
 }
 
 /// Is told of progress, always on the calling thread.
@@ -175,6 +178,11 @@ impl Budget {
 
     pub fn set_depth(&self, depth: usize) {
         lock(&self.progress).depth = Some(depth);
+    }
+
+    pub fn set_bounds(&self, best: u64, lower_bound: u64) {
+        let mut progress = lock(&self.progress);
+        (progress.best, progress.lower_bound) = (Some(best), Some(lower_bound));
     }
 
     pub fn count_states(&self, states: usize) {
