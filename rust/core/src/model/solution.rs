@@ -88,6 +88,15 @@ impl Metric {
     pub fn name(self) -> &'static str {
         ["steps", "straight", "moves"][self as usize]
     }
+
+    /// Splits a solution into the runs of steps that count as one each.
+    pub(crate) fn moves_of(self, frame: Frame, steps: &[Step]) -> impl Iterator<Item = &[Step]> {
+        steps.chunk_by(move |a, b| match self {
+            Self::Steps => false,
+            Self::Straight => *b == Step::new(a.to(frame), a.direction()),
+            Self::Moves => b.from() == a.to(frame),
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

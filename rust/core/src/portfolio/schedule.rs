@@ -23,6 +23,8 @@ const NEARBY: Row = row::<engine::nearby::Nearby>(|board| 2 * MS + board.linear(
 const PARTS: Row = row::<Parts>(|board| 20 * MS + board.linear(2000));
 const JAM: Row = row::<engine::invariants::Jam>(|board| board.jam_share());
 
+const BEAM: Row = row::<engine::beam::Beam>(|_| 50 * MS);
+
 /// The whole schedule for numbered tiles, which these turns always decide.
 const NUMBERED_TILES: &[Row] = &[INVENTORY, PARITY, EXACT_FOR_TILES, NEARBY, TILES];
 
@@ -165,8 +167,9 @@ impl Row {
 
 /// The rows of all tables, by the names of their engines.
 fn registry() -> BTreeMap<&'static str, Row> {
-    let rows =
-        [NUMBERED_TILES, OPENING, SMALL_ROUND, MIDDLE_ROUND, LARGE_ROUND].into_iter().flatten();
+    let rows = [&[BEAM], NUMBERED_TILES, OPENING, SMALL_ROUND, MIDDLE_ROUND, LARGE_ROUND]
+        .into_iter()
+        .flatten();
     rows.map(|&row| (row.name, row)).collect()
 }
 

@@ -1,0 +1,116 @@
+//! Beam search: breadth-first layers of which only the most promising positions are kept. It finds
+//! short solutions, and proves nothing. See docs/best.md.
+
+mod blocks;
+mod domain;
+mod layers;
+mod passes;
+mod places;
+mod scores;
+mod seen;
+
+use self::blocks::Blocks;
+use self::domain::Move;
+use self::passes::{Passes, Search};
+use self::places::MOST_CELLS;
+use super::{Engine, Task, Turn};
+use crate::model::{Cell, Finding, Grid, Metric, Puzzle, Reach, Rule, Rule::*, Step};
+use crate::runtime::{Halt, Stop, Work};
+
+pub struct Beam;
+
+impl Engine for Beam {
+    const NAME: &str = "beam";
+    const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors, SeveralGoals];
+
+    fn supports(puzzle: &Puzzle) -> bool {
+        puzzle.floor_area().max(puzzle.kinds().len()) <= MOST_CELLS && !puzzle.start().is_empty()
+    }
+
+    /// Each turn ends at the next solution, which is shorter than the last.
+    fn start(task: Task<'_>) -> Turn<'_> {
+        let mut search = None;
+        Box::new(move |work| {
+            let search = match &mut search {
+                Some(search) => search,
+                empty => empty.insert(BeamSearch::new(task)?),
+            };
+            let steps = search.improve(work)?.then(|| search.steps()).flatten();
+            Ok(steps.map_or(Finding::Nothing, |steps| Finding::Solution { steps, optimal: None }))
+        })
+    }
+}
+
+/// Passes of growing width, and the shortest solution so far in the task's metric.
+///
+/// The solutions that it goes through depend on neither the threads nor the shares. If memory runs
+/// short it narrows the beam, and fails only if even the narrowest does not fit.
+pub struct BeamSearch<'a> {
+    puzzle: &'a Puzzle,
+    metric: Metric,
+    /// The cells that are not walls, in reading order. A [`Move`] counts in these.
+    floor: Vec<Cell>,
+    passes: Box<dyn Search + 'a>,
+}
+
+impl<'a> BeamSearch<'a> {
+    /// [`Beam`] must support the puzzle.
+    pub fn new(task: Task<'a>) -> Result<Self, Stop> {
+        let Task { puzzle, metric, budget, .. } = task;
+        let floor: Vec<_> = puzzle.frame().cells().filter(|&it| !puzzle.is_wall(it)).collect();
+        let passes: Box<dyn Search> = match floor.len() {
+            ..=64 => Box::new(Passes::new(Blocks::<u64>::new(task, &floor)?, budget)),
+            _ => Box::new(Passes::new(Blocks::<u128>::new(task, &floor)?, budget)),
+        };
+        Ok(Self { puzzle, metric, floor, passes })
+    }
+
+    /// Goes on until it has a shorter solution, and returns `false` if it has nothing more to try.
+    /// A share is overrun by at most one layer.
+    pub fn improve(&mut self, work: &Work) -> Result<bool, Halt> {
+        self.passes.improve(work)
+    }
+
+    /// Goes on until the share is spent or there is nothing more to try, and returns the length of
+    /// the shortest solution so far.
+    pub fn shortest_within(&mut self, work: &Work) -> Result<Option<usize>, Stop> {
+        loop {
+            match self.improve(work) {
+                Ok(true) => {}
+                Ok(false) | Err(Halt::Spent) => return Ok(self.passes.best().map(<[_]>::len)),
+                Err(Halt::Stopped(stop)) => return Err(stop),
+            }
+        }
+    }
+
+    /// The shortest solution so far.
+    pub fn steps(&self) -> Option<Vec<Step>> {
+        let (mut grid, mut reach) =
+            (Grid::new(self.puzzle, self.puzzle.start()), Reach::new(self.puzzle));
+        let mut steps = Vec::new();
+        for &Move { from, to } in self.passes.best()? {
+            let id = grid.owner(self.floor[usize::from(from)]).expect("a move starts at a piece");
+            reach.search_on(&grid, id, self.metric);
+            for direction in reach.way_to(self.floor[usize::from(to)]) {
+                steps.push(Step::new(grid.pieces()[id].place, direction));
+                grid.step(id, direction);
+            }
+        }
+        Some(steps)
+    }
+
+    /// Takes over a solution that was found otherwise, if it is shorter.
+    pub fn adopt(&mut self, steps: &[Step]) {
+        let frame = self.puzzle.frame();
+        let place = |cell| self.floor.partition_point(|&it| it < cell) as u8;
+        let moves = self
+            .metric
+            .moves_of(frame, steps)
+            .map(|it| Move { from: place(it[0].from()), to: place(it[it.len() - 1].to(frame)) });
+        self.passes.adopt(moves.filter(|it| it.from != it.to).collect());
+    }
+}
+
+pub fn tuned(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |it| it.parse().unwrap())
+}

@@ -1,0 +1,265 @@
+//! The passes of the beam: which way each goes, how wide it is, and what it finds.
+//!
+//! A round begins with a pass from the start that knows only the best solution. Once there is one,
+//! the next passes go back from its end and forth again, each informed by the one before. Wherever
+//! a pass meets a position of that one, their ways join to a solution.
+
+use std::collections::VecDeque;
+
+use super::domain::{Aim, Domain, Move, Position};
+use super::layers::Layers;
+use super::seen::{BYTES_PER_POSITION, MOST_DEPTH, Seen, table_of};
+use super::tuned;
+use crate::runtime::{Budget, Halt, Stop, Work};
+
+const FIRST_WIDTH: usize = 256;
+const LEAST_WIDTH: usize = 16;
+const MOST_WIDTH: usize = 1 << 22;
+/// A pass without a solution to follow ends after so many layers that get nowhere.
+const PATIENCE: usize = 100;
+/// So many rounds in a row may find nothing once the beam can grow no wider.
+const MOST_IDLE_ROUNDS: usize = 6;
+/// The most goal positions from which a backward pass begins.
+const MOST_ENDS: usize = 4096;
+
+/// [`Passes`] of any domain.
+pub trait Search {
+    fn improve(&mut self, work: &Work) -> Result<bool, Halt>;
+    fn best(&self) -> Option<&[Move]>;
+    fn adopt(&mut self, moves: Vec<Move>);
+}
+
+pub struct Passes<'b, D: Domain> {
+    domain: D,
+    budget: &'b Budget,
+    best: Option<Vec<Move>>,
+    pass: Option<Pass<'b, D>>,
+    /// The tables of the last pass, if the next goes the other way.
+    opposite: Vec<Seen<'b>>,
+    round: usize,
+    /// How many passes of this round are over.
+    passes: usize,
+    width: usize,
+    most_width: usize,
+    idle_rounds: usize,
+}
+
+struct Pass<'b, D: Domain> {
+    layers: Layers<'b, D>,
+    is_backward: bool,
+    /// The rest of the best solution, as this pass would go it. Its positions are always kept.
+    trail: (Position<D>, VecDeque<Move>),
+    /// The last depth at which it got anywhere.
+    last_advance: usize,
+    has_dropped: bool,
+}
+
+impl<D: Domain> Search for Passes<'_, D> {
+    fn improve(&mut self, work: &Work) -> Result<bool, Halt> {
+        if self.best.is_none() && self.accept(Vec::new()) {
+            return Ok(true);
+        }
+        while self.idle_rounds < MOST_IDLE_ROUNDS {
+            self.budget.check()?;
+            if work.is_spent() {
+                return Err(Halt::Spent);
+            }
+            match self.go_on(work) {
+                Ok(true) => return Ok(true),
+                Ok(false) => {}
+                Err(stop) if stop.is_want_of_memory() && self.width > LEAST_WIDTH => {
+                    (self.pass, self.opposite, self.passes) = (None, Vec::new(), 0);
+                    self.width /= 2;
+                    self.most_width = self.width;
+                    self.budget.resume();
+                }
+                Err(stop) => return Err(stop.into()),
+            }
+        }
+        (self.pass, self.opposite) = (None, Vec::new());
+        Ok(false)
+    }
+
+    fn best(&self) -> Option<&[Move]> {
+        self.best.as_deref()
+    }
+
+    fn adopt(&mut self, moves: Vec<Move>) {
+        if moves.len() < self.bound() {
+            self.accept(moves);
+        }
+    }
+}
+
+impl<'b, D: Domain> Passes<'b, D> {
+    pub fn new(domain: D, budget: &'b Budget) -> Self {
+        Self {
+            domain,
+            budget,
+            best: None,
+            pass: None,
+            opposite: Vec::new(),
+            round: 0,
+            passes: 0,
+            width: tuned("W0", FIRST_WIDTH as f32) as usize,
+            most_width: MOST_WIDTH,
+            idle_rounds: 0,
+        }
+    }
+
+    /// Only a solution that is shorter than this is of use.
+    fn bound(&self) -> usize {
+        self.best.as_ref().map_or(MOST_DEPTH, Vec::len)
+    }
+
+    /// Makes one layer, and says whether that gave a shorter solution.
+    fn go_on(&mut self, work: &Work) -> Result<bool, Stop> {
+        let mut pass = match self.pass.take() {
+            Some(pass) => pass,
+            None => self.begin_pass(work)?,
+        };
+        let (layers, (on_trail, trail)) = (&mut pass.layers, &mut pass.trail);
+        if layers.advance(&mut self.domain, &self.opposite, work)? {
+            pass.last_advance = layers.depth;
+        }
+        self.budget.set_depth(layers.depth);
+        pass.has_dropped |= layers.has_dropped();
+        if let Some(step) = trail.pop_front() {
+            on_trail.play(&self.domain, step);
+            layers.add(on_trail)?;
+        }
+        let is_lost = trail.is_empty() && layers.depth > pass.last_advance + PATIENCE;
+        let is_shorter = self.join(&pass, work).is_some_and(|moves| self.accept(moves));
+        if is_lost || pass.layers.len() == 0 || pass.layers.depth + 1 >= self.bound() {
+            // A forward pass that has kept every position has missed nothing.
+            if !pass.has_dropped && !pass.is_backward {
+                self.idle_rounds = MOST_IDLE_ROUNDS;
+            }
+            self.end_pass(pass);
+        } else {
+            self.pass = Some(pass);
+        }
+        Ok(is_shorter)
+    }
+
+    fn begin_pass(&mut self, work: &Work) -> Result<Pass<'b, D>, Stop> {
+        let (is_backward, is_informed) = (self.passes % 2 == 1, self.passes > 0);
+        work.charge(self.domain.aim(Aim { is_backward, is_informed, round: self.round }));
+        let domain = &self.domain;
+        let mut root = Position::new(domain, domain.start());
+        let mut trail: VecDeque<_> = self.best.iter().flatten().copied().collect();
+        if is_backward {
+            trail.iter().for_each(|&step| root.play(domain, step));
+            root = Position::new(domain, &root.layout);
+            trail = trail.into_iter().rev().map(Move::reversed).collect();
+        }
+        let mut layers = Layers::new(domain, self.width, self.likely_layers(), self.budget)?;
+        layers.add(&root)?;
+        if is_backward {
+            self.add_ends(&mut layers, &root, work)?;
+        }
+        Ok(Pass { layers, is_backward, trail: (root, trail), last_advance: 0, has_dropped: false })
+    }
+
+    /// A first solution can be far too long to go by.
+    fn likely_layers(&self) -> usize {
+        if self.round == 0 || self.best.is_none() { self.bound().min(64) } else { self.bound() }
+    }
+
+    /// Adds the other goal positions near the end of the solution.
+    fn add_ends(&self, layers: &mut Layers<D>, end: &Position<D>, work: &Work) -> Result<(), Stop> {
+        let (domain, most) =
+            (&self.domain, self.width.min(tuned("ENDS", MOST_ENDS as f32) as usize));
+        let _queue = self.budget.claim_for(2 * most * (size_of_val(end) + end.layout.len()))?;
+        let (mut queue, mut count) = (VecDeque::from([Position::new(domain, &end.layout)]), 1);
+        while let Some(position) = queue.pop_front().filter(|_| count < most) {
+            self.budget.check()?;
+            for successor in position.successors(domain) {
+                let mut next = Position::new(domain, &position.layout);
+                next.play(domain, successor.step);
+                work.charge(domain.work().0);
+                if count < most && domain.meets_goal(&next.layout) && layers.add(&next)? {
+                    queue.push_back(next);
+                    count += 1;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn end_pass(&mut self, pass: Pass<'b, D>) {
+        if tuned("LOG", 0.) > 0. {
+            eprint!(
+                "{}{} ",
+                if self.passes == 0 { format!("| w{} ", self.width) } else { String::new() },
+                self.bound()
+            );
+        }
+        self.opposite = pass.layers.seen;
+        self.passes += 1;
+        if self.passes < tuned("PASSES", 3.) as usize && self.best.is_some() {
+            return;
+        }
+        (self.opposite, self.passes) = (Vec::new(), 0);
+        self.round += 1;
+        // Two passes have tables at once. A third of the memory is left to the other engines.
+        let bytes =
+            2 * BYTES_PER_POSITION * self.likely_layers() + Layers::bytes_per_width(&self.domain);
+        let affordable = (self.budget.memory_left() / 3 * 2 / bytes).min(self.most_width);
+        let width =
+            ((self.width as f32 * tuned("GROW", 2.)) as usize).min(affordable).max(self.width);
+        self.idle_rounds += usize::from(8 * width < 9 * self.width);
+        self.width = width;
+    }
+
+    /// A solution through a position of the pass's last layer, if one is known to be shorter.
+    fn join(&self, pass: &Pass<D>, work: &Work) -> Option<Vec<Move>> {
+        let Pass { layers, is_backward, .. } = pass;
+        let (distance, layout) =
+            layers.nearest().filter(|it| layers.depth + it.0 < self.bound())?;
+        work.charge(4 * self.domain.work().0 * (layers.depth + distance) as u64);
+        let mut ways = [
+            self.way_to_root(layout, layers.depth, &layers.seen)?,
+            self.way_to_root(layout, distance, &self.opposite)?,
+        ];
+        if *is_backward {
+            ways.reverse();
+        }
+        let [to_start, to_goal] = ways;
+        Some(to_start.into_iter().rev().map(Move::reversed).chain(to_goal).collect())
+    }
+
+    /// Goes down the depths in a pass's tables. It fails only if two hashes were alike.
+    fn way_to_root(&self, layout: &[u8], mut depth: usize, tables: &[Seen]) -> Option<Vec<Move>> {
+        let (mut position, mut way) = (Position::new(&self.domain, layout), Vec::new());
+        while depth > 0 {
+            let known = position.successors(&self.domain).into_iter();
+            let known =
+                known.filter_map(|it| Some((table_of(tables, it.hash).depth(it.hash)?, it)));
+            let (lower, next) = known.min_by_key(|it| it.0).filter(|it| it.0 < depth)?;
+            position.play(&self.domain, next.step);
+            way.push(next.step);
+            depth = lower;
+        }
+        Some(way)
+    }
+
+    /// Takes moves for the best solution, up to where they meet a goal, if they are legal and do.
+    fn accept(&mut self, mut moves: Vec<Move>) -> bool {
+        let domain = &self.domain;
+        let (mut position, mut length) = (Position::new(domain, domain.start()), 0);
+        while !domain.meets_goal(&position.layout) {
+            let is_legal =
+                |step: &&Move| position.successors(domain).iter().any(|it| it.step == **step);
+            let Some(&step) = moves.get(length).filter(is_legal) else { return false };
+            position.play(domain, step);
+            length += 1;
+        }
+        moves.truncate(length);
+        self.best = Some(moves);
+        if self.idle_rounds < MOST_IDLE_ROUNDS {
+            self.idle_rounds = if length == 0 { MOST_IDLE_ROUNDS } else { 0 };
+        }
+        true
+    }
+}
