@@ -8,13 +8,14 @@ mod passes;
 mod places;
 mod scores;
 mod seen;
+mod tiles;
 
 use self::blocks::Blocks;
 use self::domain::Move;
-use self::passes::{Passes, Search};
-use self::places::MOST_CELLS;
+use self::passes::{Passes, Plan, Search};
+use self::tiles::Tiles;
 use super::{Engine, Task, Turn};
-use crate::model::{Cell, Finding, Grid, Metric, Puzzle, Reach, Rule, Rule::*, Step};
+use crate::model::{Cell, Finding, Metric, Puzzle, Rule, Rule::*, Step, Tray, steps_of_moves};
 use crate::runtime::{Halt, Stop, Work};
 
 pub struct Beam;
@@ -24,7 +25,8 @@ impl Engine for Beam {
     const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors, SeveralGoals];
 
     fn supports(puzzle: &Puzzle) -> bool {
-        puzzle.floor_area().max(puzzle.kinds().len()) <= MOST_CELLS && !puzzle.start().is_empty()
+        let fits = puzzle.floor_area().max(puzzle.kinds().len()) <= places::MOST_CELLS;
+        !puzzle.start().is_empty() && (fits || numbered_tray(puzzle).is_some())
     }
 
     /// Each turn ends at the next solution, which is shorter than the last.
@@ -39,6 +41,11 @@ impl Engine for Beam {
             Ok(steps.map_or(Finding::Nothing, |steps| Finding::Solution { steps, optimal: None }))
         })
     }
+}
+
+fn numbered_tray(puzzle: &Puzzle) -> Option<Tray> {
+    let fits = puzzle.floor_area() <= tiles::MOST_CELLS;
+    fits.then(|| Tray::numbered(puzzle))?.filter(Tray::is_mostly_named)
 }
 
 /// Passes of growing width, and the shortest solution so far in the task's metric.
@@ -56,11 +63,23 @@ pub struct BeamSearch<'a> {
 impl<'a> BeamSearch<'a> {
     /// [`Beam`] must support the puzzle.
     pub fn new(task: Task<'a>) -> Result<Self, Stop> {
+        Self::with(task, Plan::Growing)
+    }
+
+    /// A search that ends after one round of this width, for a solution that it is to adopt.
+    pub fn one_round(task: Task<'a>, width: usize) -> Result<Self, Stop> {
+        Self::with(task, Plan::OneRound(width))
+    }
+
+    fn with(task: Task<'a>, plan: Plan) -> Result<Self, Stop> {
         let Task { puzzle, metric, budget, .. } = task;
         let floor: Vec<_> = puzzle.frame().cells().filter(|&it| !puzzle.is_wall(it)).collect();
-        let passes: Box<dyn Search> = match floor.len() {
-            ..=64 => Box::new(Passes::new(Blocks::<u64>::new(task, &floor)?, budget)),
-            _ => Box::new(Passes::new(Blocks::<u128>::new(task, &floor)?, budget)),
+        let passes: Box<dyn Search> = match (numbered_tray(puzzle), floor.len()) {
+            (Some(tray), _) => Box::new(Passes::new(Tiles::new(task, &tray)?, plan, budget)),
+            (_, ..=64) => {
+                Box::new(Passes::new(Blocks::<u64>::new(task, &floor, plan)?, plan, budget))
+            }
+            _ => Box::new(Passes::new(Blocks::<u128>::new(task, &floor, plan)?, plan, budget)),
         };
         Ok(Self { puzzle, metric, floor, passes })
     }
@@ -85,18 +104,9 @@ impl<'a> BeamSearch<'a> {
 
     /// The shortest solution so far.
     pub fn steps(&self) -> Option<Vec<Step>> {
-        let (mut grid, mut reach) =
-            (Grid::new(self.puzzle, self.puzzle.start()), Reach::new(self.puzzle));
-        let mut steps = Vec::new();
-        for &Move { from, to } in self.passes.best()? {
-            let id = grid.owner(self.floor[usize::from(from)]).expect("a move starts at a piece");
-            reach.search_on(&grid, id, self.metric);
-            for direction in reach.way_to(self.floor[usize::from(to)]) {
-                steps.push(Step::new(grid.pieces()[id].place, direction));
-                grid.step(id, direction);
-            }
-        }
-        Some(steps)
+        let cell = |place: u8| self.floor[usize::from(place)];
+        let moves = self.passes.best()?.iter().map(|it| (cell(it.from), cell(it.to)));
+        Some(steps_of_moves(self.puzzle, self.metric, moves))
     }
 
     /// Takes over a solution that was found otherwise, if it is shorter.

@@ -5,12 +5,12 @@
 //! same place; the positions in which they did become the ends. It prunes nothing, and steps are
 //! reversible, so a side that runs out of positions proves that there is no solution.
 
-mod neighbourhood;
 mod novelty;
 mod search;
 mod subgoal;
 
-use self::{neighbourhood::*, novelty::*, search::*, subgoal::*};
+use self::{novelty::*, search::*, subgoal::*};
+use super::neighbourhood::shorten_nearby;
 use super::{Engine, Task, Turn};
 use crate::model::{Finding, Grid, Metric, Puzzle, Rule, Rule::*, Step};
 use crate::runtime::{Budget, Claim, Halt, Stop, Work};

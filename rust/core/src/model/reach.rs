@@ -107,6 +107,25 @@ pub fn slides_along(frame: Frame, mut place: Cell, way: Vec<Direction>) -> Vec<S
     join_steps(frame, &way.into_iter().map(step).collect::<Vec<_>>()).collect()
 }
 
+/// The steps of legal moves from the start, each given as a piece's place before and after.
+pub fn steps_of_moves(
+    puzzle: &Puzzle,
+    metric: Metric,
+    moves: impl Iterator<Item = (Cell, Cell)>,
+) -> Vec<Step> {
+    let (mut grid, mut reach) = (Grid::new(puzzle, puzzle.start()), Reach::new(puzzle));
+    let mut steps = Vec::new();
+    for (from, to) in moves {
+        let id = grid.owner(from).expect("a move starts at a piece");
+        reach.search_on(&grid, id, metric);
+        for direction in reach.way_to(to) {
+            steps.push(Step::new(grid.pieces()[id].place, direction));
+            grid.step(id, direction);
+        }
+    }
+    steps
+}
+
 /// Every straight slide that the start allows.
 pub fn legal_slides(puzzle: &Puzzle) -> Vec<Slide> {
     let (grid, mut reach) = (Grid::new(puzzle, puzzle.start()), Reach::new(puzzle));

@@ -10,7 +10,7 @@ use super::stand_ins::StandIns;
 use crate::engine::{
     Engine, Task, Turn, breadth_first::BreadthFirst, fluid::Fluid, nearby::Nearby,
 };
-use crate::model::{Finding, Metric, Step};
+use crate::model::{Finding, Length, Metric, Step};
 use crate::runtime::{Claim, Halt, Stop, UNBOUNDED, Work};
 use crate::shorten::{is_worth_shortening, shorten};
 
@@ -85,6 +85,7 @@ impl<'a> Driver<'a> {
     /// The solution that was in hand at a stop, if there was one.
     pub fn fall_back(&mut self) -> Option<Finding> {
         let best = self.best.take()?;
+        self.best_memory.hold(0);
         self.task.budget.begin(best.engine);
         Some(Finding::Solution { steps: best.steps, optimal: best.optimal })
     }
@@ -200,6 +201,17 @@ impl<'a> Driver<'a> {
         }
     }
 
+    /// A turn of which the engine keeps nothing.
+    pub fn give_one_turn(&mut self, engine: Row, share: u64) -> Result<Finding, Halt> {
+        let ending = self.give_turn(engine, share);
+        self.started.clear();
+        ending
+    }
+
+    pub fn bounds_so_far(&mut self) -> Length {
+        self.bounds.at_the_end(self.task)
+    }
+
     /// Lets a search go on without what a job had no memory for.
     fn unless_short<T>(&self, ending: Result<T, Stop>) -> Result<(), Stop> {
         match ending {
@@ -224,9 +236,7 @@ impl<'a> Driver<'a> {
             return Ok(());
         };
         self.best_memory.hold(size_of_val(&*candidate.steps));
-        let ending = self.give_turn(engine, share);
-        self.started.clear();
-        match ending {
+        match self.give_one_turn(engine, share) {
             Ok(Finding::Solution { steps, optimal }) => {
                 let mut found = Candidate::new(engine.name, steps, optimal);
                 let ending = self.shorten(&mut found);

@@ -5,6 +5,7 @@ mod bounds;
 mod driver;
 mod finish;
 mod indoors;
+mod methods;
 mod outcome;
 mod parts;
 mod schedule;
@@ -64,17 +65,22 @@ pub fn solve(
     let ends_exactly = wanted.is_some() || (folder.is_some() && suits_exact_search(puzzle));
     let schedule = match options.only {
         Some(name) => Schedule::only(puzzle, name, options.share.unwrap_or(UNBOUNDED)),
+        None if options.best.is_some() => Schedule::new(puzzle, false).with_beam(),
         None => Schedule::new(puzzle, ends_exactly),
     };
     let upper_bound = &usize::MAX.into();
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, upper_bound, switches };
+    // The plain search has bounds of its own, since it goes by moves whatever is to be best.
+    let (bound_on_best, length_of_best) = (&0.into(), &usize::MAX.into());
     let stand_ins = StandIns::new(&budget);
     let mut driver = Driver::new(task, &stand_ins, options);
     let plain = driver.run(schedule);
     let (finding, cut_short) = match options.best {
-        Some(metric) => {
-            best::improve(Task { metric, lower_bound: &0.into(), ..task }, &mut driver, plain)
-        }
+        Some(metric) => best::improve(
+            Task { metric, lower_bound: bound_on_best, upper_bound: length_of_best, ..task },
+            &mut driver,
+            plain,
+        ),
         None => (plain, None),
     };
     // The best solution is returned whatever has ended the search.

@@ -23,7 +23,8 @@ const NEARBY: Row = row::<engine::nearby::Nearby>(|board| 2 * MS + board.linear(
 const PARTS: Row = row::<Parts>(|board| 20 * MS + board.linear(2000));
 const JAM: Row = row::<engine::invariants::Jam>(|board| board.jam_share());
 
-const BEAM: Row = row::<engine::beam::Beam>(|_| 50 * MS);
+/// It joins the rounds only in a search for the best solution, and only if they are slow to find any.
+const BEAM: Row = row::<engine::beam::Beam>(|_| 15 * MS).after_rounds(3);
 
 /// The whole schedule for numbered tiles, which these turns always decide.
 const NUMBERED_TILES: &[Row] = &[INVENTORY, PARITY, EXACT_FOR_TILES, NEARBY, TILES];
@@ -92,8 +93,17 @@ const LARGE_ROUND: &[Row] = &[
     TILES,
 ];
 
+/// In a search for the best solution, these go on once there is one.
+const BUILDERS: &[Row] = &[
+    row::<engine::construction::Placement>(|board| 10 * MS + board.placement_share()),
+    row::<engine::construction::Sweep>(|board| 10 * MS + board.linear(2000)),
+    row::<engine::regions::Regions>(|board| 10 * MS + board.linear(200)),
+    row::<Cloud>(|board| 40 * MS + board.linear(10_000)).only_if(|board| board.is_tight),
+    row::<engine::nearby::Nearby>(|board| 10 * MS + board.linear(500)),
+];
+
 /// About a millisecond of work.
-const MS: u64 = 100_000;
+pub const MS: u64 = 100_000;
 /// Each round's shares are this many times the last one's. Most engines begin anew in each round.
 const GROWTH: u64 = 3;
 /// Guided search takes the most memory, so its turns stop growing before they crowd out the others.
@@ -211,7 +221,22 @@ struct Profile<'p> {
     ends_exactly: bool,
 }
 
-impl Profile<'_> {
+impl<'p> Profile<'p> {
+    fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
+        let (cells, holes) = puzzle.inner_floor_and_holes();
+        let (cells, has_few_holes) = (cells as u64, holes <= FEW_HOLES);
+        let is_crowded =
+            || 20 * (holes + puzzle.start().len() - puzzle.solid_count()) < 11 * cells as usize;
+        let is_tight =
+            !has_few_holes && is_crowded() && 25 * holes < usual_span(puzzle) * cells as usize;
+        Self { puzzle, cells, has_few_holes, is_tight, ends_exactly }
+    }
+
+    fn slots(&self, rows: &[Row]) -> Vec<Slot> {
+        let rows = rows.iter().filter(|row| (row.applies)(self));
+        rows.map(|&row| (row, (row.first_share)(self))).collect()
+    }
+
     fn linear(&self, per_cell: u64) -> u64 {
         MS + per_cell * self.cells
     }
@@ -305,17 +330,8 @@ impl<'p> Schedule<'p> {
 
     /// With `ends_exactly`, one round looks for a quick answer, and exact search does the rest.
     pub fn new(puzzle: &'p Puzzle, ends_exactly: bool) -> Self {
-        let (cells, holes) = puzzle.inner_floor_and_holes();
-        let (cells, has_few_holes) = (cells as u64, holes <= FEW_HOLES);
-        let is_crowded =
-            || 20 * (holes + puzzle.start().len() - puzzle.solid_count()) < 11 * cells as usize;
-        let is_tight =
-            !has_few_holes && is_crowded() && 25 * holes < usual_span(puzzle) * cells as usize;
-        let profile = Profile { puzzle, cells, has_few_holes, is_tight, ends_exactly };
-        let slots = |rows: &[Row]| -> Vec<Slot> {
-            let rows = rows.iter().filter(|row| (row.applies)(&profile));
-            rows.map(|&row| (row, (row.first_share)(&profile))).collect()
-        };
+        let profile = Profile::new(puzzle, ends_exactly);
+        let (cells, slots) = (profile.cells, |rows| profile.slots(rows));
         if has_the_schedule_for_tiles(puzzle) {
             return Self::of(puzzle, slots(NUMBERED_TILES), Vec::new());
         }
@@ -333,6 +349,33 @@ impl<'p> Schedule<'p> {
             round = vec![(EXACT, UNBOUNDED)];
         }
         Self { awaits_exact_search: EXACT.takes(puzzle), ..Self::of(puzzle, turns, round) }
+    }
+
+    pub fn with_beam(mut self) -> Self {
+        if BEAM.takes(self.puzzle) && !self.round.is_empty() {
+            self.round.splice(..0, Profile::new(self.puzzle, false).slots(&[BEAM]));
+        }
+        self
+    }
+
+    /// The exact search that suits the puzzle, and its first share.
+    pub fn exact_search(puzzle: &Puzzle) -> Slot {
+        let profile = Profile::new(puzzle, false);
+        match has_the_schedule_for_tiles(puzzle) {
+            true => (EXACT_FOR_TILES, profile.exact_share_for_tiles()),
+            false => (EXACT, profile.first_exact_share()),
+        }
+    }
+
+    /// The engines whose further attempts may build a shorter solution, with their first shares.
+    pub fn builders(puzzle: &Puzzle) -> Vec<Slot> {
+        let profile = Profile::new(puzzle, false);
+        if profile.cells <= SMALL || has_the_schedule_for_tiles(puzzle) {
+            return Vec::new();
+        }
+        let mut slots = profile.slots(BUILDERS);
+        slots.retain(|(row, _)| row.takes(puzzle) || StandIns::exist_for(puzzle));
+        slots
     }
 
     /// One turn for one engine, after the inventory that all of them rely on.

@@ -12,9 +12,11 @@ mod shortcut;
 mod tests;
 mod timeline;
 mod trim;
+mod windows;
 
 use std::time::Duration;
 
+pub use self::windows::Windows;
 use self::{excursions::*, refetch::*, regroup::*, reroute::*, shortcut::*, timeline::*, trim::*};
 use crate::model::{Grid, Puzzle, Rule, Rule::*, Step, Tray};
 use crate::runtime::{Budget, Halt, Stop, Work};
@@ -60,7 +62,7 @@ pub fn shorten(puzzle: &Puzzle, steps: &mut Vec<Step>, budget: &Budget) -> Resul
 }
 
 /// Short solutions get several rounds, long ones about one, and the longest only the cheap passes.
-fn work_allowed(steps: usize) -> u64 {
+pub fn work_allowed(steps: usize) -> u64 {
     let steps = steps as u64;
     (1000 * steps).min(10_000_000 + 60 * steps).min(40_000_000)
 }

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use super::domain::{ARRIVAL, Aim, Domain, Head, Move, Successor};
+use super::passes::Plan;
 use super::places::{Place, destinations, distances, places_of};
 use super::scores::{Scores, Tally, Worth, log};
 use super::tuned;
@@ -46,6 +47,8 @@ const CRAMPED: Style = Style {
 };
 const MIDDLING: Style = Style { cohesion: 0.2, escort: 0.03, ..CRAMPED };
 const ROOMY: Style = Style { cohesion: 0.6, escort: 0.0, presses_on: false, ..CRAMPED };
+
+const GREEDY: Style = Style { pull: 1.0, escort: 0.0, ..CRAMPED };
 
 fn style(styles: &[Style], round: usize) -> Style {
     let it = styles[(round + tuned("R0", 0.) as usize) % styles.len()];
@@ -116,12 +119,18 @@ struct Lead {
 }
 
 impl<'a, B: Bits> Blocks<'a, B> {
-    pub fn new(task: Task<'a>, floor: &[Cell]) -> Result<Self, Stop> {
+    pub fn new(task: Task<'a>, floor: &[Cell], plan: Plan) -> Result<Self, Stop> {
         let Task { puzzle, metric, budget, switches, .. } = task;
         let (frame, area) = (puzzle.frame(), floor.len());
         let features = puzzle.kinds().len() * area;
-        let strata =
-            if features * area <= MOST_FEATURES && tuned("STRATA", 1.) > 0. { area } else { 1 };
+        let strata = if features * area <= MOST_FEATURES
+            && plan == Plan::Growing
+            && tuned("STRATA", 1.) > 0.
+        {
+            area
+        } else {
+            1
+        };
         let claim = budget.claim_for(
             features * (size_of::<Place<B>>() + 16 + strata * Scores::BYTES_PER_FEATURE)
                 + puzzle.goals().map(|goal| 2 * goal.len() + 32).sum::<usize>()
@@ -161,6 +170,8 @@ impl<'a, B: Bits> Blocks<'a, B> {
             scores: Scores::new(if lead.is_some() { strata } else { 1 }, areas),
             lead,
             styles: match puzzle.inner_floor_and_holes().1 {
+                _ if plan != Plan::Growing => &[GREEDY],
+                _ if puzzle.goals().all(|goal| goal.len() > 3) => &[GREEDY, CRAMPED, GREEDY, ROOMY],
                 ..=6 => &[CRAMPED, CRAMPED, MIDDLING],
                 _ => &[ROOMY, ROOMY, MIDDLING],
             },

@@ -22,6 +22,13 @@ const MOST_IDLE_ROUNDS: usize = 6;
 /// The most goal positions from which a backward pass begins.
 const MOST_ENDS: usize = 4096;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Plan {
+    /// Each round is twice as wide as the last, while memory lasts.
+    Growing,
+    OneRound(usize),
+}
+
 /// [`Passes`] of any domain.
 pub trait Search {
     fn improve(&mut self, work: &Work) -> Result<bool, Halt>;
@@ -31,6 +38,7 @@ pub trait Search {
 
 pub struct Passes<'b, D: Domain> {
     domain: D,
+    plan: Plan,
     budget: &'b Budget,
     best: Option<Vec<Move>>,
     pass: Option<Pass<'b, D>>,
@@ -42,6 +50,7 @@ pub struct Passes<'b, D: Domain> {
     width: usize,
     most_width: usize,
     idle_rounds: usize,
+    is_finished: bool,
 }
 
 struct Pass<'b, D: Domain> {
@@ -59,7 +68,7 @@ impl<D: Domain> Search for Passes<'_, D> {
         if self.best.is_none() && self.accept(Vec::new()) {
             return Ok(true);
         }
-        while self.idle_rounds < MOST_IDLE_ROUNDS {
+        while !self.is_finished && self.idle_rounds < MOST_IDLE_ROUNDS {
             self.budget.check()?;
             if work.is_spent() {
                 return Err(Halt::Spent);
@@ -92,18 +101,23 @@ impl<D: Domain> Search for Passes<'_, D> {
 }
 
 impl<'b, D: Domain> Passes<'b, D> {
-    pub fn new(domain: D, budget: &'b Budget) -> Self {
+    pub fn new(domain: D, plan: Plan, budget: &'b Budget) -> Self {
         Self {
             domain,
+            plan,
             budget,
             best: None,
             pass: None,
             opposite: Vec::new(),
             round: 0,
             passes: 0,
-            width: tuned("W0", FIRST_WIDTH as f32) as usize,
+            width: match plan {
+                Plan::Growing => tuned("W0", FIRST_WIDTH as f32) as usize,
+                Plan::OneRound(width) => width,
+            },
             most_width: MOST_WIDTH,
             idle_rounds: 0,
+            is_finished: false,
         }
     }
 
@@ -132,9 +146,7 @@ impl<'b, D: Domain> Passes<'b, D> {
         let is_shorter = self.join(&pass, work).is_some_and(|moves| self.accept(moves));
         if is_lost || pass.layers.len() == 0 || pass.layers.depth + 1 >= self.bound() {
             // A forward pass that has kept every position has missed nothing.
-            if !pass.has_dropped && !pass.is_backward {
-                self.idle_rounds = MOST_IDLE_ROUNDS;
-            }
+            self.is_finished |= !pass.has_dropped && !pass.is_backward;
             self.end_pass(pass);
         } else {
             self.pass = Some(pass);
@@ -188,7 +200,7 @@ impl<'b, D: Domain> Passes<'b, D> {
     }
 
     fn end_pass(&mut self, pass: Pass<'b, D>) {
-        if tuned("LOG", 0.) > 0. {
+        if self.plan == Plan::Growing && tuned("LOG", 0.) > 0. {
             eprint!(
                 "{}{} ",
                 if self.passes == 0 { format!("| w{} ", self.width) } else { String::new() },
@@ -197,11 +209,16 @@ impl<'b, D: Domain> Passes<'b, D> {
         }
         self.opposite = pass.layers.seen;
         self.passes += 1;
-        if self.passes < tuned("PASSES", 3.) as usize && self.best.is_some() {
+        if self.passes
+            < if self.plan == Plan::Growing { tuned("PASSES", 3.) } else { tuned("WPASS", 2.) }
+                as usize
+            && self.best.is_some()
+        {
             return;
         }
         (self.opposite, self.passes) = (Vec::new(), 0);
         self.round += 1;
+        self.is_finished |= self.plan != Plan::Growing;
         // Two passes have tables at once. A third of the memory is left to the other engines.
         let bytes =
             2 * BYTES_PER_POSITION * self.likely_layers() + Layers::bytes_per_width(&self.domain);
@@ -257,9 +274,8 @@ impl<'b, D: Domain> Passes<'b, D> {
         }
         moves.truncate(length);
         self.best = Some(moves);
-        if self.idle_rounds < MOST_IDLE_ROUNDS {
-            self.idle_rounds = if length == 0 { MOST_IDLE_ROUNDS } else { 0 };
-        }
+        self.idle_rounds = 0;
+        self.is_finished |= length == 0;
         true
     }
 }

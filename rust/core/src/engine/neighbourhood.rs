@@ -1,13 +1,16 @@
 //! Shortens a solution by breadth-first search in its neighbourhood.
 
+use super::Task;
 use crate::algorithms::KeyIndex;
-use crate::model::{Grid, Metric, Puzzle, Step};
+use crate::model::{Cell, Direction, Grid, Metric, Puzzle, Step, steps_of_moves};
 use crate::runtime::{Budget, Halt};
-use crate::space::{Expander, Space};
+use crate::space::{self, Expander, Space, SpaceOptions};
 
 /// How many positions are expanded at a time.
 const BATCH: usize = 64;
 const MAX_PASSES: usize = 6;
+/// On a larger board, the positions around a solution hardly reach beyond its next move.
+const MOST_CELLS: usize = 400;
 
 /// The effort grows with `work`, which is what the solution took to find.
 pub fn shorten_nearby(
@@ -24,22 +27,60 @@ pub fn shorten_nearby(
     }
     let mut expander = space.expander(Metric::Steps);
     for _ in 0..MAX_PASSES {
-        let mut near = KeyIndex::new(words, budget);
-        let mut grid = Grid::new(puzzle, puzzle.start());
-        near.insert(&space.key(grid.pieces()))?;
-        for &step in &steps {
-            grid.play(step);
-            near.insert(&space.key(grid.pieces()))?;
-            budget.check()?;
-        }
-        widen(&mut near, room, &mut *expander, budget)?;
         let before = steps.len();
-        steps = shortest_within(&near, &mut *expander, budget)?;
+        steps = shortest_near(puzzle, space, &mut *expander, Metric::Steps, &steps, room, budget)?;
         if steps.len() >= before - before / 20 {
             break;
         }
     }
     Ok(steps)
+}
+
+/// About the work of [`search`].
+pub fn work_for(puzzle: &Puzzle, room: usize) -> u64 {
+    (room * (50 + 2 * puzzle.hole_count() + puzzle.start().len())) as u64
+}
+
+/// The shortest solution in the task's metric among so many positions around this one. `None` if
+/// positions are so large that few would fit.
+pub fn search(task: Task, steps: &[Step], room: usize) -> Result<Option<Vec<Step>>, Halt> {
+    let Task { puzzle, metric, budget, switches, .. } = task;
+    if puzzle.floor_area() > MOST_CELLS || steps.is_empty() {
+        return Ok(None);
+    }
+    let claim = budget.claim_for(space::bytes_for(puzzle) + puzzle.table_bytes(16, 32))?;
+    let space =
+        space::for_puzzle(puzzle, SpaceOptions { canonical: false, portable: switches.portable });
+    claim.add(space.expander_bytes())?;
+    shortest_near(puzzle, &*space, &mut *space.expander(metric), metric, steps, room, budget)
+        .map(Some)
+}
+
+fn shortest_near(
+    puzzle: &Puzzle,
+    space: &dyn Space,
+    expander: &mut dyn Expander,
+    metric: Metric,
+    steps: &[Step],
+    room: usize,
+    budget: &Budget,
+) -> Result<Vec<Step>, Halt> {
+    let mut near = KeyIndex::new(space.key_words(), budget);
+    let mut grid = Grid::new(puzzle, puzzle.start());
+    near.insert(&space.key(grid.pieces()))?;
+    for steps in metric.moves_of(puzzle.frame(), steps) {
+        steps.iter().for_each(|&step| _ = grid.play(step));
+        near.insert(&space.key(grid.pieces()))?;
+        budget.check()?;
+    }
+    widen(&mut near, room, expander, budget)?;
+    let moves = shortest_within(&near, expander, budget)?.into_iter().rev();
+    Ok(match metric {
+        Metric::Steps => {
+            moves.map(|(from, to)| Step::new(from, Direction::between(from, to))).collect()
+        }
+        _ => steps_of_moves(puzzle, metric, moves),
+    })
 }
 
 /// Adds neighbours, nearest first, until there are `room` positions.
@@ -54,6 +95,7 @@ fn widen(
         let end = near.len().min(done + BATCH);
         let keys = near.keys()[done * words..end * words].to_vec();
         expander.expand(&keys, &mut |batch| {
+            near.warm(batch.keys);
             for key in batch.keys.chunks_exact(words).take(room.saturating_sub(near.len())) {
                 near.insert(key)?;
             }
@@ -64,15 +106,16 @@ fn widen(
     Ok(())
 }
 
-/// The fewest steps from the first position to a goal, among positions that hold such a way.
+/// The fewest moves from the first position to a goal, among positions that hold such a way. The
+/// last move comes first.
 fn shortest_within(
     near: &KeyIndex,
     expander: &mut dyn Expander,
     budget: &Budget,
-) -> Result<Vec<Step>, Halt> {
+) -> Result<Vec<(Cell, Cell)>, Halt> {
     let (words, claim) = (near.key(0).len(), budget.claim());
     claim.add(near.len() * 40)?;
-    let mut origins: Vec<Option<(usize, Step)>> = vec![None; near.len()];
+    let mut origins: Vec<Option<[u32; 3]>> = vec![None; near.len()];
     let (mut queue, mut done, mut last) = (vec![0], 0, None);
     let mut layer_end = 0;
     while last.is_none() {
@@ -85,9 +128,10 @@ fn shortest_within(
         expander.expand(&keys, &mut |batch| {
             let origin = |index, queue: &[usize]| {
                 let edge = (batch.edge)(index);
-                Some((queue[done + edge.parent], edge.step()))
+                Some([queue[done + edge.parent], edge.from, edge.to].map(|it| it as u32))
             };
             last = last.or(batch.goals.first().and_then(|&index| origin(index, &queue)));
+            near.warm(batch.keys);
             for (index, key) in batch.keys.chunks_exact(words).enumerate() {
                 if let Some(at) = near.find(key).filter(|&at| at > 0 && origins[at].is_none()) {
                     origins[at] = origin(index, &queue);
@@ -98,8 +142,6 @@ fn shortest_within(
         })?;
         done = end;
     }
-    let way_back = std::iter::successors(last, |&(parent, _)| origins[parent]);
-    let mut steps: Vec<Step> = way_back.map(|(_, step)| step).collect();
-    steps.reverse();
-    Ok(steps)
+    let way_back = std::iter::successors(last, |&[parent, ..]| origins[parent as usize]);
+    Ok(way_back.map(|[_, from, to]| (from as Cell, to as Cell)).collect())
 }

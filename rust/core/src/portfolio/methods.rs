@@ -1,0 +1,275 @@
+//! The methods that work on a solution in hand, and the terms of their turns.
+
+use super::best::Best;
+use super::driver::Driver;
+use super::schedule::{MS, Row, Schedule};
+use crate::engine::beam::{Beam, BeamSearch, tuned};
+use crate::engine::{Engine, Task, Turn, neighbourhood};
+use crate::model::Finding;
+use crate::runtime::{Halt, Stop, UNBOUNDED, Work};
+use crate::shorten::{Windows, is_worth_shortening, shorten, work_allowed};
+
+/// The share of a method that can pause anywhere.
+const SLICE: u64 = 20 * MS;
+/// Exact search begins anew in each turn, with so many times the share.
+const EXACT_GROWTH: u64 = 3;
+const FIRST_ROOM: usize = 20_000;
+const MOST_ROOM: usize = 50_000_000;
+/// So many rounds of construction in a row may bring nothing.
+const MOST_IDLE_ROUNDS: u32 = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Exact,
+    Beam,
+    Construction,
+    Windows,
+    Neighbourhood,
+    Shortening,
+}
+
+impl Method {
+    pub const ALL: [Self; 6] = [
+        Self::Exact,
+        Self::Beam,
+        Self::Construction,
+        Self::Windows,
+        Self::Neighbourhood,
+        Self::Shortening,
+    ];
+}
+
+/// A method's work so far, and its work when it last shortened the solution.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    spent: u64,
+    last_gain: u64,
+    is_retired: bool,
+}
+
+pub struct Methods<'a> {
+    task: Task<'a>,
+    records: [Record; Method::ALL.len()],
+    exact: (Row, u64),
+    exact_turn: Option<Turn<'a>>,
+    /// How far the last turn of exact search raised its bound.
+    last_rise: usize,
+    beam: Option<BeamSearch<'a>>,
+    /// The next to build a solution comes first.
+    builders: Vec<(Row, u64)>,
+    idle_builds: u32,
+    windows: Windows,
+    /// How many positions the next neighbourhood may have.
+    room: usize,
+    /// The length of the solution when it was last shortened.
+    shortened: Option<usize>,
+}
+
+impl<'a> Methods<'a> {
+    pub fn new(task: Task<'a>) -> Self {
+        let mut methods = Self {
+            task,
+            records: Default::default(),
+            exact: Schedule::exact_search(task.puzzle),
+            exact_turn: None,
+            last_rise: usize::MAX,
+            beam: None,
+            builders: Schedule::builders(task.puzzle),
+            idle_builds: 0,
+            windows: Windows::default(),
+            room: FIRST_ROOM,
+            shortened: None,
+        };
+        methods.records[Method::Beam as usize].is_retired = !Beam::supports(task.puzzle);
+        methods.records[Method::Construction as usize].is_retired = methods.builders.is_empty();
+        for (i, r) in methods.records.iter_mut().enumerate() {
+            r.is_retired |= tuned("OFF", 0.) as usize >> i & 1 == 1;
+        }
+        methods
+    }
+
+    pub fn has_more(&self, method: Method) -> bool {
+        !self.records[method as usize].is_retired
+    }
+
+    /// About the work of a method's next turn, and its weight. `None` if it has nothing to do now.
+    pub fn terms(&self, method: Method, best: &Best) -> Option<(u64, u64)> {
+        let Record { spent, last_gain, .. } = self.records[method as usize];
+        // The methods that grow need several times their work so far for the next gain.
+        let weight = |hopeful, otherwise, patience: u64| {
+            if spent <= patience * last_gain + 5 * SLICE { hopeful } else { otherwise }
+        };
+        Some(match method {
+            // Its first turn comes first, and decides small puzzles.
+            Method::Exact if spent == 0 => (0, 4),
+            Method::Exact => {
+                let gap = best.length.0.saturating_sub(self.task.lower_bound.get());
+                (self.exact.1, if gap / 4 <= self.last_rise { 6 } else { 1 })
+            }
+            Method::Beam => (SLICE, weight(16, 6, 8)),
+            Method::Construction => (self.builders[0].1, weight(8, 1, 3)),
+            Method::Windows => (SLICE, weight(8, 1, 2)),
+            Method::Neighbourhood => {
+                (neighbourhood::work_for(self.task.puzzle, self.room), weight(2, 1, 2))
+            }
+            Method::Shortening if self.shortened == Some(best.length.0) => return None,
+            Method::Shortening => (work_allowed(best.steps.len()), weight(2, 1, 2)),
+        })
+    }
+
+    /// Returns the work that the turn took. A method that runs short of memory retires.
+    pub fn take_turn(
+        &mut self,
+        method: Method,
+        driver: &mut Driver<'a>,
+        best: &mut Best,
+    ) -> Result<u64, Stop> {
+        let (share, before) = (self.terms(method, best).map_or(0, |it| it.0), best.length.0);
+        let work = Work::new(self.task.budget, share);
+        let ending = match method {
+            Method::Exact => self.search_exactly(best, &work),
+            Method::Beam => self.search_by_beam(best, &work),
+            Method::Construction => self.build(driver, best, &work),
+            Method::Windows => self.search_windows(best, &work),
+            Method::Neighbourhood => self.search_neighbourhood(best, &work),
+            Method::Shortening => self.shorten(best, &work),
+        };
+        if tuned("LOG", 0.) > 1. {
+            eprintln!(
+                "{method:?} {}ms -> {:?} lb {} at {:.2}",
+                work.spent() / MS,
+                best.length,
+                self.task.lower_bound.get(),
+                self.task.budget.progress().elapsed.as_secs_f32()
+            );
+        }
+        let record = &mut self.records[method as usize];
+        record.spent += work.spent().max(1);
+        if best.length.0 < before {
+            record.last_gain = record.spent;
+        }
+        record.is_retired = !match ending {
+            Ok(has_more) => has_more,
+            Err(Halt::Spent) => true,
+            Err(Halt::Stopped(stop)) if stop.is_want_of_memory() => false,
+            Err(Halt::Stopped(stop)) => return Err(stop),
+        };
+        if record.is_retired {
+            self.beam.take_if(|_| method == Method::Beam);
+            self.exact_turn.take_if(|_| method == Method::Exact);
+            self.task.budget.resume();
+        }
+        Ok(work.spent().max(MS))
+    }
+
+    /// Gives exact search all the memory and time that are left.
+    pub fn finish_exactly(mut self, best: &mut Best) -> Result<(), Stop> {
+        (self.beam, self.exact_turn, self.exact.1) = (None, None, UNBOUNDED);
+        Work::unbounded(self.task.budget, |work| self.search_exactly(best, work)).map(drop)
+    }
+
+    // Each of the turns below says whether its method has more to try.
+
+    fn search_exactly(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
+        let (task, (row, share)) = (self.task, self.exact);
+        let before = task.lower_bound.get();
+        task.budget.begin(row.name);
+        self.exact.1 = share.saturating_mul(EXACT_GROWTH);
+        let turn = self.exact_turn.get_or_insert_with(|| (row.start)(task));
+        let ending = turn(&mut Work::new(task.budget, share));
+        // How far a share is overrun depends on the threads.
+        work.charge(if share == UNBOUNDED { 0 } else { share });
+        self.last_rise = task.lower_bound.get() - before;
+        if let Finding::Solution { steps, optimal } = ending? {
+            best.offer(steps, row.name);
+            if optimal == Some(task.metric) {
+                task.lower_bound.set(best.length.0);
+            }
+        }
+        Ok(false)
+    }
+
+    fn search_by_beam(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
+        self.task.budget.begin(Beam::NAME);
+        let beam = match &mut self.beam {
+            Some(beam) => beam,
+            empty => empty.insert(BeamSearch::new(self.task)?),
+        };
+        beam.adopt(&best.steps);
+        let has_found = beam.improve(work)?;
+        if let Some(steps) = beam.steps().filter(|_| has_found) {
+            best.offer(steps, Beam::NAME);
+        }
+        Ok(has_found)
+    }
+
+    /// One engine builds another solution. Its share is also its seed, so no two turns are alike.
+    fn build(
+        &mut self,
+        driver: &mut Driver<'a>,
+        best: &mut Best,
+        work: &Work,
+    ) -> Result<bool, Halt> {
+        let (Task { puzzle, budget, .. }, (row, share)) = (self.task, self.builders.remove(0));
+        let before = best.length.0;
+        work.charge(share);
+        match driver.give_one_turn(row, share) {
+            Ok(Finding::Solution { mut steps, .. }) => {
+                self.builders.push((row, share + 1));
+                work.charge(work_allowed(steps.len()));
+                let ending = shorten(puzzle, &mut steps, budget);
+                best.offer(steps, row.name);
+                ending?;
+            }
+            Err(Halt::Spent) => self.builders.push((row, share.saturating_mul(2))),
+            Err(Halt::Stopped(stop)) if stop.is_want_of_memory() => budget.resume(),
+            Err(stop) => return Err(stop),
+            Ok(_) => {}
+        }
+        self.idle_builds = if best.length.0 < before { 0 } else { self.idle_builds + 1 };
+        Ok(self.idle_builds < MOST_IDLE_ROUNDS * self.builders.len() as u32)
+    }
+
+    fn search_windows(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
+        const NAME: &str = "windows";
+        self.task.budget.begin(NAME);
+        let _copy = self.task.budget.claim_for(2 * size_of_val(&*best.steps))?;
+        let mut steps = best.steps.clone();
+        work.charge(steps.len() as u64 / 2);
+        let ending = self.windows.take_turn(self.task, &mut steps, work);
+        best.offer(steps, NAME);
+        ending?;
+        Ok(!self.windows.is_finished())
+    }
+
+    fn search_neighbourhood(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
+        const NAME: &str = "neighbourhood";
+        self.task.budget.begin(NAME);
+        work.charge(work.share());
+        let before = best.length.0;
+        let Some(steps) = neighbourhood::search(self.task, &best.steps, self.room)? else {
+            return Ok(false);
+        };
+        best.offer(steps, NAME);
+        self.room *= if best.length.0 < before { 1 } else { 2 };
+        Ok(self.room <= MOST_ROOM)
+    }
+
+    /// The passes count steps, so what they give may be longer in another metric.
+    fn shorten(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
+        const NAME: &str = "shortening";
+        let Task { puzzle, budget, .. } = self.task;
+        if !is_worth_shortening(puzzle, &best.steps) {
+            return Ok(false);
+        }
+        budget.begin(NAME);
+        work.charge(work.share());
+        let _copy = budget.claim_for(size_of_val(&*best.steps))?;
+        let (mut steps, before) = (best.steps.clone(), best.length.0);
+        let ending = shorten(puzzle, &mut steps, budget);
+        best.offer(steps, NAME);
+        self.shortened = Some(before);
+        ending?;
+        Ok(true)
+    }
+}
