@@ -2,18 +2,22 @@
 //! short solutions, and proves nothing. See docs/best.md.
 
 mod blocks;
+mod cells;
 mod domain;
 mod layers;
 mod passes;
 mod places;
 mod scores;
 mod seen;
+mod styles;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 use self::blocks::Blocks;
-use self::domain::Move;
-use self::passes::{Passes, Plan, Search};
-use self::tiles::Tiles;
+use self::domain::{MOST_CELLS, Move};
+use self::passes::{Plan, Search, passes};
+use self::tiles::Numbered;
 use super::{Engine, Task, Turn};
 use crate::model::{Cell, Finding, Metric, Puzzle, Rule, Rule::*, Step, Tray, steps_of_moves};
 use crate::runtime::{Halt, Stop, Work};
@@ -25,11 +29,11 @@ impl Engine for Beam {
     const RULES: &[Rule] = &[Walls, Shapes, Labels, AxisLocks, PartialGoal, Doors, SeveralGoals];
 
     fn supports(puzzle: &Puzzle) -> bool {
-        let fits = puzzle.floor_area().max(puzzle.kinds().len()) <= places::MOST_CELLS;
-        !puzzle.start().is_empty() && (fits || numbered_tray(puzzle).is_some())
+        !puzzle.start().is_empty()
+            && puzzle.floor_area().max(puzzle.kinds().len() + 1) <= MOST_CELLS
     }
 
-    /// Each turn ends at the next solution, which is shorter than the last.
+    /// A turn ends at the next solution, which is shorter than the last.
     fn start(task: Task<'_>) -> Turn<'_> {
         let mut search = None;
         Box::new(move |work| {
@@ -41,11 +45,6 @@ impl Engine for Beam {
             Ok(steps.map_or(Finding::Nothing, |steps| Finding::Solution { steps, optimal: None }))
         })
     }
-}
-
-fn numbered_tray(puzzle: &Puzzle) -> Option<Tray> {
-    let fits = puzzle.floor_area() <= tiles::MOST_CELLS;
-    fits.then(|| Tray::numbered(puzzle))?.filter(Tray::is_mostly_named)
 }
 
 /// Passes of growing width, and the shortest solution so far in the task's metric.
@@ -63,7 +62,9 @@ pub struct BeamSearch<'a> {
 impl<'a> BeamSearch<'a> {
     /// [`Beam`] must support the puzzle.
     pub fn new(task: Task<'a>) -> Result<Self, Stop> {
-        Self::with(task, Plan::Growing)
+        // On an open board, each position has hundreds of successors.
+        let is_open = task.puzzle.inner_floor_and_holes().1 > 12;
+        Self::with(task, Plan::Growing(if is_open { 32 } else { 256 }))
     }
 
     /// A search that ends after one round of this width, for a solution that it is to adopt.
@@ -74,12 +75,12 @@ impl<'a> BeamSearch<'a> {
     fn with(task: Task<'a>, plan: Plan) -> Result<Self, Stop> {
         let Task { puzzle, metric, budget, .. } = task;
         let floor: Vec<_> = puzzle.frame().cells().filter(|&it| !puzzle.is_wall(it)).collect();
-        let passes: Box<dyn Search> = match (numbered_tray(puzzle), floor.len()) {
-            (Some(tray), _) => Box::new(Passes::new(Tiles::new(task, &tray)?, plan, budget)),
-            (_, ..=64) => {
-                Box::new(Passes::new(Blocks::<u64>::new(task, &floor, plan)?, plan, budget))
-            }
-            _ => Box::new(Passes::new(Blocks::<u128>::new(task, &floor, plan)?, plan, budget)),
+        let tray = Tray::numbered(puzzle).filter(Tray::is_mostly_named);
+        let passes = match (tray, floor.len()) {
+            (Some(tray), _) => passes(Numbered::new(task, &tray, &floor)?, plan, budget),
+            (_, ..=64) => passes(Blocks::<1>::new(task, &floor, plan)?, plan, budget),
+            (_, ..=128) => passes(Blocks::<2>::new(task, &floor, plan)?, plan, budget),
+            _ => passes(Blocks::<4>::new(task, &floor, plan)?, plan, budget),
         };
         Ok(Self { puzzle, metric, floor, passes })
     }
@@ -111,16 +112,6 @@ impl<'a> BeamSearch<'a> {
 
     /// Takes over a solution that was found otherwise, if it is shorter.
     pub fn adopt(&mut self, steps: &[Step]) {
-        let frame = self.puzzle.frame();
-        let place = |cell| self.floor.partition_point(|&it| it < cell) as u8;
-        let moves = self
-            .metric
-            .moves_of(frame, steps)
-            .map(|it| Move { from: place(it[0].from()), to: place(it[it.len() - 1].to(frame)) });
-        self.passes.adopt(moves.filter(|it| it.from != it.to).collect());
+        self.passes.adopt(Move::all_of(steps, self.metric, self.puzzle.frame(), &self.floor));
     }
-}
-
-pub fn tuned(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
 }

@@ -3,14 +3,14 @@
 use super::Task;
 use crate::algorithms::KeyIndex;
 use crate::model::{Cell, Direction, Grid, Metric, Puzzle, Step, steps_of_moves};
-use crate::runtime::{Budget, Halt};
-use crate::space::{self, Expander, Space, SpaceOptions};
+use crate::runtime::{Budget, Halt, UNBOUNDED, Work};
+use crate::space::{self, Expander, Space, SpaceOptions, Successors};
 
 /// How many positions are expanded at a time.
 const BATCH: usize = 64;
 const MAX_PASSES: usize = 6;
 /// On a larger board, the positions around a solution hardly reach beyond its next move.
-const MOST_CELLS: usize = 400;
+const MOST_CELLS: usize = 150;
 
 /// The effort grows with `work`, which is what the solution took to find.
 pub fn shorten_nearby(
@@ -25,10 +25,11 @@ pub fn shorten_nearby(
     if steps.len() > room || steps.len() * puzzle.start().len() > 10_000_000 {
         return Ok(steps);
     }
-    let mut expander = space.expander(Metric::Steps);
+    let (mut expander, unshared) = (space.expander(Metric::Steps), Work::new(budget, UNBOUNDED));
     for _ in 0..MAX_PASSES {
         let before = steps.len();
-        steps = shortest_near(puzzle, space, &mut *expander, Metric::Steps, &steps, room, budget)?;
+        steps =
+            shortest_near(puzzle, space, &mut *expander, Metric::Steps, &steps, room, &unshared)?;
         if steps.len() >= before - before / 20 {
             break;
         }
@@ -36,14 +37,14 @@ pub fn shorten_nearby(
     Ok(steps)
 }
 
-/// About the work of [`search`].
-pub fn work_for(puzzle: &Puzzle, room: usize) -> u64 {
-    (room * (50 + 2 * puzzle.hole_count() + puzzle.start().len())) as u64
-}
-
 /// The shortest solution in the task's metric among so many positions around this one. `None` if
 /// positions are so large that few would fit.
-pub fn search(task: Task, steps: &[Step], room: usize) -> Result<Option<Vec<Step>>, Halt> {
+pub fn search(
+    task: Task,
+    steps: &[Step],
+    room: usize,
+    work: &Work,
+) -> Result<Option<Vec<Step>>, Halt> {
     let Task { puzzle, metric, budget, switches, .. } = task;
     if puzzle.floor_area() > MOST_CELLS || steps.is_empty() {
         return Ok(None);
@@ -52,7 +53,7 @@ pub fn search(task: Task, steps: &[Step], room: usize) -> Result<Option<Vec<Step
     let space =
         space::for_puzzle(puzzle, SpaceOptions { canonical: false, portable: switches.portable });
     claim.add(space.expander_bytes())?;
-    shortest_near(puzzle, &*space, &mut *space.expander(metric), metric, steps, room, budget)
+    shortest_near(puzzle, &*space, &mut *space.expander(metric), metric, steps, room, work)
         .map(Some)
 }
 
@@ -63,8 +64,9 @@ fn shortest_near(
     metric: Metric,
     steps: &[Step],
     room: usize,
-    budget: &Budget,
+    work: &Work,
 ) -> Result<Vec<Step>, Halt> {
+    let budget = work.budget;
     let mut near = KeyIndex::new(space.key_words(), budget);
     let mut grid = Grid::new(puzzle, puzzle.start());
     near.insert(&space.key(grid.pieces()))?;
@@ -73,8 +75,8 @@ fn shortest_near(
         near.insert(&space.key(grid.pieces()))?;
         budget.check()?;
     }
-    widen(&mut near, room, expander, budget)?;
-    let moves = shortest_within(&near, expander, budget)?.into_iter().rev();
+    widen(&mut near, room, expander, work)?;
+    let moves = shortest_within(&near, expander, work)?.into_iter().rev();
     Ok(match metric {
         Metric::Steps => {
             moves.map(|(from, to)| Step::new(from, Direction::between(from, to))).collect()
@@ -88,7 +90,7 @@ fn widen(
     near: &mut KeyIndex,
     room: usize,
     expander: &mut dyn Expander,
-    budget: &Budget,
+    work: &Work,
 ) -> Result<(), Halt> {
     let (words, mut done) = (near.key(0).len(), 0);
     while done < near.len() && near.len() < room {
@@ -99,7 +101,7 @@ fn widen(
             for key in batch.keys.chunks_exact(words).take(room.saturating_sub(near.len())) {
                 near.insert(key)?;
             }
-            Ok(budget.check()?)
+            count(batch, work)
         })?;
         done = end;
     }
@@ -111,9 +113,9 @@ fn widen(
 fn shortest_within(
     near: &KeyIndex,
     expander: &mut dyn Expander,
-    budget: &Budget,
+    work: &Work,
 ) -> Result<Vec<(Cell, Cell)>, Halt> {
-    let (words, claim) = (near.key(0).len(), budget.claim());
+    let (words, claim) = (near.key(0).len(), work.budget.claim());
     claim.add(near.len() * 40)?;
     let mut origins: Vec<Option<[u32; 3]>> = vec![None; near.len()];
     let (mut queue, mut done, mut last) = (vec![0], 0, None);
@@ -138,10 +140,15 @@ fn shortest_within(
                     queue.push(at);
                 }
             }
-            Ok(budget.check()?)
+            count(batch, work)
         })?;
         done = end;
     }
     let way_back = std::iter::successors(last, |&[parent, ..]| origins[parent as usize]);
     Ok(way_back.map(|[_, from, to]| (from as Cell, to as Cell)).collect())
+}
+
+fn count(batch: &Successors, work: &Work) -> Result<(), Halt> {
+    work.charge((4 * batch.keys.len() + batch.extra_work) as u64);
+    Ok(work.budget.check()?)
 }

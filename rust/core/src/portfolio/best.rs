@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::driver::Driver;
 use super::methods::{Method, Methods};
 use crate::engine::Task;
-use crate::model::{Finding, Length, Metric, Puzzle, Step};
-use crate::runtime::{Claim, Stop};
+use crate::model::{Finding, Metric, Puzzle, Step};
+use crate::runtime::{Claim, Stop, UNBOUNDED};
 
 /// Ample time to join, replay and hand over one step.
 const NANOS_TO_FINISH: u64 = 30;
@@ -63,6 +63,7 @@ pub fn improve<'a>(
     task: Task<'a>,
     driver: &mut Driver<'a>,
     plain: Result<Finding, Stop>,
+    share: u64,
 ) -> (Result<Finding, Stop>, Option<Stop>) {
     let plain = plain.or_else(|stop| driver.fall_back().ok_or(stop));
     let Ok(Finding::Solution { steps, optimal }) = plain else { return (plain, None) };
@@ -72,47 +73,49 @@ pub fn improve<'a>(
     }
     let to_finish = Duration::from_nanos(NANOS_TO_FINISH * steps.len() as u64);
     let mut best = Best::new(task, steps, budget.progress().engine);
-    let ending = budget.keeping_back(to_finish, || take_turns(task, driver, &mut best));
-    let is_proved = report(task, driver, &best);
+    let least = driver.bounds.at_the_end(driver.task).get(metric) as usize;
+    let ending =
+        budget.keeping_back(to_finish, || take_turns(task, least, share, driver, &mut best));
+    driver.bounds.raise(metric, task.lower_bound.get() as u64);
+    let is_proved = report(task, least, &best);
     budget.begin(best.engine);
     let optimal = is_proved.then_some(metric);
     (Ok(Finding::Solution { steps: best.steps, optimal }), ending.err().filter(|_| !is_proved))
 }
 
 /// Shows how far the search is, and says whether the length has met the bound.
-fn report(task: Task, driver: &mut Driver, best: &Best) -> bool {
-    driver.bounds.raise(task.metric, task.lower_bound.get() as u64);
-    let bound = Length::get(driver.bounds_so_far(), task.metric);
-    task.budget.set_bounds(best.length.0 as u64, bound);
-    bound >= best.length.0 as u64
+fn report(task: Task, least: usize, best: &Best) -> bool {
+    let bound = least.max(task.lower_bound.get());
+    task.budget.set_bounds(best.length.0 as u64, bound as u64);
+    bound >= best.length.0
 }
 
+/// Ends at the proof, or once no method has more to try, or after a share of work.
 fn take_turns<'a>(
     task: Task<'a>,
+    least: usize,
+    mut share: u64,
     driver: &mut Driver<'a>,
     best: &mut Best<'a>,
 ) -> Result<(), Stop> {
     let mut methods = Methods::new(task);
-    // For each method, its work so far, each turn's divided by its weight at the time.
-    let mut clocks = Method::ALL.map(|method| (method, 0)).to_vec();
-    while !report(task, driver, best) {
+    // For each method, the sum of its turns' work, each divided by its weight at the time. The
+    // next turn goes to the one that will be furthest behind after it.
+    let mut clocks = Method::ALL.map(|_| 0);
+    while !report(task, least, best) && share > 0 {
         task.budget.check()?;
-        clocks.retain(|&(method, _)| methods.has_more(method));
-        let due = |&(method, clock): &(Method, u64)| {
-            let (share, weight) = methods.terms(method, best)?;
-            Some(clock + share / weight)
-        };
-        let next = (0..clocks.len()).filter_map(|at| Some((due(&clocks[at])?, at))).min();
-        let Some((now, at)) =
-            next.filter(|&(_, at)| clocks.len() > 1 || clocks[at].0 != Method::Exact)
-        else {
-            return methods.finish_exactly(best);
-        };
-        let method = clocks[at].0;
-        let weight = methods.terms(method, best).map_or(1, |(_, weight)| weight);
-        clocks[at].1 += methods.take_turn(method, driver, best)? / weight;
+        let terms = Method::ALL.map(|method| methods.terms(method, best));
+        if terms.iter().zip(Method::ALL).all(|(terms, it)| terms.is_none() || it == Method::Exact) {
+            return methods.finish_exactly(best, share);
+        }
+        let due =
+            |at: usize| terms[at].map(|(work, weight)| (clocks[at] + work / weight, at, weight));
+        let (now, at, weight) = (0..clocks.len()).filter_map(due).min().expect("one has terms");
+        let work = methods.take_turn(Method::ALL[at], driver, best)?;
+        clocks[at] += work / weight;
+        share -= if share == UNBOUNDED { 0 } else { work.min(share) };
         // A method that has nothing to do for now saves up no work.
-        for (_, clock) in clocks.iter_mut().filter(|it| methods.terms(it.0, best).is_none()) {
+        for (clock, _) in clocks.iter_mut().zip(terms).filter(|(_, terms)| terms.is_none()) {
             *clock = now.max(*clock);
         }
     }

@@ -10,7 +10,7 @@ use super::stand_ins::StandIns;
 use crate::engine::{
     Engine, Task, Turn, breadth_first::BreadthFirst, fluid::Fluid, nearby::Nearby,
 };
-use crate::model::{Finding, Length, Metric, Step};
+use crate::model::{Finding, Metric, Step};
 use crate::runtime::{Claim, Halt, Stop, UNBOUNDED, Work};
 use crate::shorten::{is_worth_shortening, shorten};
 
@@ -18,7 +18,7 @@ use crate::shorten::{is_worth_shortening, shorten};
 const EARLY_MATCHING: u64 = 15_000_000;
 
 pub struct Driver<'a> {
-    task: Task<'a>,
+    pub task: Task<'a>,
     stand_ins: &'a StandIns<'a>,
     /// The metric in which the solution must be shortest.
     wanted: Option<Metric>,
@@ -206,10 +206,6 @@ impl<'a> Driver<'a> {
         let ending = self.give_turn(engine, share);
         self.started.clear();
         ending
-    }
-
-    pub fn bounds_so_far(&mut self) -> Length {
-        self.bounds.at_the_end(self.task)
     }
 
     /// Lets a search go on without what a job had no memory for.

@@ -3,10 +3,10 @@
 use super::best::Best;
 use super::driver::Driver;
 use super::schedule::{MS, Row, Schedule};
-use crate::engine::beam::{Beam, BeamSearch, tuned};
+use crate::engine::beam::{Beam, BeamSearch};
 use crate::engine::{Engine, Task, Turn, neighbourhood};
 use crate::model::Finding;
-use crate::runtime::{Halt, Stop, UNBOUNDED, Work};
+use crate::runtime::{Halt, Stop, Work};
 use crate::shorten::{Windows, is_worth_shortening, shorten, work_allowed};
 
 /// The share of a method that can pause anywhere.
@@ -39,12 +39,20 @@ impl Method {
     ];
 }
 
-/// A method's work so far, and its work when it last shortened the solution.
+/// A method's work: so far, when it last shortened the solution, and in its last turn.
 #[derive(Clone, Copy, Default)]
 struct Record {
     spent: u64,
     last_gain: u64,
+    last_turn: u64,
     is_retired: bool,
+}
+
+impl Record {
+    /// Whether it has gained within the last part of its work, or has hardly begun.
+    fn is_hopeful(self, patience: u64) -> bool {
+        !self.is_retired && self.spent <= patience * self.last_gain + 5 * SLICE
+    }
 }
 
 pub struct Methods<'a> {
@@ -61,6 +69,7 @@ pub struct Methods<'a> {
     windows: Windows,
     /// How many positions the next neighbourhood may have.
     room: usize,
+    work_per_neighbour: u64,
     /// The length of the solution when it was last shortened.
     shortened: Option<usize>,
 }
@@ -78,42 +87,36 @@ impl<'a> Methods<'a> {
             idle_builds: 0,
             windows: Windows::default(),
             room: FIRST_ROOM,
+            work_per_neighbour: 50 + 5 * task.puzzle.hole_count() as u64,
             shortened: None,
         };
         methods.records[Method::Beam as usize].is_retired = !Beam::supports(task.puzzle);
         methods.records[Method::Construction as usize].is_retired = methods.builders.is_empty();
-        for (i, r) in methods.records.iter_mut().enumerate() {
-            r.is_retired |= tuned("OFF", 0.) as usize >> i & 1 == 1;
-        }
         methods
-    }
-
-    pub fn has_more(&self, method: Method) -> bool {
-        !self.records[method as usize].is_retired
     }
 
     /// About the work of a method's next turn, and its weight. `None` if it has nothing to do now.
     pub fn terms(&self, method: Method, best: &Best) -> Option<(u64, u64)> {
-        let Record { spent, last_gain, .. } = self.records[method as usize];
-        // The methods that grow need several times their work so far for the next gain.
-        let weight = |hopeful, otherwise, patience: u64| {
-            if spent <= patience * last_gain + 5 * SLICE { hopeful } else { otherwise }
-        };
+        let record = Some(self.records[method as usize]).filter(|it| !it.is_retired)?;
+        let weight = |hopeful, otherwise| if record.is_hopeful(2) { hopeful } else { otherwise };
+        // Each round of the beam takes as long as all before it, and not every one gains.
+        let beam = self.records[Method::Beam as usize];
+        let is_beam_hopeful = beam.is_hopeful(8);
         Some(match method {
             // Its first turn comes first, and decides small puzzles.
-            Method::Exact if spent == 0 => (0, 4),
+            Method::Exact if record.spent == 0 => (0, 4),
             Method::Exact => {
                 let gap = best.length.0.saturating_sub(self.task.lower_bound.get());
-                (self.exact.1, if gap / 4 <= self.last_rise { 6 } else { 1 })
+                // A solution that a wide beam cannot shorten is likely the one to prove.
+                let is_settled = beam.last_gain > 0 && !is_beam_hopeful;
+                (self.exact.1, if gap / 4 <= self.last_rise || is_settled { 6 } else { 1 })
             }
-            Method::Beam => (SLICE, weight(16, 6, 8)),
-            Method::Construction => (self.builders[0].1, weight(8, 1, 3)),
-            Method::Windows => (SLICE, weight(8, 1, 2)),
-            Method::Neighbourhood => {
-                (neighbourhood::work_for(self.task.puzzle, self.room), weight(2, 1, 2))
-            }
+            Method::Beam => (SLICE, if is_beam_hopeful { 16 } else { 4 }),
+            Method::Construction => (self.builders[0].1, weight(8, 1)),
+            Method::Windows => (record.last_turn, weight(8, 1)),
+            Method::Neighbourhood => (self.room as u64 * self.work_per_neighbour, weight(2, 1)),
             Method::Shortening if self.shortened == Some(best.length.0) => return None,
-            Method::Shortening => (work_allowed(best.steps.len()), weight(2, 1, 2)),
+            Method::Shortening => (work_allowed(best.steps.len()), weight(2, 1)),
         })
     }
 
@@ -134,17 +137,9 @@ impl<'a> Methods<'a> {
             Method::Neighbourhood => self.search_neighbourhood(best, &work),
             Method::Shortening => self.shorten(best, &work),
         };
-        if tuned("LOG", 0.) > 1. {
-            eprintln!(
-                "{method:?} {}ms -> {:?} lb {} at {:.2}",
-                work.spent() / MS,
-                best.length,
-                self.task.lower_bound.get(),
-                self.task.budget.progress().elapsed.as_secs_f32()
-            );
-        }
         let record = &mut self.records[method as usize];
-        record.spent += work.spent().max(1);
+        record.last_turn = work.spent().max(MS);
+        record.spent += record.last_turn;
         if best.length.0 < before {
             record.last_gain = record.spent;
         }
@@ -159,13 +154,16 @@ impl<'a> Methods<'a> {
             self.exact_turn.take_if(|_| method == Method::Exact);
             self.task.budget.resume();
         }
-        Ok(work.spent().max(MS))
+        Ok(record.last_turn)
     }
 
-    /// Gives exact search all the memory and time that are left.
-    pub fn finish_exactly(mut self, best: &mut Best) -> Result<(), Stop> {
-        (self.beam, self.exact_turn, self.exact.1) = (None, None, UNBOUNDED);
-        Work::unbounded(self.task.budget, |work| self.search_exactly(best, work)).map(drop)
+    /// Gives exact search all the memory that the others held, and the rest of the work.
+    pub fn finish_exactly(mut self, best: &mut Best, share: u64) -> Result<(), Stop> {
+        (self.beam, self.exact_turn, self.exact.1) = (None, None, share);
+        match self.search_exactly(best, &Work::new(self.task.budget, share)) {
+            Err(Halt::Stopped(stop)) => Err(stop),
+            _ => Ok(()),
+        }
     }
 
     // Each of the turns below says whether its method has more to try.
@@ -178,7 +176,7 @@ impl<'a> Methods<'a> {
         let turn = self.exact_turn.get_or_insert_with(|| (row.start)(task));
         let ending = turn(&mut Work::new(task.budget, share));
         // How far a share is overrun depends on the threads.
-        work.charge(if share == UNBOUNDED { 0 } else { share });
+        work.charge(share);
         self.last_rise = task.lower_bound.get() - before;
         if let Finding::Solution { steps, optimal } = ending? {
             best.offer(steps, row.name);
@@ -245,12 +243,12 @@ impl<'a> Methods<'a> {
     fn search_neighbourhood(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
         const NAME: &str = "neighbourhood";
         self.task.budget.begin(NAME);
-        work.charge(work.share());
         let before = best.length.0;
-        let Some(steps) = neighbourhood::search(self.task, &best.steps, self.room)? else {
+        let Some(steps) = neighbourhood::search(self.task, &best.steps, self.room, work)? else {
             return Ok(false);
         };
         best.offer(steps, NAME);
+        self.work_per_neighbour = self.work_per_neighbour.max(work.spent() / self.room as u64);
         self.room *= if best.length.0 < before { 1 } else { 2 };
         Ok(self.room <= MOST_ROOM)
     }

@@ -13,6 +13,7 @@ mod stand_ins;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use self::bounds::metric_met;
@@ -39,7 +40,8 @@ pub struct Options {
     pub insist: bool,
     /// For tests: give one turn to the engine of this name, and return what it finds as it is.
     pub only: Option<&'static str>,
-    /// For tests: the share of that turn. By default it has no bound.
+    /// For tests: the share of that turn, or of all that follows the first solution with `best`. By
+    /// default it has no bound.
     pub share: Option<u64>,
     pub switches: Switches,
 }
@@ -70,17 +72,17 @@ pub fn solve(
     };
     let upper_bound = &usize::MAX.into();
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, upper_bound, switches };
-    // The plain search has bounds of its own, since it goes by moves whatever is to be best.
-    let (bound_on_best, length_of_best) = (&0.into(), &usize::MAX.into());
+    // With `best`, a plain search comes first. It goes by moves, so it keeps its bounds apart.
+    let bounds_of_best = [0, usize::MAX].map(Cell::new);
     let stand_ins = StandIns::new(&budget);
     let mut driver = Driver::new(task, &stand_ins, options);
     let plain = driver.run(schedule);
     let (finding, cut_short) = match options.best {
-        Some(metric) => best::improve(
-            Task { metric, lower_bound: bound_on_best, upper_bound: length_of_best, ..task },
-            &mut driver,
-            plain,
-        ),
+        Some(metric) => {
+            let (lower_bound, upper_bound) = (&bounds_of_best[0], &bounds_of_best[1]);
+            let task = Task { metric, lower_bound, upper_bound, ..task };
+            best::improve(task, &mut driver, plain, options.share.unwrap_or(UNBOUNDED))
+        }
         None => (plain, None),
     };
     // The best solution is returned whatever has ended the search.

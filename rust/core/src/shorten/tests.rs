@@ -1,9 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::engine::{Switches, Task};
 use crate::model::testing::{drawn, seeded, walked, walked_with_every_rule};
-use crate::model::{Direction, Length, join_steps, replay};
-use crate::runtime::Limits;
+use crate::model::{Direction, Length, Metric, join_steps, replay};
+use crate::runtime::{Limits, UNBOUNDED};
 
 fn length(puzzle: &Puzzle, steps: &[Step]) -> Length {
     let replay = replay(puzzle, join_steps(puzzle.frame(), steps));
@@ -79,4 +80,36 @@ proptest! {
         shorten(&puzzle, &mut shorter, &budget).unwrap();
         prop_assert!(length(&puzzle, &shorter).steps <= steps.len() as u64);
     }
+}
+
+/// The walk after two turns of windows, and its length before and after.
+fn in_windows(
+    puzzle: &Puzzle,
+    walk: &[Step],
+    metric: Metric,
+    threads: usize,
+) -> (Vec<Step>, [u64; 2]) {
+    let budget = &Budget::new(Limits { threads: Some(threads), ..Limits::default() }, None);
+    let (lower_bound, upper_bound, switches) = (&0.into(), &usize::MAX.into(), Switches::default());
+    let task = Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches };
+    let (mut windows, mut steps) = (Windows::default(), walk.to_vec());
+    for _ in 0..2 {
+        windows.take_turn(task, &mut steps, &Work::new(budget, UNBOUNDED)).unwrap();
+    }
+    let lengths = [walk, &steps].map(|it| length(puzzle, it).get(metric));
+    (steps, lengths)
+}
+
+#[test]
+fn windows_shorten_a_walk_under_every_rule_and_alike_on_any_threads() {
+    let mut sums = [0; 2];
+    for seed in 0..60 {
+        let ((puzzle, walk), metric) =
+            (walked_with_every_rule(seed, 16, 400), Metric::ALL[seed as usize % 3]);
+        let (steps, [before, after]) = in_windows(&puzzle, &walk, metric, 1);
+        assert!(after <= before, "seed {seed}");
+        assert!(seed % 4 > 0 || in_windows(&puzzle, &walk, metric, 3).0 == steps, "seed {seed}");
+        sums = [sums[0] + before, sums[1] + after];
+    }
+    assert!(3 * sums[1] < 2 * sums[0], "{sums:?}");
 }

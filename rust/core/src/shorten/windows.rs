@@ -6,17 +6,23 @@
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
-use crate::engine::beam::{BeamSearch, tuned};
+use crate::engine::beam::BeamSearch;
 use crate::engine::{Switches, Task};
 use crate::heuristic::quick_lower_bounds;
 use crate::model::{Cell, Frame, Grid, Metric, Piece, Point, Puzzle, Step};
-use crate::runtime::{Budget, Stop, UNBOUNDED, Work, lock};
+use crate::runtime::{Budget, Claim, Stop, UNBOUNDED, Work, lock};
 
 /// A turn takes so many stretches of the solution, each for any thread.
 const STRETCHES: usize = 8;
 /// A stretch has so many times the moves of a window.
 const WINDOWS_PER_STRETCH: usize = 5;
+/// A turn goes over the whole solution to find its place, so a pass has at most so many stretches.
+const MOST_STRETCHES: usize = 4000;
+/// A pass that saves no more than one move in so many is followed by one of the next level.
+const LEAST_GAIN: usize = 50;
 const LAST_LEVEL: usize = 20;
+/// A window is closed once it has put off so many times the moves that it may have.
+const MOST_PUT_OFF: usize = 8;
 
 /// How hard the windows of one pass over the solution are tried.
 #[derive(Clone, Copy)]
@@ -43,15 +49,11 @@ impl Windows {
     }
 
     fn effort(&self, metric: Metric) -> Effort {
-        let moves = tuned("WM", 16.) as usize + tuned("WG", 6.) as usize * self.level;
+        let moves = 16 + 6 * self.level;
         Effort {
-            cells: if (self.level + self.passes) % 2 == 0 {
-                tuned("C0", 64.)
-            } else {
-                tuned("C1", 128.)
-            } as i32,
+            cells: [64, 128][self.passes % 2],
             moves: if metric == Metric::Steps { 2 * moves } else { moves },
-            width: (tuned("WW", 8.) as usize) << (2 * self.level / 3),
+            width: 8 << (2 * self.level / 3),
         }
     }
 
@@ -64,36 +66,10 @@ impl Windows {
         work: &Work,
     ) -> Result<(), Stop> {
         let Task { puzzle, metric, budget, switches, .. } = task;
-        let _boards = budget.claim_for((STRETCHES + 2) * puzzle.table_bytes(8, 32))?;
         let (effort, first) = (self.effort(metric), self.done.min(steps.len()));
-        let mut grid = Grid::new(puzzle, puzzle.start());
-        for part in steps[..first].chunks(1 << 16) {
-            budget.check()?;
-            part.iter().for_each(|&step| _ = grid.play(step));
-        }
-        work.charge((first + STRETCHES * puzzle.frame().area() / 8) as u64);
-
-        // The first stretch varies in length, so that the cuts fall elsewhere in each pass.
-        let usual = WINDOWS_PER_STRETCH * effort.moves;
-        let mut length = if first == 0 { usual - self.passes * 7 % (usual / 2) } else { usual };
-        let (mut rest, mut stretches) =
-            (metric.moves_of(puzzle.frame(), &steps[first..]), Vec::new());
-        let mut end = first;
-        while stretches.len() < STRETCHES && end < steps.len() {
-            let mut stretch =
-                Stretch { grid: grid.clone(), done: Vec::new(), open: VecDeque::new(), saved: 0 };
-            for steps in rest.by_ref().take(length) {
-                let kind = steps.iter().fold(0, |_, &step| grid.play(step));
-                stretch
-                    .open
-                    .push_back(Run { kind: grid.pieces()[kind].kind, steps: steps.to_vec() });
-                end += steps.len();
-            }
-            self.seen += stretch.open.len();
-            stretches.push(stretch);
-            length = usual;
-        }
-        drop(rest);
+        let claim = budget.claim_for((STRETCHES + 2) * puzzle.table_bytes(8, 32))?;
+        let (mut stretches, end) = self.next_stretches(task, steps, first, &claim)?;
+        work.charge((end + STRETCHES * puzzle.frame().area() / 8) as u64);
 
         // Doors are walls in every window.
         let plain = puzzle.has_doors().then(|| puzzle.walled_up(puzzle.barred().to_vec()));
@@ -112,20 +88,44 @@ impl Windows {
         self.done = first + shorter.len();
         steps.splice(first..end, shorter);
         if self.done == steps.len() {
-            if tuned("LOG", 0.) > 0. {
-                eprint!(
-                    "[L{} {}-{} {:.1}s] ",
-                    self.level,
-                    self.seen,
-                    self.saved,
-                    budget.progress().elapsed.as_secs_f32()
-                );
-            }
-            let level =
-                self.level + usize::from(tuned("WP", 50.) as usize * self.saved <= self.seen);
+            let level = self.level + usize::from(LEAST_GAIN * self.saved <= self.seen);
             *self = Self { level, passes: self.passes + 1, ..Self::default() };
         }
         ending
+    }
+
+    /// The stretches from this step on, and where the last ends.
+    fn next_stretches<'p>(
+        &mut self,
+        task: Task<'p>,
+        steps: &[Step],
+        first: usize,
+        claim: &Claim,
+    ) -> Result<(Vec<Stretch<'p>>, usize), Stop> {
+        let Task { puzzle, metric, budget, .. } = task;
+        let mut grid = Grid::new(puzzle, puzzle.start());
+        for part in steps[..first].chunks(1 << 16) {
+            budget.check()?;
+            part.iter().for_each(|&step| _ = grid.play(step));
+        }
+        let usual =
+            (WINDOWS_PER_STRETCH * self.effort(metric).moves).max(steps.len() / MOST_STRETCHES);
+        // The first stretch varies in length, so that the cuts fall elsewhere in each pass.
+        let mut length = if first == 0 { usual - self.passes * 7 % (usual / 2) } else { usual };
+        let (mut moves, mut end) = (metric.moves_of(puzzle.frame(), &steps[first..]), first);
+        let mut stretches = Vec::new();
+        while stretches.len() < STRETCHES && end < steps.len() {
+            let (start, mut open) = (grid.clone(), VecDeque::new());
+            for steps in moves.by_ref().take(length) {
+                claim.add(4 * (size_of::<Run>() + size_of_val(steps)))?;
+                open.push_back(Run::played(&mut grid, steps));
+                end += steps.len();
+            }
+            self.seen += open.len();
+            stretches.push(Stretch { grid: start, done: Vec::new(), open, saved: 0 });
+            length = usual;
+        }
+        Ok((stretches, end))
     }
 }
 
@@ -136,6 +136,11 @@ struct Run {
 }
 
 impl Run {
+    fn played(grid: &mut Grid, steps: &[Step]) -> Self {
+        let id = steps.iter().fold(0, |_, &step| grid.play(step));
+        Self { kind: grid.pieces()[id].kind, steps: steps.to_vec() }
+    }
+
     /// The cells that the piece covers on its way, some of them several times.
     fn cells<'r>(&'r self, board: &'r Puzzle) -> impl Iterator<Item = Cell> + 'r {
         let shape = &board.kind(self.kind).shape;
@@ -205,7 +210,8 @@ impl Search<'_> {
                 && let Some(shorter) = self.solve(&mut stretch.grid, &steps, rectangle)?
             {
                 stretch.open.drain(..count);
-                let runs = self.runs(&mut stretch.grid, &shorter);
+                let moves = self.metric.moves_of(frame, &shorter);
+                let runs: Vec<_> = moves.map(|it| Run::played(&mut stretch.grid, it)).collect();
                 (stretch.saved, count) = (stretch.saved + count - runs.len(), runs.len());
                 runs.into_iter().rev().for_each(|run| stretch.open.push_front(run));
                 take_back(&mut stretch.grid, frame, &shorter);
@@ -225,6 +231,7 @@ impl Search<'_> {
         let (board, frame) = (self.board, self.board.frame());
         let (mut window, mut later, mut rectangle) = (Vec::new(), Vec::new(), Rectangle::EMPTY);
         while window.len() < self.effort.moves
+            && later.len() < MOST_PUT_OFF * self.effort.moves
             && let Some(run) = open.pop_front()
         {
             let wider = run.cells(board).fold(rectangle, |it, cell| it.with(frame.point(cell)));
@@ -240,9 +247,10 @@ impl Search<'_> {
                 later.push(run);
             }
         }
-        let cells = later.iter().flat_map(|run| run.cells(board));
-        let count = cells.map(|cell| is_barred[cell] = board.is_wall(cell)).count();
-        self.work.charge((count + 10 * window.len()) as u64);
+        for cell in later.iter().flat_map(|run| run.cells(board)) {
+            is_barred[cell] = board.is_wall(cell);
+        }
+        self.work.charge(10 * (window.len() + later.len()) as u64);
         let count = window.len();
         window.into_iter().chain(later).rev().for_each(|run| open.push_front(run));
         (count, rectangle)
@@ -309,15 +317,6 @@ impl Search<'_> {
         let ends = before.into_iter().zip(kinds(grid)).map(<[_; 2]>::from);
         take_back(grid, whole, steps);
         board.cropped(frame, floor.iter().copied().zip(ends))
-    }
-
-    /// Plays the steps, and returns them as moves.
-    fn runs(&self, grid: &mut Grid, steps: &[Step]) -> Vec<Run> {
-        let run = |steps: &[Step]| {
-            let id = steps.iter().fold(0, |_, &step| grid.play(step));
-            Run { kind: grid.pieces()[id].kind, steps: steps.to_vec() }
-        };
-        self.metric.moves_of(self.board.frame(), steps).map(run).collect()
     }
 }
 

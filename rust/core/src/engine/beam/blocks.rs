@@ -1,91 +1,50 @@
-//! The beam's view of a board of up to 128 cells with pieces of any shape.
+//! The beam's view of a board with pieces of any shape, in sets of `W` words.
 //!
 //! A layout has the place of each piece. The strata are the places of the *lead*: the bulkiest
 //! piece that the goal wants elsewhere. So the beam never gives up one of its places for another.
 
 use std::cmp::Reverse;
 
-use super::domain::{ARRIVAL, Aim, Domain, Head, Move, Successor};
+use super::cells::Cells;
+use super::domain::{ARRIVAL, Aim, Domain, Head, MOST_CELLS, Move, Successor};
 use super::passes::Plan;
-use super::places::{Place, destinations, distances, places_of};
+use super::places::{Place, destinations, nearest_first, places_of};
 use super::scores::{Scores, Tally, Worth, log};
-use super::tuned;
+use super::styles::{GREEDY, Style, styles_for};
+use crate::algorithms::hash;
 use crate::engine::Task;
 use crate::model::{Cell, Coordinates, Metric, Piece, Puzzle, distance};
 use crate::runtime::{Claim, Stop};
-use crate::space::bitboard::{Bits, Cpu};
+use crate::space::bitboard::Cpu;
 
-/// With more features in all strata together, there is only one stratum.
-const MOST_FEATURES: usize = 1 << 17;
-
-/// The weights of a score's parts, beside the logarithm of the position's rarity.
-#[derive(Clone, Copy, Default)]
-struct Style {
-    /// For each edge between two holes. Large pieces move only where holes lie together.
-    cohesion: f32,
-    /// Against each step between a hole and the lead.
-    escort: f32,
-    /// For each further cell of a piece that has moved of late.
-    momentum: f32,
-    /// Against each move between a piece and its place in the goal.
-    pull: f32,
-    /// For what the opposite pass has learnt.
-    recall: f32,
-    /// Whether the strata that were entered last get most of the width.
-    presses_on: bool,
-    noise: f32,
-}
-
-const CRAMPED: Style = Style {
-    cohesion: 0.1,
-    escort: 0.02,
-    momentum: 0.02,
-    pull: 0.15,
-    recall: 3.0,
-    presses_on: true,
-    noise: 0.03,
-};
-const MIDDLING: Style = Style { cohesion: 0.2, escort: 0.03, ..CRAMPED };
-const ROOMY: Style = Style { cohesion: 0.6, escort: 0.0, presses_on: false, ..CRAMPED };
-
-const GREEDY: Style = Style { pull: 1.0, escort: 0.0, ..CRAMPED };
-
-fn style(styles: &[Style], round: usize) -> Style {
-    let it = styles[(round + tuned("R0", 0.) as usize) % styles.len()];
-    Style {
-        cohesion: tuned("ADJ", it.cohesion),
-        escort: tuned("HD", it.escort),
-        momentum: tuned("MOB", it.momentum),
-        pull: tuned("PULL", it.pull),
-        recall: tuned("LH", it.recall),
-        presses_on: tuned("AGE", f32::from(it.presses_on)) > 0.0,
-        noise: tuned("NOISE", it.noise),
-    }
-}
+/// With more features in all strata together, there is no lead.
+const MOST_FEATURES: usize = 1 << 18;
+/// The part of its momentum that a position passes on.
+const INERTIA: f32 = 0.8;
+/// It moves no piece.
+const STAY: Move = Move { from: 0, to: 0 };
 
 #[derive(Clone, Copy)]
-pub struct Extra<B> {
-    holes: B,
+pub struct Extra<const W: usize> {
+    holes: Cells<W>,
     momentum: f32,
 }
 
-pub struct Blocks<'a, B> {
+pub struct Blocks<'a, const W: usize> {
     metric: Metric,
     cpu: Cpu,
     cells: Vec<Coordinates>,
     /// For each feature: kind after kind, each with all places.
-    places: Vec<Place<B>>,
+    places: Vec<Place<W>>,
     /// For each piece, the first feature of its kind.
     kinds: Vec<u16>,
     start: Vec<u8>,
     /// For each cell, the cells to its right and below it.
-    later_neighbours: Vec<B>,
-    goals: Target,
-    /// The start, as the target of backward passes.
-    origin: Target,
+    later_neighbours: Vec<Cells<W>>,
+    /// Of forward passes and of backward ones.
+    targets: [Target; 2],
     lead: Option<Lead>,
     scores: Scores,
-    /// The rounds go through these in turn.
     styles: &'static [Style],
     style: Style,
     is_backward: bool,
@@ -115,48 +74,61 @@ struct Lead {
     /// The first feature of its kind.
     kind: u16,
     pieces: Vec<usize>,
-    distances: Vec<u8>,
+    /// For each stratum, its place. The nearest to the goal come first.
+    places: Vec<u8>,
+    /// For each place, its stratum. Those that do not lead to the goal have the last.
+    strata: Vec<u8>,
 }
 
-impl<'a, B: Bits> Blocks<'a, B> {
+impl Lead {
+    fn new<const W: usize>(puzzle: &Puzzle, floor: &[Cell], places: &[Place<W>]) -> Option<Self> {
+        let (census, area) = (puzzle.census(puzzle.start()), floor.len());
+        let is_vacant = |it: &&Piece| census[it.kind] > 0 && !puzzle.start().contains(it);
+        let kinds = puzzle.goals().flatten().filter(is_vacant).map(|piece| piece.kind);
+        let kind = kinds.min_by_key(|&it| (Reverse(puzzle.kind(it).shape.area()), census[it]))?;
+        let wanted =
+            puzzle.goals().filter_map(|it| it.iter().filter(is_vacant).find(|it| it.kind == kind));
+        let wanted = Cells::of(wanted.filter_map(|it| floor.binary_search(&it.place).ok()));
+        let nearest = nearest_first(&places[kind * area..][..area], wanted);
+        let mut strata = vec![(nearest.len() - 1) as u8; area];
+        (0..=u8::MAX).zip(&nearest).for_each(|(rank, it)| strata[usize::from(it.0)] = rank);
+        let pieces = (0..puzzle.start().len()).filter(|&id| puzzle.start()[id].kind == kind);
+        (nearest.len() * places.len() <= MOST_FEATURES).then(|| Self {
+            kind: (kind * area) as u16,
+            pieces: pieces.collect(),
+            places: nearest.iter().map(|it| it.0).collect(),
+            strata,
+        })
+    }
+}
+
+impl<'a, const W: usize> Blocks<'a, W> {
     pub fn new(task: Task<'a>, floor: &[Cell], plan: Plan) -> Result<Self, Stop> {
         let Task { puzzle, metric, budget, switches, .. } = task;
         let (frame, area) = (puzzle.frame(), floor.len());
         let features = puzzle.kinds().len() * area;
-        let strata = if features * area <= MOST_FEATURES
-            && plan == Plan::Growing
-            && tuned("STRATA", 1.) > 0.
-        {
-            area
-        } else {
-            1
-        };
+        let goals: usize = puzzle.goals().map(|goal| 2 * goal.len() + 32).sum();
         let claim = budget.claim_for(
-            features * (size_of::<Place<B>>() + 16 + strata * Scores::BYTES_PER_FEATURE)
-                + puzzle.goals().map(|goal| 2 * goal.len() + 32).sum::<usize>()
-                + puzzle.table_bytes(12, 32),
+            features * (size_of::<Place<W>>() + 16) + goals + puzzle.table_bytes(12, 32),
         )?;
         let index = |cell| floor.binary_search(&cell).ok();
         let place = |piece: &Piece| index(piece.place).expect("a piece is on the floor") as u8;
         let feature = |piece: &Piece| (piece.kind * area) as u16 + u16::from(place(piece));
         let set = |pieces: &[Piece]| pieces.iter().map(feature).collect();
         let kinds = 0..puzzle.kinds().len();
-        let places: Vec<_> = kinds.flat_map(|kind| places_of::<B>(puzzle, kind, floor)).collect();
-        let lead = lead_kind(puzzle).filter(|_| strata > 1).map(|kind| {
-            let pieces = puzzle.start().iter().enumerate().filter(|(_, it)| it.kind == kind);
-            let vacant = |it: &&Piece| it.kind == kind && !puzzle.start().contains(it);
-            let targets = puzzle.goals().filter_map(|goal| goal.iter().find(vacant)).map(place);
-            Lead {
-                kind: (kind * area) as u16,
-                pieces: pieces.map(|(id, _)| id).collect(),
-                distances: distances(&places[kind * area..][..area], targets),
-            }
-        });
+        let places: Vec<_> = kinds.flat_map(|kind| places_of(puzzle, kind, floor)).collect();
+        // One narrow round has no width to spare.
+        let (lead, styles) = match plan {
+            Plan::Growing(_) => (Lead::new(puzzle, floor, &places), styles_for(puzzle)),
+            Plan::OneRound(_) => (None, &[GREEDY][..]),
+        };
+        let strata = lead.as_ref().map_or(1, |lead| lead.places.len());
+        claim.add(strata * (features * Scores::BYTES_PER_FEATURE + 4 * area))?;
         let later = |&cell: &Cell| {
-            let cells = [cell + 1, cell + frame.stride()].into_iter().filter_map(index);
-            cells.fold(B::NONE, |mask, at| mask | B::bit(at as u32))
+            Cells::of([cell + 1, cell + frame.stride()].into_iter().filter_map(index))
         };
         let areas = (0..features).map(|it| puzzle.kind(it / area).shape.area() as f32).collect();
+        let targets = [puzzle.goals().map(set).collect(), vec![set(puzzle.start())]];
         Ok(Self {
             metric,
             cpu: if switches.portable { Cpu::Portable } else { Cpu::best() },
@@ -165,17 +137,11 @@ impl<'a, B: Bits> Blocks<'a, B> {
             kinds: puzzle.start().iter().map(|piece| (piece.kind * area) as u16).collect(),
             start: puzzle.start().iter().map(place).collect(),
             later_neighbours: floor.iter().map(later).collect(),
-            goals: Target::new(puzzle.goals().map(set).collect(), features),
-            origin: Target::new(vec![set(puzzle.start())], features),
-            scores: Scores::new(if lead.is_some() { strata } else { 1 }, areas),
+            targets: targets.map(|sets| Target::new(sets, features)),
             lead,
-            styles: match puzzle.inner_floor_and_holes().1 {
-                _ if plan != Plan::Growing => &[GREEDY],
-                _ if puzzle.goals().all(|goal| goal.len() > 3) => &[GREEDY, CRAMPED, GREEDY, ROOMY],
-                ..=6 => &[CRAMPED, CRAMPED, MIDDLING],
-                _ => &[ROOMY, ROOMY, MIDDLING],
-            },
-            style: Style::default(),
+            scores: Scores::new(strata, areas),
+            styles,
+            style: styles[0],
             is_backward: false,
             salt: 0,
             _claim: claim,
@@ -183,8 +149,13 @@ impl<'a, B: Bits> Blocks<'a, B> {
     }
 
     #[inline(always)]
+    fn lead(&self) -> Option<&Lead> {
+        self.lead.as_ref().filter(|_| self.style.is_stratified)
+    }
+
+    #[inline(always)]
     fn target(&self) -> &Target {
-        if self.is_backward { &self.origin } else { &self.goals }
+        &self.targets[usize::from(self.is_backward)]
     }
 
     #[inline(always)]
@@ -192,23 +163,23 @@ impl<'a, B: Bits> Blocks<'a, B> {
         self.kinds.iter().zip(layout).map(|(&kind, &place)| usize::from(kind) + usize::from(place))
     }
 
-    /// Whether a target is met once this move is made. One from a place to itself changes nothing.
+    /// Whether a target is met once this move is made.
     fn meets(&self, target: &Target, layout: &[u8], step: Move) -> bool {
-        let mut at_place = [u16::MAX; 128];
+        let mut at_place = [u16::MAX; MOST_CELLS];
         for (&kind, &place) in self.kinds.iter().zip(layout) {
-            let place = if place == step.from { step.to } else { place };
-            at_place[usize::from(place)] = kind + u16::from(place);
+            at_place[usize::from(step.after(place))] = kind + u16::from(step.after(place));
         }
         let holds = |&feature: &u16| at_place[usize::from(feature) % self.cells.len()] == feature;
         target.sets.iter().any(|set| set.iter().all(holds))
     }
 
+    /// The stratum once this move is made.
     #[inline(always)]
     fn stratum(&self, layout: &[u8], step: Move) -> u8 {
-        let Some(Lead { pieces, distances, .. }) = &self.lead else { return 0 };
-        let places =
-            pieces.iter().map(|&id| if layout[id] == step.from { step.to } else { layout[id] });
-        places.min_by_key(|&place| (distances[usize::from(place)], place)).unwrap_or(0)
+        let Some(Lead { pieces, strata, .. }) = self.lead() else { return 0 };
+        pieces
+            .iter()
+            .fold(u8::MAX, |least, &id| least.min(strata[usize::from(step.after(layout[id]))]))
     }
 
     #[inline(always)]
@@ -226,78 +197,62 @@ impl<'a, B: Bits> Blocks<'a, B> {
 
     /// How many edges lie between two holes.
     #[inline(always)]
-    fn cohesion(&self, holes: B) -> i32 {
-        let (mut rest, mut edges) = (holes, 0);
-        while rest.any() {
-            let later = self.later_neighbours[rest.lowest_index() as usize];
-            edges += (later & holes).into().count_ones() as i32;
-            rest = rest.without_lowest();
+    fn cohesion(&self, holes: Cells<W>) -> i32 {
+        let mut edges = 0;
+        for hole in holes {
+            edges += (self.later_neighbours[usize::from(hole)] & holes).size();
         }
         edges
     }
 
     #[inline(always)]
-    fn momentum_after(&self, head: &Head<Extra<B>>, body: B) -> f32 {
-        0.8 * head.extra.momentum + self.style.momentum * (body.into().count_ones() - 1) as f32
+    fn momentum_after(&self, head: &Head<Extra<W>>, body: Cells<W>) -> f32 {
+        INERTIA * head.extra.momentum + self.style.momentum * (body.size() - 1) as f32
     }
 
-    /// For each feature, about how many moves it is from one that the target wants.
+    /// For each feature, about how much effort it is from one that the target wants.
     fn remoteness(&self) -> Vec<f32> {
-        let (area, is_wanted) = (self.cells.len(), &self.target().is_wanted);
-        let of_kind = |(kind, places): (usize, &[Place<B>])| {
-            let wanted = (0..area as u8).filter(|&at| is_wanted[kind * area + usize::from(at)]);
-            let pieces = self.kinds.iter().filter(|&&it| usize::from(it) == kind * area).count();
-            // Of like pieces, the goal may want only a few.
-            let part = (wanted.clone().count() as f32 / pieces as f32).min(1.0);
-            let (first, further) = match self.metric {
-                Metric::Steps => (0.0, 1.0),
-                Metric::Straight | Metric::Moves => (tuned("P1", 0.7), tuned("P2", 0.3)),
-            };
-            let bulk =
-                places.iter().map(|it| it.body.into().count_ones()).max().unwrap_or(0) as f32;
-            let part = part * bulk.powf(tuned("PE", 0.5));
-            distances(places, wanted).into_iter().map(move |steps| match steps {
-                0 => 0.0,
-                u8::MAX => 0.0,
-                _ => part * (first + further * f32::from(steps)),
-            })
+        let (area, mut remoteness) = (self.cells.len(), vec![0.0; self.places.len()]);
+        let (first_step, each_step) = match self.metric {
+            Metric::Steps => (0.0, 1.0),
+            Metric::Straight | Metric::Moves => (0.5, 0.4),
         };
-        self.places.chunks(area).enumerate().flat_map(of_kind).collect()
+        for first in (0..self.places.len()).step_by(area) {
+            let places = &self.places[first..][..area];
+            let wanted = Cells::of((0..area).filter(|at| self.target().is_wanted[first + at]));
+            let pieces = self.kinds.iter().filter(|&&it| usize::from(it) == first).count();
+            // Of like pieces, the goal may want only a few.
+            let part = (wanted.size() as f32 / pieces as f32).min(1.0);
+            for (place, steps) in nearest_first(places, wanted).into_iter().filter(|it| it.1 > 0) {
+                let bulk = (places[usize::from(place)].body.size() as f32).sqrt();
+                remoteness[first + usize::from(place)] =
+                    part * bulk * (first_step + each_step * f32::from(steps));
+            }
+        }
+        remoteness
     }
 
     /// For each stratum and cell, its mean distance from the lead's cells.
     fn distances_from_lead(&self) -> Vec<f32> {
         let Some(lead) = &self.lead else { return vec![0.0; self.cells.len()] };
-        let places = &self.places[usize::from(lead.kind)..][..self.cells.len()];
-        let from = |body: B| {
+        let from = |&place: &u8| {
+            let body = self.places[usize::from(lead.kind + u16::from(place))].body;
             self.cells.iter().map(move |&cell| {
-                let sum: u32 = cells_of(body).map(|it| distance(self.cells[it], cell)).sum();
-                sum as f32 / body.into().count_ones().max(1) as f32
+                let sum: u32 = body.map(|it| distance(self.cells[usize::from(it)], cell)).sum();
+                sum as f32 / body.size().max(1) as f32
             })
         };
-        places.iter().flat_map(|place| from(place.body)).collect()
+        lead.places.iter().flat_map(from).collect()
     }
 }
 
-fn cells_of<B: Bits>(body: B) -> impl Iterator<Item = usize> {
-    let rests = std::iter::successors(Some(body), |rest| Some(rest.without_lowest()));
-    rests.take_while(|rest| rest.any()).map(|rest| rest.lowest_index() as usize)
-}
-
-fn lead_kind(puzzle: &Puzzle) -> Option<usize> {
-    let census = puzzle.census(puzzle.start());
-    let vacant = puzzle.goals().flatten().filter(|piece| !puzzle.start().contains(piece));
-    let kinds = vacant.map(|piece| piece.kind).filter(|&kind| census[kind] > 0);
-    kinds.min_by_key(|&kind| (Reverse(puzzle.kind(kind).shape.area()), census[kind]))
-}
-
-impl<B: Bits> Domain for Blocks<'_, B> {
-    type Extra = Extra<B>;
+impl<const W: usize> Domain for Blocks<'_, W> {
+    type Extra = Extra<W>;
     type Tally = Tally;
 
     fn work(&self) -> (u64, u64) {
-        let words = size_of::<B>() as u64 / 8;
-        (14 + words * self.start.len() as u64 / 2, 2 + words + self.goals.sets.len() as u64 / 64)
+        let goals = self.target().sets.len() / 64;
+        ((14 + (W + 1) * self.start.len() / 4) as u64, (2 + W.div_ceil(2) + goals) as u64)
     }
 
     fn cpu(&self) -> Cpu {
@@ -309,103 +264,93 @@ impl<B: Bits> Domain for Blocks<'_, B> {
     }
 
     fn meets_goal(&self, layout: &[u8]) -> bool {
-        self.meets(&self.goals, layout, Move::default())
+        self.meets(&self.targets[0], layout, STAY)
     }
 
-    fn head(&self, layout: &[u8]) -> Head<Extra<B>> {
-        let floor = (0..self.cells.len()).fold(B::NONE, |all, at| all | B::bit(at as u32));
-        let places = self.features(layout).map(|feature| &self.places[feature]);
-        let (hash, holes) =
-            places.fold((0, floor), |(hash, holes), it| (hash ^ it.hash, holes ^ it.body));
-        let stratum = self.stratum(layout, Move::default());
+    fn head(&self, layout: &[u8]) -> Head<Extra<W>> {
+        let (mut hash, mut holes) = (0, Cells::of(0..self.cells.len()));
+        for place in self.features(layout).map(|feature| &self.places[feature]) {
+            (hash, holes) = (hash ^ place.hash, holes ^ place.body);
+        }
+        let stratum = self.stratum(layout, STAY);
         Head { hash, stratum, last: None, extra: Extra { holes, momentum: 0.0 } }
     }
 
     fn aim(&mut self, Aim { is_backward, is_informed, round }: Aim) -> u64 {
-        (self.style, self.is_backward) = (style(self.styles, round), is_backward);
-        self.salt = crate::algorithms::hash(&[self.salt, tuned("SEED", 0.) as u64]) | 1;
+        (self.style, self.is_backward) = (self.styles[round % self.styles.len()], is_backward);
+        self.salt = hash(&[self.salt, 0]) | 1;
         let Style { escort, pull, recall, .. } = self.style;
         // The strata see to the lead, so a goal of one piece needs no pull.
-        let pull = if self.goals.fewest > 1 || self.lead.is_none() { pull } else { 0.0 };
+        let pull = if self.targets[0].fewest > 1 || self.lead().is_none() { pull } else { 0.0 };
         let (remoteness, from_lead) = (self.remoteness(), self.distances_from_lead());
         let (area, places) = (self.cells.len(), &self.places);
         // The farther the pieces are from the lead, the nearer are the holes.
         let prior = |stratum: usize, feature: usize| {
-            let cells = cells_of(places[feature].body).map(|it| from_lead[stratum * area + it]);
+            let cells = places[feature].body.map(|it| from_lead[stratum * area + usize::from(it)]);
             escort * cells.sum::<f32>() - pull * remoteness[feature]
         };
         self.scores.begin(if is_informed { recall / area as f32 } else { 0.0 }, prior);
-        (self.scores.worths.len() + area * area) as u64
+        (self.scores.worths.len() + 8 * self.places.len()) as u64
     }
 
     #[inline(always)]
-    fn expand(&self, head: &Head<Extra<B>>, layout: &[u8], mut visit: impl FnMut(Successor)) {
-        let (holes, target, area) = (head.extra.holes, self.target(), self.cells.len());
-        let (mut movers, mut wanted) = (B::NONE, 0);
-        for (id, feature) in (0..).zip(self.features(layout)) {
-            movers |= B::bit(id) & B::all_if(self.places[feature].can_move(holes));
+    fn expand(&self, head: &Head<Extra<W>>, layout: &[u8], mut visit: impl FnMut(Successor)) {
+        let (holes, target, style) = (head.extra.holes, self.target(), &self.style);
+        let (mut movers, mut wanted) = (Cells::<W>::NONE, 0);
+        for (id, feature) in self.features(layout).enumerate() {
+            movers = movers | Cells::one_if(self.places[feature].can_move(holes), id as u8);
             wanted += usize::from(target.is_wanted[feature]);
         }
         let (total, edges) = (self.total(self.worths(head.stratum), layout), self.cohesion(holes));
-        while movers.any() {
-            let id = movers.lowest_index() as usize;
-            movers = movers.without_lowest();
-            let (kind, from) = (usize::from(self.kinds[id]), layout[id]);
+        for id in movers {
+            let (kind, from) = (usize::from(self.kinds[usize::from(id)]), layout[usize::from(id)]);
             // Whatever that piece can do now, it could do in its last move.
             if self.metric == Metric::Moves && head.last.is_some_and(|last| last.to == from) {
                 continue;
             }
-            let places = &self.places[kind..][..area];
+            let places = &self.places[kind..][..self.cells.len()];
             let old = &places[usize::from(from)];
             let (free, edges) = (holes | old.body, edges + old.contacts(holes));
             let momentum = self.momentum_after(head, old.body);
-            let leads = self.lead.as_ref().is_some_and(|lead| usize::from(lead.kind) == kind);
-            destinations(
-                places,
-                from,
-                free,
-                self.metric,
-                #[inline(always)]
-                |to| {
-                    let (new, step) = (&places[usize::from(to)], Move { from, to });
-                    if head.last == Some(step.reversed()) {
-                        return;
-                    }
-                    let stratum = if leads { self.stratum(layout, step) } else { head.stratum };
-                    let worths = self.worths(stratum);
-                    let total =
-                        if stratum == head.stratum { total } else { self.total(worths, layout) };
-                    let (left, entered) = (kind + usize::from(from), kind + usize::from(to));
-                    let hash = head.hash ^ old.hash ^ new.hash;
-                    let mut score = log(total.rarity - worths[left].rarity + worths[entered].rarity)
-                        + (total.guidance - worths[left].guidance + worths[entered].guidance)
-                        + self.style.cohesion * (edges - new.contacts(free ^ new.body)) as f32
-                        + self.style.noise / 1024.0
-                            * (hash.wrapping_mul(self.salt) >> 54) as i32 as f32
-                        + momentum;
-                    let may_arrive = target.is_wanted[entered] & (wanted + 1 >= target.fewest);
-                    if may_arrive && self.meets(target, layout, step) {
-                        score = ARRIVAL;
-                    }
-                    visit(Successor { hash, score, stratum, step });
-                },
-            );
+            let leads = self.lead().is_some_and(|lead| usize::from(lead.kind) == kind);
+            for to in destinations(places, from, free, self.metric) {
+                let (new, step) = (&places[usize::from(to)], Move { from, to });
+                if head.last == Some(step.reversed()) {
+                    continue;
+                }
+                let stratum = if leads { self.stratum(layout, step) } else { head.stratum };
+                let worths = self.worths(stratum);
+                let total =
+                    if stratum == head.stratum { total } else { self.total(worths, layout) };
+                let (left, entered) = (kind + usize::from(from), kind + usize::from(to));
+                let hash = head.hash ^ old.hash ^ new.hash;
+                let mut score = log(total.rarity - worths[left].rarity + worths[entered].rarity)
+                    + (total.guidance - worths[left].guidance + worths[entered].guidance)
+                    + style.cohesion * (edges - new.contacts(free ^ new.body)) as f32
+                    + style.noise / 1024.0 * (hash.wrapping_mul(self.salt) >> 54) as i32 as f32
+                    + momentum;
+                let may_arrive = target.is_wanted[entered] & (wanted + 1 >= target.fewest);
+                if may_arrive && self.meets(target, layout, step) {
+                    score = ARRIVAL;
+                }
+                visit(Successor { hash, score, stratum, step });
+            }
         }
     }
 
     #[inline(always)]
-    fn play(&self, head: &Head<Extra<B>>, layout: &mut [u8], step: Move) -> Head<Extra<B>> {
+    fn play(&self, head: &Head<Extra<W>>, layout: &mut [u8], step: Move) -> Head<Extra<W>> {
         // Without a branch on where the piece is in the list.
         let mut kind = 0;
         for (place, &its_kind) in layout.iter_mut().zip(&self.kinds) {
             kind |= if *place == step.from { its_kind } else { 0 };
-            *place = if *place == step.from { step.to } else { *place };
+            *place = step.after(*place);
         }
         let [old, new] =
-            [step.from, step.to].map(|at| &self.places[usize::from(kind + u16::from(at))]);
+            [step.from, step.to].map(|it| &self.places[usize::from(kind + u16::from(it))]);
         Head {
             hash: head.hash ^ old.hash ^ new.hash,
-            stratum: self.stratum(layout, Move::default()),
+            stratum: self.stratum(layout, STAY),
             last: Some(step),
             extra: Extra {
                 holes: head.extra.holes ^ old.body ^ new.body,
@@ -424,7 +369,7 @@ impl<B: Bits> Domain for Blocks<'_, B> {
     }
 
     fn new_tally(&self) -> Tally {
-        Tally { counts: vec![0; self.scores.worths.len()], strata: 0 }
+        Tally { counts: vec![0; self.scores.worths.len()], strata: Cells::NONE }
     }
 
     fn tally_bytes(&self) -> usize {
@@ -432,8 +377,8 @@ impl<B: Bits> Domain for Blocks<'_, B> {
     }
 
     #[inline(always)]
-    fn tally(&self, tally: &mut Tally, head: &Head<Extra<B>>, layout: &[u8]) {
-        tally.strata |= 1 << head.stratum;
+    fn tally(&self, tally: &mut Tally, head: &Head<Extra<W>>, layout: &[u8]) {
+        tally.strata = tally.strata | Cells::one(head.stratum);
         let counts = &mut tally.counts[usize::from(head.stratum) * self.places.len()..];
         self.features(layout).for_each(|feature| counts[feature] += 1);
     }

@@ -1,18 +1,38 @@
 //! What a beam needs to know of a kind of puzzle: its positions, its moves and their scores.
 
+use crate::model::{Cell, Frame, Metric, Step};
+use crate::runtime::{Stop, Work};
 use crate::space::bitboard::Cpu;
 
+/// Places and pieces are counted in bytes.
+pub const MOST_CELLS: usize = 256;
 /// The score of a move that reaches the pass's target.
 pub const ARRIVAL: f32 = f32::INFINITY;
 
 /// One unit of the metric. Places are counted among the cells that are not walls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
     pub from: u8,
     pub to: u8,
 }
 
 impl Move {
+    /// A solution's moves, but for those that end where they began.
+    pub fn all_of(steps: &[Step], metric: Metric, frame: Frame, floor: &[Cell]) -> Vec<Self> {
+        let place = |cell| floor.partition_point(|&it| it < cell) as u8;
+        let of = |run: &[Step]| Self {
+            from: place(run[0].from()),
+            to: place(run[run.len() - 1].to(frame)),
+        };
+        metric.moves_of(frame, steps).map(of).filter(|it| it.from != it.to).collect()
+    }
+
+    /// Where the piece at this place is afterwards.
+    #[inline(always)]
+    pub fn after(self, place: u8) -> u8 {
+        if place == self.from { self.to } else { place }
+    }
+
     pub fn reversed(self) -> Self {
         Self { from: self.to, to: self.from }
     }
@@ -68,6 +88,11 @@ pub trait Domain: Sync {
     /// Visits the successors, but for those that `head.last` makes pointless.
     fn expand(&self, head: &Head<Self::Extra>, layout: &[u8], visit: impl FnMut(Successor));
     fn play(&self, head: &Head<Self::Extra>, layout: &mut [u8], step: Move) -> Head<Self::Extra>;
+
+    /// Some way to the goal, however long, if the domain can always build one.
+    fn finish(&self, _layout: &[u8], _work: &Work) -> Result<Option<Vec<Move>>, Stop> {
+        Ok(None)
+    }
 
     fn strata(&self) -> usize;
     /// A stratum's part of the width, relative to the others'.

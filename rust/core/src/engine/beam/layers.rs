@@ -103,6 +103,10 @@ impl<'b, D: Domain> Layers<'b, D> {
         2 * (size_of::<Head<D::Extra>>() + domain.start().len()) + 8 * size_of::<Candidate>()
     }
 
+    pub fn into_tables(self) -> Vec<Seen<'b>> {
+        self.seen
+    }
+
     pub fn len(&self) -> usize {
         self.current.iter().map(|it| it.heads.len()).sum()
     }
@@ -124,6 +128,11 @@ impl<'b, D: Domain> Layers<'b, D> {
             nodes.layouts.extend(&position.layout);
         }
         Ok(is_new)
+    }
+
+    /// A position of this layer that had one of the best scores in its stratum.
+    pub fn first(&self) -> Option<&[u8]> {
+        self.current.iter().find_map(|nodes| nodes.layouts.get(..self.stride))
     }
 
     /// The position of this layer that has the shortest known way to the target, and its length.
@@ -253,7 +262,7 @@ impl<'b, D: Domain> Job<'b, D> for Select<'_, 'b, D> {
     fn run(mut self, context: &Context<'_, 'b, D>) -> Result<(), Stop> {
         let domain = context.domain;
         let mut tickets = std::mem::take(&mut self.worker.tickets);
-        self.issue(&mut tickets)?;
+        self.issue(&mut tickets, context.budget)?;
         self.kept.heads.clear();
         self.kept.layouts.clear();
         (self.kept.nearest, self.kept.has_dropped) = (None, false);
@@ -281,9 +290,12 @@ impl<'b, D: Domain> Job<'b, D> for Select<'_, 'b, D> {
 impl<'b, D: Domain> Select<'_, 'b, D> {
     /// Gives each candidate a ticket in its stratum. The best have the lowest.
     #[inline(always)]
-    fn issue(&mut self, tickets: &mut [Vec<u64>]) -> Result<(), Stop> {
+    fn issue(&mut self, tickets: &mut [Vec<u64>], budget: &Budget) -> Result<(), Stop> {
         tickets.iter_mut().for_each(Vec::clear);
         for (sender, post) in (0u64..).zip(self.posts) {
+            if post.to[self.shard].len() > 16 * BATCH {
+                budget.check()?;
+            }
             for (index, Candidate { successor, .. }) in
                 (0..1 << INDEX_BITS).zip(&post.to[self.shard])
             {

@@ -9,23 +9,25 @@ use std::collections::VecDeque;
 use super::domain::{Aim, Domain, Move, Position};
 use super::layers::Layers;
 use super::seen::{BYTES_PER_POSITION, MOST_DEPTH, Seen, table_of};
-use super::tuned;
 use crate::runtime::{Budget, Halt, Stop, Work};
 
-const FIRST_WIDTH: usize = 256;
 const LEAST_WIDTH: usize = 16;
 const MOST_WIDTH: usize = 1 << 22;
 /// A pass without a solution to follow ends after so many layers that get nowhere.
 const PATIENCE: usize = 100;
+/// After so many, a forward pass has the domain build the rest of a solution.
+const STALL: usize = 40;
 /// So many rounds in a row may find nothing once the beam can grow no wider.
 const MOST_IDLE_ROUNDS: usize = 6;
 /// The most goal positions from which a backward pass begins.
 const MOST_ENDS: usize = 4096;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// The rounds, and the width of the first.
+#[derive(Clone, Copy)]
 pub enum Plan {
-    /// Each round is twice as wide as the last, while memory lasts.
-    Growing,
+    /// Each has three passes, and is twice as wide as the last while memory lasts.
+    Growing(usize),
+    /// It goes forth and back.
     OneRound(usize),
 }
 
@@ -36,9 +38,9 @@ pub trait Search {
     fn adopt(&mut self, moves: Vec<Move>);
 }
 
-pub struct Passes<'b, D: Domain> {
+struct Passes<'b, D: Domain> {
     domain: D,
-    plan: Plan,
+    grows: bool,
     budget: &'b Budget,
     best: Option<Vec<Move>>,
     pass: Option<Pass<'b, D>>,
@@ -76,7 +78,7 @@ impl<D: Domain> Search for Passes<'_, D> {
             match self.go_on(work) {
                 Ok(true) => return Ok(true),
                 Ok(false) => {}
-                Err(stop) if stop.is_want_of_memory() && self.width > LEAST_WIDTH => {
+                Err(stop) if stop.is_want_of_memory() && self.grows && self.width > LEAST_WIDTH => {
                     (self.pass, self.opposite, self.passes) = (None, Vec::new(), 0);
                     self.width /= 2;
                     self.most_width = self.width;
@@ -100,27 +102,29 @@ impl<D: Domain> Search for Passes<'_, D> {
     }
 }
 
-impl<'b, D: Domain> Passes<'b, D> {
-    pub fn new(domain: D, plan: Plan, budget: &'b Budget) -> Self {
-        Self {
-            domain,
-            plan,
-            budget,
-            best: None,
-            pass: None,
-            opposite: Vec::new(),
-            round: 0,
-            passes: 0,
-            width: match plan {
-                Plan::Growing => tuned("W0", FIRST_WIDTH as f32) as usize,
-                Plan::OneRound(width) => width,
-            },
-            most_width: MOST_WIDTH,
-            idle_rounds: 0,
-            is_finished: false,
-        }
-    }
+pub fn passes<'b>(
+    domain: impl Domain + 'b,
+    plan: Plan,
+    budget: &'b Budget,
+) -> Box<dyn Search + 'b> {
+    let (Plan::Growing(width) | Plan::OneRound(width)) = plan;
+    Box::new(Passes {
+        domain,
+        grows: matches!(plan, Plan::Growing(_)),
+        budget,
+        best: None,
+        pass: None,
+        opposite: Vec::new(),
+        round: 0,
+        passes: 0,
+        width,
+        most_width: MOST_WIDTH,
+        idle_rounds: 0,
+        is_finished: false,
+    })
+}
 
+impl<'b, D: Domain> Passes<'b, D> {
     /// Only a solution that is shorter than this is of use.
     fn bound(&self) -> usize {
         self.best.as_ref().map_or(MOST_DEPTH, Vec::len)
@@ -142,8 +146,12 @@ impl<'b, D: Domain> Passes<'b, D> {
             on_trail.play(&self.domain, step);
             layers.add(on_trail)?;
         }
-        let is_lost = trail.is_empty() && layers.depth > pass.last_advance + PATIENCE;
-        let is_shorter = self.join(&pass, work).is_some_and(|moves| self.accept(moves));
+        let idle = layers.depth - pass.last_advance;
+        let is_lost = trail.is_empty() && idle > PATIENCE && pass.has_dropped;
+        let mut is_shorter = self.join(&pass, work).is_some_and(|moves| self.accept(moves));
+        if idle == STALL && self.grows && !pass.is_backward {
+            is_shorter |= self.finish(&pass.layers, work)?.is_some_and(|moves| self.accept(moves));
+        }
         if is_lost || pass.layers.len() == 0 || pass.layers.depth + 1 >= self.bound() {
             // A forward pass that has kept every position has missed nothing.
             self.is_finished |= !pass.has_dropped && !pass.is_backward;
@@ -180,8 +188,7 @@ impl<'b, D: Domain> Passes<'b, D> {
 
     /// Adds the other goal positions near the end of the solution.
     fn add_ends(&self, layers: &mut Layers<D>, end: &Position<D>, work: &Work) -> Result<(), Stop> {
-        let (domain, most) =
-            (&self.domain, self.width.min(tuned("ENDS", MOST_ENDS as f32) as usize));
+        let (domain, most) = (&self.domain, self.width.min(MOST_ENDS));
         let _queue = self.budget.claim_for(2 * most * (size_of_val(end) + end.layout.len()))?;
         let (mut queue, mut count) = (VecDeque::from([Position::new(domain, &end.layout)]), 1);
         while let Some(position) = queue.pop_front().filter(|_| count < most) {
@@ -200,33 +207,24 @@ impl<'b, D: Domain> Passes<'b, D> {
     }
 
     fn end_pass(&mut self, pass: Pass<'b, D>) {
-        if self.plan == Plan::Growing && tuned("LOG", 0.) > 0. {
-            eprint!(
-                "{}{} ",
-                if self.passes == 0 { format!("| w{} ", self.width) } else { String::new() },
-                self.bound()
-            );
-        }
-        self.opposite = pass.layers.seen;
+        self.opposite = pass.layers.into_tables();
         self.passes += 1;
-        if self.passes
-            < if self.plan == Plan::Growing { tuned("PASSES", 3.) } else { tuned("WPASS", 2.) }
-                as usize
-            && self.best.is_some()
-        {
+        if self.best.is_some() && self.passes < if self.grows { 3 } else { 2 } {
             return;
         }
-        (self.opposite, self.passes) = (Vec::new(), 0);
-        self.round += 1;
-        self.is_finished |= self.plan != Plan::Growing;
-        // Two passes have tables at once. A third of the memory is left to the other engines.
+        (self.opposite, self.passes, self.round) = (Vec::new(), 0, self.round + 1);
+        if !self.grows {
+            self.is_finished = true;
+            return;
+        }
+        // Two passes have tables at once. A quarter of the memory is left to the other methods.
         let bytes =
             2 * BYTES_PER_POSITION * self.likely_layers() + Layers::bytes_per_width(&self.domain);
-        let affordable = (self.budget.memory_left() / 3 * 2 / bytes).min(self.most_width);
-        let width =
-            ((self.width as f32 * tuned("GROW", 2.)) as usize).min(affordable).max(self.width);
-        self.idle_rounds += usize::from(8 * width < 9 * self.width);
-        self.width = width;
+        let affordable = (self.budget.memory_left() / 4 * 3 / bytes).min(self.most_width);
+        match [2 * self.width, 3 * self.width / 2].into_iter().find(|&it| it <= affordable) {
+            Some(width) => self.width = width,
+            None => self.idle_rounds += 1,
+        }
     }
 
     /// A solution through a position of the pass's last layer, if one is known to be shorter.
@@ -243,13 +241,23 @@ impl<'b, D: Domain> Passes<'b, D> {
             ways.reverse();
         }
         let [to_start, to_goal] = ways;
-        Some(to_start.into_iter().rev().map(Move::reversed).chain(to_goal).collect())
+        Some(joined(to_start, to_goal))
     }
 
-    /// Goes down the depths in a pass's tables. It fails only if two hashes were alike.
+    /// A solution that the domain builds from where a forward pass has got to, if it is shorter.
+    fn finish(&self, layers: &Layers<D>, work: &Work) -> Result<Option<Vec<Move>>, Stop> {
+        let Some(layout) = layers.first() else { return Ok(None) };
+        let rest = self.domain.finish(layout, work)?;
+        Ok(rest.filter(|rest| layers.depth + rest.len() < self.bound()).and_then(|rest| {
+            Some(joined(self.way_to_root(layout, layers.depth, &layers.seen)?, rest))
+        }))
+    }
+
+    /// Goes down the depths in a pass's tables. It fails at a stop, or if two hashes were alike.
     fn way_to_root(&self, layout: &[u8], mut depth: usize, tables: &[Seen]) -> Option<Vec<Move>> {
         let (mut position, mut way) = (Position::new(&self.domain, layout), Vec::new());
         while depth > 0 {
+            self.budget.check().ok()?;
             let known = position.successors(&self.domain).into_iter();
             let known =
                 known.filter_map(|it| Some((table_of(tables, it.hash).depth(it.hash)?, it)));
@@ -262,13 +270,15 @@ impl<'b, D: Domain> Passes<'b, D> {
     }
 
     /// Takes moves for the best solution, up to where they meet a goal, if they are legal and do.
+    /// At a stop it takes none.
     fn accept(&mut self, mut moves: Vec<Move>) -> bool {
         let domain = &self.domain;
         let (mut position, mut length) = (Position::new(domain, domain.start()), 0);
         while !domain.meets_goal(&position.layout) {
             let is_legal =
                 |step: &&Move| position.successors(domain).iter().any(|it| it.step == **step);
-            let Some(&step) = moves.get(length).filter(is_legal) else { return false };
+            let next = moves.get(length).filter(|_| self.budget.check().is_ok());
+            let Some(&step) = next.filter(is_legal) else { return false };
             position.play(domain, step);
             length += 1;
         }
@@ -278,4 +288,9 @@ impl<'b, D: Domain> Passes<'b, D> {
         self.is_finished |= length == 0;
         true
     }
+}
+
+/// The solution through a position, given the ways from there.
+fn joined(to_start: Vec<Move>, to_goal: Vec<Move>) -> Vec<Move> {
+    to_start.into_iter().rev().map(Move::reversed).chain(to_goal).collect()
 }

@@ -3,6 +3,8 @@
 //! A *feature* is a kind at a place. Its rarity falls with the number of kept positions that had it.
 //! Its guidance is fixed for a pass, and is highest where the opposite pass had it soonest.
 
+use super::cells::Cells;
+
 /// A feature that the opposite pass had this many layers after it entered the stratum is as bad as
 /// one that it never had.
 const LATE: u16 = 15;
@@ -17,8 +19,8 @@ pub struct Worth {
 /// How often each feature was kept in one layer, by one thread.
 pub struct Tally {
     pub counts: Vec<u32>,
-    /// A bit for each stratum that has any.
-    pub strata: u128,
+    /// The strata that have any.
+    pub strata: Cells<4>,
 }
 
 pub struct Scores {
@@ -56,11 +58,10 @@ impl Scores {
     /// `prior` gives the rest of the guidance for a stratum and a feature.
     pub fn begin(&mut self, recall: f32, prior: impl Fn(usize, usize) -> f32) {
         let features = self.areas.len();
-        let late = super::tuned("LATE", LATE as f32) as u16;
         let tables = self.worths.chunks_mut(features).zip(self.firsts.chunks(features));
         for (stratum, (worths, firsts)) in tables.enumerate() {
             for (feature, (worth, first)) in worths.iter_mut().zip(firsts).enumerate() {
-                let delay = (first - self.entered[stratum]).min(late);
+                let delay = (first - self.entered[stratum]).min(LATE);
                 let doubt = recall * self.areas[feature] * log(1.0 + f32::from(delay));
                 let guidance = prior(stratum, feature) - doubt;
                 *worth = Worth { rarity: self.bulks[feature], guidance };
@@ -80,10 +81,12 @@ impl Scores {
     /// Empties the tallies of a layer. Returns whether any feature was new, and the work.
     pub fn learn(&mut self, tallies: &mut [&mut Tally], depth: usize) -> (bool, u64) {
         let (features, mut is_new) = (self.areas.len(), false);
-        let strata = tallies.iter_mut().fold(0, |all, it| all | std::mem::take(&mut it.strata));
+        let strata = tallies
+            .iter_mut()
+            .fold(Cells::NONE, |all, it| all | std::mem::replace(&mut it.strata, Cells::NONE));
         let (sum, others) = tallies.split_first_mut().expect("there is a thread");
         self.depth = depth as u16;
-        for stratum in (0..self.entered.len()).filter(|it| strata >> it & 1 == 1) {
+        for stratum in strata.map(usize::from) {
             let range = stratum * features..(stratum + 1) * features;
             let added = &mut sum.counts[range.clone()];
             for other in &mut *others {
@@ -102,7 +105,7 @@ impl Scores {
                 worth.rarity = bulk / (*count + 1.0).sqrt();
             }
         }
-        (is_new, u64::from(strata.count_ones()) * features as u64 / 8)
+        (is_new, strata.size() as u64 * features as u64 / 8)
     }
 }
 

@@ -3,17 +3,21 @@
 //! A layout has the tile on each cell. The estimate need not be admissible, so it counts a far tile
 //! for more than its distance, and one whose home is near the rim too: those are the hardest to bring.
 
-use super::domain::{ARRIVAL, Aim, Domain, Head, Move, Successor};
-use super::tuned;
+use super::domain::{ARRIVAL, Aim, Domain, Head, MOST_CELLS, Move, Successor};
 use crate::algorithms::hash;
-use crate::engine::Task;
-use crate::model::{Coordinates, Tray, distance};
-use crate::runtime::{Claim, Stop};
+use crate::engine::{Engine, Switches, Task, tiles};
+use crate::model::{Cell, Coordinates, Finding, Metric, Piece, Puzzle, Tray, distance};
+use crate::runtime::{Claim, Stop, Work};
 use crate::space::bitboard::Cpu;
 
-pub const MOST_CELLS: usize = 256;
 /// The estimate of a tile that is one step from a home in the middle.
 const UNIT: f32 = 32.0;
+/// For the rounds in turn: how much more a far tile counts, and what a conflict counts in steps.
+const STYLES: [(f32, f32); 3] = [(0.6, 2.5), (0.35, 2.0), (0.9, 3.0)];
+/// How much more a tile counts if its home is a corner.
+const RIM: f32 = 0.5;
+/// Crowding begins to count once the estimate has not fallen for so many layers.
+const STALL: usize = 4;
 /// The home of the blank, and of a tile that the target leaves out. It lies in no row or column.
 const NOWHERE: Coordinates = [u8::MAX; 2];
 
@@ -36,7 +40,11 @@ struct Standing {
     cost: i32,
 }
 
-pub struct Tiles<'a> {
+pub struct Numbered<'a> {
+    puzzle: &'a Puzzle,
+    floor: Vec<Cell>,
+    /// For each tile.
+    kinds: Vec<usize>,
     width: usize,
     cells: Vec<Coordinates>,
     neighbours: Vec<Vec<u8>>,
@@ -54,29 +62,34 @@ pub struct Tiles<'a> {
     /// For each cell, how much of the beam has had its blank there while the estimate did not fall.
     /// That drives the blank off to the tiles that are still out of place.
     crowding: Vec<f32>,
+    /// What a layer adds to that in all. A larger tray has deeper dead ends.
     restlessness: f32,
     /// The lowest estimate of this pass, and its depth.
     lowest: (i32, usize),
     _claim: Claim<'a>,
 }
 
-impl<'a> Tiles<'a> {
+impl<'a> Numbered<'a> {
     /// The tray's tiles must be numbered.
-    pub fn new(task: Task<'a>, tray: &Tray) -> Result<Self, Stop> {
+    pub fn new(task: Task<'a>, tray: &Tray, floor: &[Cell]) -> Result<Self, Stop> {
         let (frame, area) = (tray.frame, tray.frame.area());
         let claim = task.budget.claim_for(area * (area * size_of::<Standing>() + 128))?;
-        let mut goal = vec![NOWHERE; area];
+        let (mut goal, mut kinds) = (vec![NOWHERE; area], vec![0; area]);
         for tile in &tray.start {
+            kinds[frame.rank(tile.place)] = tile.kind;
             let home = tray.goal.iter().find(|it| it.kind == tile.kind);
             goal[frame.rank(tile.place)] = home.map_or(NOWHERE, |it| frame.coordinates(it.place));
         }
+        let inner: Vec<_> = frame.cells().collect();
         let neighbours = |cell| {
-            let inside =
-                frame.neighbours(cell).into_iter().filter(|&it| frame.cells().any(|own| own == it));
+            let inside = frame.neighbours(cell).into_iter().filter(|it| inner.contains(it));
             inside.map(|it| frame.rank(it) as u8).collect()
         };
         let standing = |at| Standing { hash: hash(&[at as u64, 0, 0]), cost: 0 };
         Ok(Self {
+            puzzle: task.puzzle,
+            floor: floor.to_vec(),
+            kinds,
             width: frame.width,
             cells: frame.cells().map(|cell| frame.coordinates(cell)).collect(),
             neighbours: frame.cells().map(neighbours).collect(),
@@ -87,7 +100,7 @@ impl<'a> Tiles<'a> {
             standings: (0..area * area).map(standing).collect(),
             conflict: 0,
             crowding: vec![0.0; area],
-            restlessness: 0.0,
+            restlessness: UNIT * area.pow(3) as f32 / 110_000.0,
             lowest: (i32::MAX, 0),
             _claim: claim,
         })
@@ -133,7 +146,7 @@ impl<'a> Tiles<'a> {
     }
 }
 
-impl Domain for Tiles<'_> {
+impl Domain for Numbered<'_> {
     type Extra = Extra;
     type Tally = Tally;
 
@@ -174,10 +187,7 @@ impl Domain for Tiles<'_> {
         let area = self.cells.len();
         self.homes.clone_from(if is_backward { &self.cells } else { &self.goal });
         self.homes[usize::from(self.blank)] = NOWHERE;
-        // Each round weighs things a little differently, and so gets past other obstacles.
-        let (growth, conflict) = [(0.6, 2.5), (0.35, 2.0), (0.9, 3.0)][round % 3];
-        let (growth, conflict) = (tuned("GR", growth), tuned("INV", conflict));
-        let rim = tuned("CEN", 0.5);
+        let (growth, conflict) = STYLES[round % STYLES.len()];
         let last = self.cells[area - 1];
         for (standings, &home) in self.standings.chunks_mut(area).zip(&self.homes) {
             let off_centre = [0, 1].map(|it| (2 * i32::from(home[it]) - i32::from(last[it])).abs());
@@ -185,11 +195,10 @@ impl Domain for Tiles<'_> {
             for (standing, &cell) in standings.iter_mut().zip(&self.cells) {
                 let steps = if home == NOWHERE { 0.0 } else { distance(home, cell) as f32 };
                 let cost = steps * (1.0 - growth + growth * steps.sqrt());
-                standing.cost = (UNIT * cost * (1.0 + rim * outwards)) as i32;
+                standing.cost = (UNIT * cost * (1.0 + RIM * outwards)) as i32;
             }
         }
         self.conflict = (UNIT * conflict) as i32;
-        self.restlessness = UNIT * tuned("CR", 0.05) * area as f32;
         self.crowding.fill(0.0);
         self.lowest = (i32::MAX, 0);
         (area * area) as u64
@@ -214,6 +223,22 @@ impl Domain for Tiles<'_> {
         let (hash, estimate) = self.after(head, layout, step);
         layout.swap(step.from.into(), step.to.into());
         Head { hash, stratum: 0, last: Some(step), extra: Extra { blank: step.from, estimate } }
+    }
+
+    fn finish(&self, layout: &[u8], work: &Work) -> Result<Option<Vec<Move>>, Stop> {
+        let placed = layout.iter().zip(&self.floor).filter(|(tile, _)| **tile != self.blank);
+        let pieces =
+            placed.map(|(&tile, &place)| Piece { kind: self.kinds[usize::from(tile)], place });
+        let puzzle = &self.puzzle.with_start(pieces.collect());
+        let (metric, budget, switches) = (Metric::Steps, work.budget, Switches::default());
+        let (lower_bound, upper_bound) = (&0.into(), &usize::MAX.into());
+        let task =
+            Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches };
+        let (finding, spent) =
+            Work::unbounded(budget, |work| Ok((tiles::Tiles::start(task)(work)?, work.spent())))?;
+        work.charge(spent);
+        let Finding::Solution { steps, .. } = finding else { return Ok(None) };
+        Ok(Some(Move::all_of(&steps, Metric::Steps, puzzle.frame(), &self.floor)))
     }
 
     fn strata(&self) -> usize {
@@ -246,10 +271,10 @@ impl Domain for Tiles<'_> {
             sum.lowest = sum.lowest.min(lowest);
         }
         self.lowest = self.lowest.min((sum.lowest, depth));
-        let is_stalled = depth > self.lowest.1 + *STALL;
+        let is_stalled = depth > self.lowest.1 + STALL;
         let (kept, added) = match is_stalled {
-            true => (*KEEP, self.restlessness / sum.blanks.iter().sum::<u32>().max(1) as f32),
-            false => (*FADE, 0.0),
+            true => (0.995, self.restlessness / sum.blanks.iter().sum::<u32>().max(1) as f32),
+            false => (0.95, 0.0),
         };
         for (crowding, count) in self.crowding.iter_mut().zip(sum.blanks) {
             *crowding = kept * *crowding + added * count as f32;
@@ -257,6 +282,3 @@ impl Domain for Tiles<'_> {
         (self.lowest.1 == depth, 20)
     }
 }
-static STALL: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| tuned("STALL", 8.) as usize);
-static KEEP: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tuned("KEEP", 0.995));
-static FADE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tuned("FADE", 0.9));
