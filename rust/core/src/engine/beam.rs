@@ -3,6 +3,7 @@
 
 mod blocks;
 mod cells;
+mod classes;
 mod domain;
 mod layers;
 mod passes;

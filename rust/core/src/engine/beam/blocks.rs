@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use super::cells::Cells;
+use super::classes::{ClassTally, Classes};
 use super::domain::{ARRIVAL, Aim, Domain, Head, MOST_CELLS, Move, Successor};
 use super::passes::Plan;
 use super::places::{Place, destinations, nearest_first, places_of};
@@ -19,6 +20,8 @@ use crate::space::bitboard::Cpu;
 
 /// With more features in all strata together, there is no lead.
 const MOST_FEATURES: usize = 1 << 18;
+/// Up to this, each further piece doubles the slots for classes.
+const MOST_CLASS_BITS: usize = 18;
 /// The part of its momentum that a position passes on.
 const INERTIA: f32 = 0.8;
 /// It moves no piece.
@@ -45,6 +48,7 @@ pub struct Blocks<'a, const W: usize> {
     targets: [Target; 2],
     lead: Option<Lead>,
     scores: Scores,
+    classes: Classes,
     styles: &'static [Style],
     style: Style,
     is_backward: bool,
@@ -123,6 +127,8 @@ impl<'a, const W: usize> Blocks<'a, W> {
             Plan::OneRound(_) => (None, &[GREEDY][..]),
         };
         let strata = lead.as_ref().map_or(1, |lead| lead.places.len());
+        let slots = if lead.is_some() { 1 << puzzle.start().len().min(MOST_CLASS_BITS) } else { 1 };
+        claim.add(slots * Classes::BYTES_PER_SLOT)?;
         claim.add(strata * (features * Scores::BYTES_PER_FEATURE + 4 * area))?;
         let later = |&cell: &Cell| {
             Cells::of([cell + 1, cell + frame.stride()].into_iter().filter_map(index))
@@ -140,6 +146,7 @@ impl<'a, const W: usize> Blocks<'a, W> {
             targets: targets.map(|sets| Target::new(sets, features)),
             lead,
             scores: Scores::new(strata, areas),
+            classes: Classes::new(slots),
             styles,
             style: styles[0],
             is_backward: false,
@@ -189,10 +196,7 @@ impl<'a, const W: usize> Blocks<'a, W> {
 
     #[inline(always)]
     fn total(&self, worths: &[Worth], layout: &[u8]) -> Worth {
-        self.features(layout).fold(Worth::default(), |sum, feature| Worth {
-            rarity: sum.rarity + worths[feature].rarity,
-            guidance: sum.guidance + worths[feature].guidance,
-        })
+        self.features(layout).fold(Worth::default(), |sum, feature| sum.plus(worths[feature]))
     }
 
     /// How many edges lie between two holes.
@@ -248,11 +252,11 @@ impl<'a, const W: usize> Blocks<'a, W> {
 
 impl<const W: usize> Domain for Blocks<'_, W> {
     type Extra = Extra<W>;
-    type Tally = Tally;
+    type Tally = (Tally, ClassTally);
 
     fn work(&self) -> (u64, u64) {
         let goals = self.target().sets.len() / 64;
-        ((14 + (W + 1) * self.start.len() / 4) as u64, (2 + W.div_ceil(2) + goals) as u64)
+        ((16 + (W + 1) * self.start.len() / 4) as u64, (2 + W.div_ceil(2) + goals) as u64)
     }
 
     fn cpu(&self) -> Cpu {
@@ -279,18 +283,34 @@ impl<const W: usize> Domain for Blocks<'_, W> {
     fn aim(&mut self, Aim { is_backward, is_informed, round }: Aim) -> u64 {
         (self.style, self.is_backward) = (self.styles[round % self.styles.len()], is_backward);
         self.salt = hash(&[self.salt, 0]) | 1;
-        let Style { escort, pull, recall, .. } = self.style;
+        let Style { escort, pull, recall, spread, least_area, abreast, .. } = self.style;
         // The strata see to the lead, so a goal of one piece needs no pull.
         let pull = if self.targets[0].fewest > 1 || self.lead().is_none() { pull } else { 0.0 };
         let (remoteness, from_lead) = (self.remoteness(), self.distances_from_lead());
         let (area, places) = (self.cells.len(), &self.places);
+        let sum = |stratum: usize, body: Cells<W>| -> f32 {
+            body.map(|it| from_lead[stratum * area + usize::from(it)]).sum()
+        };
+        // In the first stratum, the lead is at its goal.
+        let to_goal: Vec<_> =
+            places.iter().map(|it| sum(0, it.body) / it.body.size().max(1) as f32).collect();
+        let class = |stratum: usize, feature: usize| {
+            let lead = self.lead.as_ref().filter(|_| spread > 0.0)?;
+            let own = usize::from(lead.kind + u16::from(lead.places[stratum]));
+            let lag = to_goal[feature] - to_goal[own];
+            let zone = u64::from(lag > -abreast) + u64::from(lag > abreast);
+            let counts = feature == own || places[feature].body.size() >= least_area;
+            counts.then(|| hash(&[own as u64, (feature / area) as u64, zone]) as u32)
+        };
         // The farther the pieces are from the lead, the nearer are the holes.
         let prior = |stratum: usize, feature: usize| {
-            let cells = places[feature].body.map(|it| from_lead[stratum * area + usize::from(it)]);
-            escort * cells.sum::<f32>() - pull * remoteness[feature]
+            let guidance = escort * sum(stratum, places[feature].body) - pull * remoteness[feature];
+            (guidance, class(stratum, feature).unwrap_or(0))
         };
-        self.scores.begin(if is_informed { recall / area as f32 } else { 0.0 }, prior);
-        (self.scores.worths.len() + 8 * self.places.len()) as u64
+        let recall = if is_informed { recall } else { 0.0 };
+        self.scores.begin(recall / area as f32, prior);
+        self.classes.begin(spread, recall / 3.0);
+        (2 * self.scores.worths.len() + 8 * self.places.len() + self.classes.slots() / 8) as u64
     }
 
     #[inline(always)]
@@ -324,8 +344,9 @@ impl<const W: usize> Domain for Blocks<'_, W> {
                     if stratum == head.stratum { total } else { self.total(worths, layout) };
                 let (left, entered) = (kind + usize::from(from), kind + usize::from(to));
                 let hash = head.hash ^ old.hash ^ new.hash;
-                let mut score = log(total.rarity - worths[left].rarity + worths[entered].rarity)
-                    + (total.guidance - worths[left].guidance + worths[entered].guidance)
+                let total = total.minus(worths[left]).plus(worths[entered]);
+                let mut score = log(total.rarity) + total.guidance
+                    - self.classes.penalty(total.class)
                     + style.cohesion * (edges - new.contacts(free ^ new.body)) as f32
                     + style.noise / 1024.0 * (hash.wrapping_mul(self.salt) >> 54) as i32 as f32
                     + momentum;
@@ -364,26 +385,35 @@ impl<const W: usize> Domain for Blocks<'_, W> {
     }
 
     fn weight(&self, stratum: usize) -> f32 {
-        let age = f32::from(self.scores.age(stratum)) + 10.0;
-        if self.style.presses_on { 1.0 / (age * age) } else { 1.0 }
+        let span = 1.0 + f32::from(self.scores.age(stratum)) / self.style.patience;
+        1.0 / (span * span)
     }
 
-    fn new_tally(&self) -> Tally {
-        Tally { counts: vec![0; self.scores.worths.len()], strata: Cells::NONE }
+    fn new_tally(&self) -> Self::Tally {
+        let features = Tally { counts: vec![0; self.scores.worths.len()], strata: Cells::NONE };
+        (features, self.classes.new_tally())
     }
 
     fn tally_bytes(&self) -> usize {
-        4 * self.scores.worths.len()
+        4 * self.scores.worths.len() + self.classes.slots() * ClassTally::BYTES_PER_SLOT
     }
 
     #[inline(always)]
-    fn tally(&self, tally: &mut Tally, head: &Head<Extra<W>>, layout: &[u8]) {
-        tally.strata = tally.strata | Cells::one(head.stratum);
-        let counts = &mut tally.counts[usize::from(head.stratum) * self.places.len()..];
-        self.features(layout).for_each(|feature| counts[feature] += 1);
+    fn tally(&self, (features, classes): &mut Self::Tally, head: &Head<Extra<W>>, layout: &[u8]) {
+        let (stratum, worths) = (usize::from(head.stratum), self.worths(head.stratum));
+        features.strata = features.strata | Cells::one(head.stratum);
+        let (counts, mut class) =
+            (&mut features.counts[stratum * worths.len()..][..worths.len()], 0);
+        for feature in self.features(layout) {
+            counts[feature] += 1;
+            class = worths[feature].class.wrapping_add(class);
+        }
+        classes.count(class, self.scores.age(stratum));
     }
 
-    fn learn(&mut self, tallies: &mut [&mut Tally], depth: usize) -> (bool, u64) {
-        self.scores.learn(tallies, depth)
+    fn learn(&mut self, tallies: &mut [&mut Self::Tally], depth: usize) -> (bool, u64) {
+        tallies.iter_mut().for_each(|(_, classes)| self.classes.learn(classes));
+        let mut features: Vec<_> = tallies.iter_mut().map(|it| &mut it.0).collect();
+        self.scores.learn(&mut features, depth)
     }
 }

@@ -12,20 +12,22 @@ use super::seen::{BYTES_PER_POSITION, MOST_DEPTH, Seen, table_of};
 use crate::runtime::{Budget, Halt, Stop, Work};
 
 const LEAST_WIDTH: usize = 16;
+/// Up to here, each round doubles the width.
+const FAST_GROWTH: usize = 4096;
 const MOST_WIDTH: usize = 1 << 22;
 /// A pass without a solution to follow ends after so many layers that get nowhere.
 const PATIENCE: usize = 100;
 /// After so many, a forward pass has the domain build the rest of a solution.
 const STALL: usize = 40;
 /// So many rounds in a row may find nothing once the beam can grow no wider.
-const MOST_IDLE_ROUNDS: usize = 6;
+const MOST_IDLE_ROUNDS: usize = 8;
 /// The most goal positions from which a backward pass begins.
 const MOST_ENDS: usize = 4096;
 
 /// The rounds, and the width of the first.
 #[derive(Clone, Copy)]
 pub enum Plan {
-    /// Each has three passes, and is twice as wide as the last while memory lasts.
+    /// Each has three passes, and is wider than the last while memory lasts.
     Growing(usize),
     /// It goes forth and back.
     OneRound(usize),
@@ -221,9 +223,12 @@ impl<'b, D: Domain> Passes<'b, D> {
         let bytes =
             2 * BYTES_PER_POSITION * self.likely_layers() + Layers::bytes_per_width(&self.domain);
         let affordable = (self.budget.memory_left() / 4 * 3 / bytes).min(self.most_width);
-        match [2 * self.width, 3 * self.width / 2].into_iter().find(|&it| it <= affordable) {
-            Some(width) => self.width = width,
-            None => self.idle_rounds += 1,
+        // The style and luck count for as much as the width, so wide beams grow more slowly.
+        let width = if self.width < FAST_GROWTH { 2 * self.width } else { 3 * self.width / 2 };
+        if width <= affordable {
+            self.width = width;
+        } else {
+            self.idle_rounds += 1;
         }
     }
 

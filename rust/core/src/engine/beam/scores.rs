@@ -14,6 +14,22 @@ const NEVER: u16 = u16::MAX;
 pub struct Worth {
     pub rarity: f32,
     pub guidance: f32,
+    /// Its part of the hash of a position's class.
+    pub class: u32,
+}
+
+impl Worth {
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        let (rarity, guidance) = (self.rarity + other.rarity, self.guidance + other.guidance);
+        Self { rarity, guidance, class: self.class.wrapping_add(other.class) }
+    }
+
+    #[inline(always)]
+    pub fn minus(self, other: Self) -> Self {
+        let (rarity, guidance) = (self.rarity - other.rarity, self.guidance - other.guidance);
+        Self { rarity, guidance, class: self.class.wrapping_sub(other.class) }
+    }
 }
 
 /// How often each feature was kept in one layer, by one thread.
@@ -55,16 +71,16 @@ impl Scores {
     }
 
     /// Begins a pass. `recall` weighs what the last pass has learnt, for each cell of a piece, and
-    /// `prior` gives the rest of the guidance for a stratum and a feature.
-    pub fn begin(&mut self, recall: f32, prior: impl Fn(usize, usize) -> f32) {
+    /// `prior` gives the rest of the guidance, and the class, for a stratum and a feature.
+    pub fn begin(&mut self, recall: f32, prior: impl Fn(usize, usize) -> (f32, u32)) {
         let features = self.areas.len();
         let tables = self.worths.chunks_mut(features).zip(self.firsts.chunks(features));
         for (stratum, (worths, firsts)) in tables.enumerate() {
             for (feature, (worth, first)) in worths.iter_mut().zip(firsts).enumerate() {
                 let delay = (first - self.entered[stratum]).min(LATE);
                 let doubt = recall * self.areas[feature] * log(1.0 + f32::from(delay));
-                let guidance = prior(stratum, feature) - doubt;
-                *worth = Worth { rarity: self.bulks[feature], guidance };
+                let (guidance, class) = prior(stratum, feature);
+                *worth = Worth { rarity: self.bulks[feature], guidance: guidance - doubt, class };
             }
         }
         self.counts.fill(0.0);

@@ -17,10 +17,16 @@ pub struct Style {
     pub recall: f32,
     /// For a random number, which keeps like positions from all being kept or all being dropped.
     pub noise: f32,
+    /// Against the logarithm of how often the position's class was kept.
+    pub spread: f32,
+    /// A class goes by the pieces of at least so many cells.
+    pub least_area: i32,
+    /// A piece is abreast of the lead if its distance from the lead's goal differs by at most this.
+    pub abreast: f32,
     /// Whether each place of the lead is a stratum. Otherwise there is only one.
     pub is_stratified: bool,
-    /// Whether the strata that were entered last get most of the width.
-    pub presses_on: bool,
+    /// A stratum's part of the width falls to a quarter in so many layers after it was entered.
+    pub patience: f32,
 }
 
 const CRAMPED: Style = Style {
@@ -31,13 +37,19 @@ const CRAMPED: Style = Style {
     recall: 3.0,
     noise: 0.04,
     is_stratified: true,
-    presses_on: true,
+    patience: 10.0,
+    spread: 0.1,
+    least_area: 2,
+    abreast: 1.0,
 };
-const MIDDLING: Style = Style { cohesion: 0.2, escort: 0.03, ..CRAMPED };
-const ROOMY: Style = Style { cohesion: 0.6, escort: 0.0, presses_on: false, ..CRAMPED };
+const SPREADING: Style =
+    Style { cohesion: 0.15, spread: 0.25, least_area: 3, abreast: 0.9, patience: 20.0, ..CRAMPED };
+const PATIENT: Style = Style { cohesion: 0.1, abreast: 1.0, patience: 40.0, ..SPREADING };
+const UNSPREAD: Style = Style { cohesion: 0.15, spread: 0.0, ..CRAMPED };
+const ROOMY: Style = Style { cohesion: 0.6, escort: 0.0, patience: 1000.0, ..CRAMPED };
 /// For goals that place many pieces, whose distances then say more than rarity does.
 pub const GREEDY: Style =
-    Style { pull: 0.5, escort: 0.0, recall: 6.0, is_stratified: false, ..CRAMPED };
+    Style { pull: 0.5, escort: 0.0, recall: 6.0, spread: 0.0, is_stratified: false, ..CRAMPED };
 
 const FEW_HOLES: usize = 6;
 const FEW_PIECES: usize = 3;
@@ -46,8 +58,8 @@ pub fn styles_for(puzzle: &Puzzle) -> &'static [Style] {
     if puzzle.goals().all(|goal| goal.len() > FEW_PIECES) {
         &[GREEDY, CRAMPED, Style { cohesion: 0.3, pull: 1.0, ..GREEDY }]
     } else if puzzle.inner_floor_and_holes().1 <= FEW_HOLES {
-        &[CRAMPED, CRAMPED, MIDDLING]
+        &[CRAMPED, SPREADING, UNSPREAD, PATIENT]
     } else {
-        &[ROOMY, ROOMY, MIDDLING]
+        &[ROOMY, Style { spread: 0.0, ..ROOMY }, Style { cohesion: 0.3, ..SPREADING }]
     }
 }
