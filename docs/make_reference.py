@@ -123,7 +123,8 @@ def class_section(path, cls):
         yield "A named tuple."
 
     members = dict(re.findall(rf"(?m)^{path}\.(\w+)(\(?)", LISTED))
-    declared = [name for name in inspect.get_annotations(cls) if name in members]
+    own = [*getattr(cls, "_fields", ()), *inspect.get_annotations(cls)]
+    declared = [name for name in own if name in members]
     attributes = [name for name in dict.fromkeys([*declared, *members]) if not members[name]]
     if rows := [attribute_row(cls, name) for name in attributes]:
         has_notes = any(text for *_, text in rows)

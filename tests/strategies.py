@@ -4,7 +4,7 @@ import functools
 from itertools import product
 
 import rules
-from slide import Board, Piece, Puzzle, Shape, parse, testing
+from slide import Board, Piece, Puzzle, Shape, generate_tiles, parse, testing
 from slide.testing._layouts import (
     BENT,
     MAX_POSITIONS,
@@ -27,8 +27,13 @@ __all__ = ["MAX_POSITIONS", "described", "shuffled", "walled_in"]
 # The 15-puzzle turned round, whose fewest moves take billions of states. N and O are alike, so that
 # it does not get the search for numbered tiles, which soon ends.
 LONG = parse("ABCD\nEFGH\nIJKL\nMNO.\n\n.ONM\nLKJI\nHGFE\nDCBA", distinct="ABCDEFGHIJKLM")
+# A solution is built in milliseconds, and none can be proved shortest.
+UNPROVABLE = generate_tiles(7, 7, seed=1)
 # Seconds, far more than any machine needs. It only makes a test fail that would otherwise hang.
 PATIENCE = 120
+
+# Time limits to try in turn, for a test that needs the time to run out with a solution in hand.
+EVER_LONGER = [0.1 * 2**doublings for doublings in range(10)]
 
 rearranged = Board._with_pieces
 

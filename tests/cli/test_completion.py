@@ -22,6 +22,7 @@ printf '%s\\n' "${COMPREPLY[@]}"
         ("so", ["solve"]),
         ("solve klotski --opt", ["--optimal"]),
         ("solve klotski --optimal st", ["steps", "straight"]),
+        ("batch pack --best m", ["moves"]),
         ("solve klo", ["klondike.txt", "klotski"]),
         ("solve ./klo", ["<default>"]),
         ("play klo", ["klondike.txt", "klotski"]),

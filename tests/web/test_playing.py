@@ -10,7 +10,7 @@ from serving import ENDLESS, eventually
 from visitor import ANIMATED, DESKTOP, PHONE, moves_of
 
 import slide
-from slide.web import wire
+from slide.web import answers, wire
 
 # What version 0.1 left in the address and in IndexedDB, and what its page then showed.
 SAVED_GAMES = Path(__file__).with_name("saved_games.jsonl").read_text().splitlines()
@@ -238,17 +238,16 @@ def test_hints_lead_towards_the_goal(game):
 
 
 def test_unsolvable_and_stopped_read_differently(visit, site_with):
-    game = visit(at=site_with(time_limit=0.5), library="zou-tou-wu-lu")
+    game = visit(library="zou-tou-wu-lu")
     game.press("Solve")
     game.shows("status", re.compile(r"^No solution\. .*goal"))
-    game.reload(ENDLESS)
-    game.shows("title", "Your puzzle")
-    game.page.select_option("#metric", "moves")
+    game = visit(at=site_with(memory_limit=2**14))
     game.press("Solve")
-    game.shows("status", re.compile(r"^Stopped\. .*time limit.*may still be a solution"))
+    game.shows("status", re.compile(r"^Stopped\. .*memory limit.*may still be a solution"))
 
 
-def test_a_search_shows_progress_and_ends_on_cancel_or_when_the_page_goes(visit, site):
+def test_a_search_shows_progress_and_ends_on_cancel_or_when_the_page_goes(visit, site, monkeypatch):
+    monkeypatch.setattr(answers, "_SECONDS_TO_IMPROVE", 60)
     game = visit(device=DESKTOP, text=ENDLESS)
     game.page.select_option("#metric", "moves")
     game.press("Solve")

@@ -15,7 +15,7 @@ from serving import ENDLESS, eventually
 import slide
 from slide import library
 from slide.model.moves import unpack
-from slide.web import hints, layouts, server, wire
+from slide.web import answers, hints, layouts, server, wire
 from slide.web.bodies import MAX_BODY_BYTES
 from slide.web.searches import Limits, Searcher
 
@@ -147,6 +147,24 @@ def test_a_search_stops_at_the_servers_limits(site_with, limit, word, text):
     assert not re.search("--|=|tried", answer["reason"])
 
 
+def test_the_best_solution_comes_with_its_bound_unless_it_is_proved(site, monkeypatch):
+    monkeypatch.setattr(answers, "_SECONDS_FOR_EXACT", 0)
+    monkeypatch.setattr(answers, "_SECONDS_TO_IMPROVE", 0)
+    answer = site.ask("solve", **site.question(ENDLESS, None), best="steps")["answer"]
+    assert (answer["status"], answer["optimal"]) == ("solved", None)
+    assert 1 < answer["least"]["steps"] < answer["length"]["steps"]
+    assert slide.check(slide.parse(ENDLESS), base64.b64decode(answer["slides"]))
+    answer = site.ask("solve", **site.question(CLASSIC, None), best="steps", patient=True)["answer"]
+    assert (answer["optimal"], answer["length"]["steps"]) == ("steps", 116)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"best": "fast"}, {"optimal": "moves"}, {"patient": "yes"}], ids=str
+)
+def test_a_bad_request_for_the_best_solution_is_refused(site, fields):
+    assert site.post("solve", **site.question(CLASSIC, None) | {"best": "moves"} | fields)[0] == 400
+
+
 def test_searches_are_few_and_end_when_nobody_waits(site_with):
     site = site_with(searches=1)
     first = site.send("POST", "/api/solve", json.dumps(site.question(ENDLESS)))
@@ -170,6 +188,7 @@ def test_the_best_lengths_are_given_only_where_proved(site_with):
 def test_a_hint_is_the_start_of_a_shortest_solution(monkeypatch, memory, metric, distance):
     monkeypatch.setattr(hints, "_MEMORY_TO_EXPLORE", memory)
     monkeypatch.setattr(hints, "_SECONDS_TO_EXPLORE", 60)
+    monkeypatch.setattr(answers, "_SECONDS_FOR_EXACT", 60)
     puzzle = slide.parse(CLASSIC)
     answer = hints.Hints().hint(Searcher(Limits()), puzzle, puzzle, metric)
     slides = unpack(answer["slides"])

@@ -151,27 +151,6 @@ def test_the_bundled_tiles_are_hinted_solved_or_refused(visit):
     game.shows("status", "swap")
 
 
-def test_pasted_tiles_too_many_for_a_shortest_solution_keep_the_one_that_hints_follow(game):
-    game.reload("0 24 23 22 21\n20 19 18 17 16\n15 14 13 12 11\n10 9 8 7 6\n5 4 3 2 1\n")
-    game.stands("24", 0, 1)
-    expect(game.page.locator("#metric")).to_have_value("any")
-    game.press("Hint")
-    game.press("Make this move")
-    game.shows("where", "Move 1 of")
-
-
-def test_a_shortest_solution_is_the_default_only_for_tiles_where_it_is_within_reach(game):
-    top = "9 3 11 13/7 5 12 4/10 6 1 14/2 8 "
-    for text, metric in [
-        (f"{top}0 0", "any"),
-        (f"{top}15 0", "moves"),
-        (f"{top}15 0\n\n1 2 3 4/5 6 7 8/0 0 0 0/0 0 0 0", "any"),
-        ("1 2 3/4 0 5/6 7 0", "moves"),
-    ]:
-        game.reload(text.replace("/", "\n"))
-        expect(game.page.locator("#metric")).to_have_value(metric)
-
-
 def test_tiles_reach_the_text_area_as_a_grid_of_numbers():
     puzzle = slide.parse("1 2 3/0 4 5", tile_order="blank-first")
     assert layouts.opening(puzzle)["text"] == "1 2 3\n0 4 5\n\n0 1 2\n3 4 5\n"

@@ -36,6 +36,12 @@ class Plan(NamedTuple):
     encode: Callable[[Job, BatchResult], Any]
     audience: Audience = "python"
 
+    def answer(self, job: Job, entry: Entry) -> Any:
+        if isinstance(result := entry.puzzle, Result):
+            # Also for a stop that came before any search.
+            entry = entry._replace(puzzle=result._for_best(self.searching.get("best")))
+        return self.encode(job, entry.answer(self.audience))
+
 
 class Share(NamedTuple):
     """What one search may use, less what is `held` elsewhere.
@@ -95,7 +101,8 @@ def solve_chunk(
         "threads": share.threads,
         "cancel": deadline,
         # Another method might succeed within a part of the memory, but with another solution.
-        "insist": not share.exclusive,
+        # That of `best` depends on the limits anyway, and most of its searches would start again.
+        "insist": not (share.exclusive or plan.searching.get("best")),
     }
     growths, is_bloated = [0], False
     for job in jobs:
@@ -106,10 +113,11 @@ def solve_chunk(
             break
         if isinstance(result := entry.puzzle, Result) and isinstance(result._message, Stop):
             limit = share.memory if result._message.cause == "memory_limit" else None
-            if limit is not None and not share.exclusive:
+            is_short = limit is not None or "more_memory" in result._message.advice
+            if is_short and not share.exclusive:
                 break
             entry = entry._replace(puzzle=without_advice(result, "work_dir", limit=limit))
-        items.append(plan.encode(job, entry.answer(plan.audience)))
+        items.append(plan.answer(job, entry))
         size += size_of(items[-1])
         ended = time.perf_counter()
         deadline.time = ended + max_delay
@@ -146,7 +154,9 @@ def _solved(
     except (LimitReached, MemoryError) as error:
         stop = Stop.at(error)
     if entry is not None and outcome is not None:
-        return entry._replace(puzzle=result_of(outcome, None, options["optimal"]))
+        return entry._replace(
+            puzzle=result_of(outcome, None, options["optimal"], options.get("best"))
+        )
     result = stopped(stop, seconds=time.perf_counter() - began)
     if entry:
         return entry._replace(puzzle=result)

@@ -16,7 +16,7 @@ from slide.formats import LoadOptions
 from slide.formats.picking import file_and_key
 from slide.model.endings import Stop
 from slide.model.result import stopped
-from slide.solving.options import BatchOptions, Cancellable
+from slide.solving.options import BatchOptions, Cancellable, settled
 from slide.support.files import StrPath
 from slide.support.keywords import Unpack, checked, takes
 
@@ -48,7 +48,7 @@ def solve_many(
     """
     if isinstance(puzzles, Mapping | bytes) or not isinstance(puzzles, os.PathLike | Iterable):
         raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
-    plan = Plan(checked(LoadOptions, options), checked(BatchOptions, options), _unchanged)
+    plan = Plan(checked(LoadOptions, options), settled(checked(BatchOptions, options)), _unchanged)
     cancel = checked(Cancellable, options)["cancel"]
     workers = workers_for(plan, client)
     if not isinstance(puzzles, str | os.PathLike):

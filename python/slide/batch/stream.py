@@ -244,8 +244,7 @@ class Stream:
         chunk.answers = Answers([self._stopped(job, reason) for job in chunk.jobs], 0, 0)
 
     def _stopped(self, job: Job, reason: Text) -> Any:
-        entry = job.unread(self._plan.reading, stopped(reason))
-        return self._plan.encode(job, entry.answer(self._plan.audience))
+        return self._plan.answer(job, job.unread(self._plan.reading, stopped(reason)))
 
     def _cancelled(self) -> bool:
         if self._cancel is not None and not self._is_cancelled and self._cancel.is_set():

@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ from click.shell_completion import CompletionItem
 
 from slide import library
 from slide.cli import streams
+from slide.cli.results import sentence
 from slide.cli.running import NO_OPTION
 from slide.formats import LoadOptions, load_either
 from slide.formats.loading import read_arguments
@@ -18,6 +19,7 @@ from slide.messages import option
 from slide.model.board import Board
 from slide.model.moves import METRICS
 from slide.model.puzzle import Puzzle
+from slide.solving import options as search_options
 from slide.support import budget, collector
 from slide.support.budget import Budget
 from slide.support.keywords import Option, declared
@@ -86,13 +88,20 @@ def limited(
     def decorate(function: Callable[..., object]) -> Callable[..., object]:
         @wraps(function)
         def within_limits(**given: Any) -> object:
-            limits = given[parameter]
+            limits = given[parameter] = settled(given[parameter])
             with Budget(limits["time_limit"], limits["memory_limit"]).enforced():
                 return function(**given)
 
         return flags(options, parameter, **helps)(within_limits)
 
     return decorate
+
+
+def settled(searching: Mapping[str, Any]) -> Any:
+    try:
+        return search_options.settled(searching, "command")
+    except ValueError as conflict:
+        raise click.UsageError(sentence(str(conflict))) from None
 
 
 def _flag(name: str, it: Option) -> Callable[[_Function], _Function]:

@@ -3,6 +3,7 @@
 import contextlib
 import signal
 import sys
+import threading
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -34,6 +35,25 @@ def as_interruptions() -> Iterator[None]:
     finally:
         for number in ours:
             signal.signal(number, signal.SIG_DFL)
+
+
+@contextlib.contextmanager
+def ctrl_c_setting(event: threading.Event) -> Iterator[None]:
+    """The first Ctrl-C only sets the event, and a second interrupts as usual."""
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is not signal.default_int_handler:
+        yield
+        return
+
+    def take_note(*_: object) -> None:
+        signal.signal(signal.SIGINT, usual)
+        event.set()
+
+    try:
+        signal.signal(signal.SIGINT, take_note)
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def pass_on(status: int) -> None:

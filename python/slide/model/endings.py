@@ -97,6 +97,32 @@ class Stop(Message):
         return "; ".join([*clauses, *_advice(self.advice, audience)])
 
 
+@dataclass(frozen=True)
+class TryBest(Message):
+    """Advice to whoever got a solution without proof, or, `for_optimal`, waited for one in vain."""
+
+    metric: Metric
+    for_optimal: bool = False
+
+    def words(self, audience: Audience) -> str:
+        best = option("best", audience, self.metric)
+        if not self.for_optimal:
+            return f"{best} spends some seconds on looking for a shorter solution."
+        instead = f"in place of {option('optimal', audience)}"
+        return f"{best}, {instead}, gives the shortest solution that it finds within the limits."
+
+
+@dataclass(frozen=True)
+class BestSoFar(Message):
+    """Why a search for the best solution ended before its proof."""
+
+    stop: Stop
+
+    def words(self, audience: Audience) -> str:
+        cause = "" if self.stop.cause == "cancelled" else f": {self.stop.words(audience)}"
+        return f"this is the best solution so far{cause}."
+
+
 def _advice(advice: tuple[Advice, ...], audience: Audience) -> Iterator[str]:
     for each in advice:
         if each == "partial_goal":

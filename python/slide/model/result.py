@@ -1,11 +1,13 @@
 """What a search reports, while it runs and when it ends."""
 
+import copy
 import struct
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, final
 
 from slide.messages import Audience, Message, Text, worded
+from slide.model.endings import Stop
 from slide.model.moves import Length, Metric, SolutionMove, unpack
 from slide.model.notebook import Drawn
 from slide.model.packed import PackedSlides, as_lines
@@ -16,14 +18,42 @@ from slide.support.frozen import Frozen
 Status = Literal["solved", "unsolvable", "stopped"]
 
 
-class Progress(NamedTuple):
-    """A running search. `depth` is None where the method has none; `memory` is in bytes."""
-
+class _ProgressFields(NamedTuple):
     method: str
     depth: int | None
     states: int
     seconds: float
     memory: int
+
+
+class Progress(_ProgressFields):
+    """A running search. `depth` is None where the method has none; `memory` is in bytes.
+
+    Once a search with `best=` has a solution, `best` is its length in that metric, and no solution
+    is shorter than `lower_bound`. These two are attributes only: the tuple has five fields.
+    """
+
+    best: int | None = None
+    lower_bound: int | None = None
+
+    def __new__(
+        cls,
+        method: str,
+        depth: int | None,
+        states: int,
+        seconds: float,
+        memory: int,
+        best: int | None = None,
+        lower_bound: int | None = None,
+    ) -> "Progress":
+        self = super().__new__(cls, method, depth, states, seconds, memory)
+        bounds = {"best": best, "lower_bound": lower_bound}
+        vars(self).update((name, value) for name, value in bounds.items() if value is not None)
+        return self
+
+    def __repr__(self) -> str:
+        bounds = "".join(f", {name}={value!r}" for name, value in vars(self).items())
+        return f"{super().__repr__()[:-1]}{bounds})"
 
 
 @final
@@ -32,6 +62,10 @@ class Result(Frozen, Drawn):
 
     After a stop, and with a solution that is not proved shortest, no solution is shorter than
     `min_length` in any metric. `lower_bound` is that in the metric asked for, or else in moves.
+
+    With `best`, `lower_bound` is there unless the puzzle is unsolvable, and equals the length once
+    that is proved shortest. If such a search is cancelled with a solution in hand, it is stopped,
+    and `best_so_far` is the solved result.
     """
 
     status: Status
@@ -44,7 +78,11 @@ class Result(Frozen, Drawn):
     engine: str
     states: int
     seconds: float
+    best_so_far: "Result | None" = None
     _slides: bytes | None
+    # The metric of `best`, and what ended that search while its solution was still unproved.
+    _best: Metric | None = None
+    _cut_short: Stop | None = None
     # The data behind `reason`, where that reads differently to each audience.
     _message: Message | None = None
     # Only for pictures. It is not pickled, so that results cross between processes cheaply.
@@ -103,10 +141,24 @@ class Result(Frozen, Drawn):
         listed = None if slides is None else [[*it] for it in struct.iter_unpack("4B", slides)]
         return self._as_dict(listed, "python")
 
+    def _with(self, **fields: object) -> "Result":
+        changed = copy.copy(self)
+        changed.__dict__.update(fields, _puzzle=self._puzzle)
+        return changed
+
+    def _for_best(self, metric: Metric | None) -> "Result":
+        """As the answer to `best`, if that was given: its lower bound is always there."""
+        if metric is None:
+            return self
+        least = self.length if self.optimal == metric else self.min_length
+        bound = 0 if least is None else getattr(least, metric)
+        return self._with(_best=metric, lower_bound=None if self.status == "unsolvable" else bound)
+
     def _reason(self, audience: Audience) -> str | None:
         return self.reason and worded(self._message or self.reason, audience)
 
     def _as_dict(self, solution: list[list[int]] | None, audience: Audience) -> dict[str, Any]:
+        has_bound = self.lower_bound is not None or self._best is not None
         return {
             "status": self.status,
             "solution": solution,
@@ -116,7 +168,7 @@ class Result(Frozen, Drawn):
             "engine": self.engine,
             "states": self.states,
             "seconds": self.seconds,
-            **({} if self.lower_bound is None else {"lower_bound": self.lower_bound}),
+            **({"lower_bound": self.lower_bound} if has_bound else {}),
             **({} if self.min_length is None else {"min_length": self.min_length._asdict()}),
         }
 

@@ -28,7 +28,7 @@ def grade(
     """
     checked(SearchOptions, {"optimal": optimal})
     # Many answers need no search, and a mistyped `optimal` would pass them all.
-    if unknown := limits.keys() - {"partial", *declared(SearchOptions)}:
+    if unknown := limits.keys() - ({"partial", *declared(SearchOptions)} - {"best"}):
         raise TypeError(f"grade() got an unexpected keyword argument {min(unknown)!r}")
     with within(limits):
         if moves is None:

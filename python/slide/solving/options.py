@@ -8,10 +8,11 @@ import operator
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, TypedDict
 
 from slide.errors import WorkDirError
+from slide.messages import Audience, option
 from slide.model.moves import METRICS, Metric
 from slide.model.result import Progress
 from slide.support.budget import Event
@@ -22,6 +23,7 @@ from slide.support.sizes import parse_size
 _MAX_THREADS = 1024
 # Some thirty years. A longer limit is none, and would overflow a clock.
 _FOREVER = 1e9
+_SECONDS_FOR_BEST = 10.0
 
 
 def check_metric(name: str, value: Any) -> Metric:
@@ -105,7 +107,7 @@ class Limits(TypedDict, total=False):
     ]
 
 
-class _Optimal(TypedDict, total=False):
+class _Shortness(TypedDict, total=False):
     optimal: Annotated[
         Metric | None,
         Option(
@@ -115,9 +117,19 @@ class _Optimal(TypedDict, total=False):
             choices=METRICS,
         ),
     ]
+    best: Annotated[
+        Metric | None,
+        Option(
+            "Find as short a solution as the time allows, and a lower bound. "
+            f"The time limit is then {_SECONDS_FOR_BEST:.0f} s unless one is given.",
+            check_metric,
+            metavar="|".join(METRICS),
+            choices=METRICS,
+        ),
+    ]
 
 
-class BatchOptions(_Optimal, Limits, total=False):
+class BatchOptions(_Shortness, Limits, total=False):
     threads: Annotated[
         int | None,
         Option(
@@ -175,11 +187,27 @@ class SearchOptions(BatchOptions, ExploreOptions, total=False):
     ]
 
 
+def settled(options: Mapping[str, Any], audience: Audience = "python") -> Any:
+    """Checked options, with what one implies for another. Raises ValueError if two conflict."""
+    if options.get("best") is None:
+        return options
+    best, optimal, work_dir = (option(name, audience) for name in ("best", "optimal", "work_dir"))
+    if options.get("optimal") is not None:
+        raise ValueError(
+            f"give {optimal} or {best}, not both: the first insists on a shortest solution, "
+            "and the second takes the shortest that it finds in time"
+        )
+    if options.get("work_dir") is not None:
+        raise ValueError(f"{best} saves nothing to resume from, so it takes no {work_dir}")
+    seconds = options["time_limit"]
+    return {**options, "time_limit": _SECONDS_FOR_BEST if seconds is None else seconds}
+
+
 def for_core(options: ExploreOptions | SearchOptions) -> dict[str, Any]:
     """The options, checked, as the binding takes them."""
-    values: dict[str, Any] = checked(SearchOptions, options)
+    values: dict[str, Any] = settled(checked(SearchOptions, options))
     if values["disk_limit"] is not None and values["work_dir"] is None:
         raise ValueError("disk_limit needs a work_dir")
     if (report := values["progress"]) is not None:
-        values["progress"] = lambda *fields: report(Progress(*fields[: len(Progress._fields)]))
+        values["progress"] = lambda *fields: report(Progress(*fields))
     return values

@@ -12,6 +12,9 @@ from slide.solving.stops import within
 from slide.support import budget
 from slide.support.keywords import Unpack, takes
 
+# It names options that `best` excludes.
+_NOT_FOR_BEST = ("any_solution", "work_dir")
+
 
 @takes(SearchOptions)
 def search(
@@ -30,7 +33,7 @@ def search(
     engine = puzzle._engine()
     with budget.lent(for_core(options)) as left:
         outcome = engine.search(**left)
-    return result_of(outcome, puzzle, options.get("optimal"))
+    return result_of(outcome, puzzle, left["optimal"], left["best"])
 
 
 @takes(SearchOptions)
@@ -43,7 +46,7 @@ def solve(
 ) -> list[SolutionMove] | None:
     """The slides that reach the goal, or None if it is proved that there are none.
 
-    Takes the arguments of `search`, and raises `SearchStopped` at a limit.
+    Takes the arguments of `search`, and raises `SearchStopped` if that is stopped.
     """
     result = decided(search(initial, final, partial=partial, **options))
     if result._slides is None or is_short(result._slides):
@@ -72,16 +75,21 @@ def decided(result: Result) -> Result:
 
 
 def result_of(
-    outcome: _core.Outcome, puzzle: Puzzle | None = None, asked: Metric | None = None
+    outcome: _core.Outcome,
+    puzzle: Puzzle | None = None,
+    optimal: Metric | None = None,
+    best: Metric | None = None,
 ) -> Result:
     if outcome.status == "refused":
         raise WorkDirError(outcome.reason)
     reason: Stop | Unsolvable | None = None
-    advice, length = tuple(outcome.advice), outcome.length
+    advice, length, asked = tuple(outcome.advice), outcome.length, optimal or best
+    if best:
+        advice = tuple(it for it in advice if it not in _NOT_FOR_BEST)
     least = None if outcome.min_length is None else Length(*outcome.min_length)
     # A bound on the moves holds in every metric, so it misleads no one who has not named one.
     bound = None if least is None else getattr(least, asked or "moves")
-    if outcome.stop is not None:
+    if outcome.status == "stopped" and outcome.stop is not None:
         reason = Stop(
             outcome.stop,
             outcome.limit,
@@ -92,9 +100,9 @@ def result_of(
             advice=advice,
             min_length=None if asked else least,
         )
-    elif outcome.reason is not None:
+    elif outcome.status == "unsolvable" and outcome.reason is not None:
         reason = Unsolvable(outcome.reason, advice)
-    return Result(
+    result = Result(
         status=outcome.status,
         slides=outcome.slides,
         length=None if length is None else Length(*length),
@@ -106,4 +114,27 @@ def result_of(
         states=outcome.states,
         seconds=outcome.seconds,
         puzzle=puzzle,
+    )._for_best(best)
+    if outcome.status == "solved" and outcome.stop is not None:
+        return _cut_short(result, Stop(outcome.stop, outcome.limit))
+    return result
+
+
+def _cut_short(solved: Result, stop: Stop) -> Result:
+    """The best solution so far is the answer at a limit, but a cancelled search is stopped."""
+    solved = solved._with(_cut_short=stop)
+    if stop.cause != "cancelled":
+        return solved
+    return (
+        Result(
+            status="stopped",
+            reason=stop,
+            min_length=solved.min_length,
+            engine=solved.engine,
+            states=solved.states,
+            seconds=solved.seconds,
+            puzzle=solved._puzzle,
+        )
+        ._for_best(solved._best)
+        ._with(best_so_far=solved)
     )

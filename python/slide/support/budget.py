@@ -181,6 +181,13 @@ def lift() -> None:
         budget._time_limit, budget._baseline = math.inf, None
 
 
+def lift_time() -> None:
+    """Ends the time limit alone, for an answer that is meant to come only when the time is up."""
+    allow_an_answer()
+    if budget := _current():
+        budget._time_limit = math.inf
+
+
 def then_lifted(chunks: Iterable[_T]) -> Iterator[_T]:
     """So that a file that was written in time is not given up while the disk catches up."""
     yield from chunks

@@ -1,5 +1,7 @@
 """What the page asks of the engine: a solution, and the best possible lengths."""
 
+import math
+
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.model.replay import check
@@ -8,12 +10,35 @@ from slide.web.searches import Answer, Searcher
 
 # The page asks for this whenever it opens a puzzle, so it must not keep the machine busy.
 _SECONDS_FOR_BEST = 1.5
+# How long a player waits for a proof, and then for a solution to get shorter.
+_SECONDS_FOR_EXACT = 1.0
+_SECONDS_TO_IMPROVE = 3.0
 # Tiles at 255x255 take ten times as many, which would stall the page and fill its storage.
 _MAX_SLIDES_SENT = 4_000_000
 
 
 def solution(searcher: Searcher, puzzle: Puzzle, optimal: Metric | None) -> Answer:
     return described(searcher.search(puzzle, optimal))
+
+
+def short_solution(
+    searcher: Searcher, puzzle: Puzzle, metric: Metric, seconds: float = math.inf
+) -> Result:
+    """A shortest solution if that is quick, and else the best that a few seconds find."""
+    # Exact search comes first, since only it breaks ties.
+    result = searcher.search(
+        puzzle, metric, min(_SECONDS_FOR_EXACT, searcher.limits.time_limit / 4)
+    )
+    if result.status != "stopped":
+        return result
+    return searcher.best(puzzle, metric, _SECONDS_TO_IMPROVE, seconds)
+
+
+def best_solution(searcher: Searcher, puzzle: Puzzle, metric: Metric, patient: bool) -> Answer:
+    """A `patient` player waits for a proof until the time limit."""
+    if patient:
+        return described(searcher.best(puzzle, metric, math.inf, math.inf))
+    return described(short_solution(searcher, puzzle, metric))
 
 
 def best(searcher: Searcher, puzzle: Puzzle) -> Answer:

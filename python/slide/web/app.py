@@ -120,7 +120,12 @@ def _question(body: Body) -> tuple[Puzzle, Puzzle, Metric | None]:
 
 def _solve(body: Body) -> Job:
     _, now, optimal = _question(body)
-    return lambda searcher: answers.solution(searcher, now, optimal)
+    if (best := choice(body, "best", METRICS)) is None:
+        return lambda searcher: answers.solution(searcher, now, optimal)
+    if optimal is not None:
+        raise HTTPException(400, 'Give "optimal" or "best", not both.')
+    patient = "patient" in body and field(body, "patient", bool)
+    return lambda searcher: answers.best_solution(searcher, now, best, patient)
 
 
 def _hint(hints: Hints, body: Body) -> Job:

@@ -9,12 +9,11 @@ from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.render.tiles import are_tiles
 from slide.solving.exploration import Exploration, explore
-from slide.web.answers import described
+from slide.web.answers import described, short_solution
 from slide.web.searches import Answer, Searcher
 
 _SECONDS_TO_EXPLORE = 1.5
 _MEMORY_TO_EXPLORE = 64 * 2**20
-_SECONDS_FOR_SHORTEST = 5.0
 _SECONDS_FOR_ANY = 15.0
 _MAX_REMEMBERED = 3
 
@@ -28,16 +27,15 @@ class Hints:
     def hint(
         self, searcher: Searcher, puzzle: Puzzle, now: Puzzle, optimal: Metric | None
     ) -> Answer:
-        """The start of a shortest solution, with its `distance`; or failing that, any whole one."""
-        if optimal is not None:
-            exploration = self._exploration(searcher, puzzle, optimal)
-            if exploration is not None and now.start in exploration:
-                return _looked_up(exploration, now.start)
-            result = searcher.search(now, optimal, _SECONDS_FOR_SHORTEST)
-            if result.status != "stopped":
-                distance = result.length and getattr(result.length, optimal)
-                return described(result) | {"distance": distance}
-        return described(searcher.search(now, None, _SECONDS_FOR_ANY)) | {"distance": None}
+        """A solution, or from a table its first move, with the `distance` if that is proved."""
+        if optimal is None:
+            return described(searcher.search(now, None, _SECONDS_FOR_ANY)) | {"distance": None}
+        exploration = self._exploration(searcher, puzzle, optimal)
+        if exploration is not None and now.start in exploration:
+            return _looked_up(exploration, now.start)
+        result = short_solution(searcher, now, optimal, _SECONDS_FOR_ANY)
+        distance = getattr(result.length, optimal) if result.optimal == optimal else None
+        return described(result) | {"distance": distance}
 
     def _exploration(
         self, searcher: Searcher, puzzle: Puzzle, metric: Metric

@@ -63,15 +63,29 @@ class Searcher:
         self.latest = progress
 
     def search(self, puzzle: Puzzle, optimal: Metric | None, seconds: float = math.inf) -> Result:
-        return search(
-            puzzle,
-            optimal=optimal,
-            time_limit=min(seconds, self.limits.time_limit),
-            memory_limit=self.limits.memory_limit,
-            threads=self.limits.threads,
-            progress=self.report,
-            cancel=self.cancel,
-        )
+        return search(puzzle, optimal=optimal, **self._options(seconds))
+
+    def best(self, puzzle: Puzzle, metric: Metric, soon: float, seconds: float) -> Result:
+        """The best solution after `soon` seconds. While there is none, it goes on to `seconds`."""
+        enough = threads.Token(self.cancel)
+
+        def watch(progress: Progress) -> None:
+            self.report(progress)
+            if progress.best is not None and progress.seconds >= soon:
+                enough.set()
+
+        options = self._options(seconds) | {"progress": watch, "cancel": enough}
+        result = search(puzzle, best=metric, **options)
+        return result.best_so_far or result
+
+    def _options(self, seconds: float) -> dict[str, Any]:
+        return {
+            "time_limit": min(seconds, self.limits.time_limit),
+            "memory_limit": self.limits.memory_limit,
+            "threads": self.limits.threads,
+            "progress": self.report,
+            "cancel": self.cancel,
+        }
 
 
 Job = Callable[[Searcher], Answer]
@@ -113,8 +127,9 @@ class Searches:
         limit = self.limits.time_limit if math.isfinite(self.limits.time_limit) else None
         with self._started(searcher, lambda: self._run(job, searcher)) as outcome:
             while await self._is_pending(request, outcome):
-                if searcher.latest is not None:
-                    yield {"progress": {**searcher.latest._asdict(), "limit": limit}}
+                if (now := searcher.latest) is not None:
+                    bounds = {"best": now.best, "least": now.lower_bound}
+                    yield {"progress": {**now._asdict(), **bounds, "limit": limit}}
             if outcome.done() and not self.closed.is_set():
                 yield outcome.result()
 

@@ -43,7 +43,10 @@ class _Ending(NamedTuple):
 @options.file("--solution", help="Read the solution from FILE.  [default: standard input]")
 @click.option("--unsolvable", is_flag=True, help="Test the claim that there is no solution.")
 @options.limited(
-    BatchOptions, "searching", optimal="Fail a solution that is not shortest in this metric."
+    BatchOptions,
+    "searching",
+    optimal="Fail a solution that is not shortest in this metric.",
+    best=None,
 )
 def command(
     source: str,

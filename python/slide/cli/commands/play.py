@@ -30,6 +30,7 @@ from slide.solving.options import BatchOptions
     BatchOptions,
     "searching",
     optimal=None,
+    best=None,
     time_limit="Stop a search after so many seconds. By default, 60.",
     memory_limit="Stop a search before it uses more bytes. By default, 1G.",
 )

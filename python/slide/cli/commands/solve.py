@@ -1,17 +1,19 @@
 """`slide solve`."""
 
 import sys
+import threading
 import time
 
 import click
 
-from slide.cli import options, paths, pictures, results, streams
+from slide.cli import options, paths, pictures, results, signals, streams
 from slide.cli.answer import Answer
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.formats.notations.results import as_json as result_as_json
 from slide.model.endings import Stop
+from slide.model.puzzle import Puzzle
 from slide.model.result import Result, stopped
 from slide.render.style import Theme
 from slide.solving.options import SearchOptions
@@ -58,6 +60,7 @@ def command(
     \b
     Examples:
       slide solve klotski --optimal steps
+      slide solve random-12 --best moves --time-limit 2
       slide solve dads --boards
       slide solve BAAC/BAAC/DEEF/DGHF/I..J
       slide solve klotski --output klotski.gif
@@ -65,23 +68,28 @@ def command(
       slide solve board --time-limit 60 --memory-limit 2G --json
       slide solve pandemonium --optimal moves --memory-limit 16M --work-dir work
 
-    Exits with 0 if solved, 1 if proved unsolvable, and 3 if stopped at a limit.
+    Exits with 0 if solved, 1 if proved unsolvable, and 3 if stopped at a limit. With --best,
+    the shortest solution so far counts as solved, and Ctrl-C prints it before exiting with 130.
     """
     if words and as_json:
         raise click.UsageError("Give --words or --json, not both.")
     if searching["disk_limit"] is not None and searching["work_dir"] is None:
         raise click.UsageError("--disk-limit needs --work-dir.")
-    began = time.monotonic()
+    began, interrupted = time.monotonic(), threading.Event()
     file = pictures.output_file(output, source, goal)
     try:
         puzzle = options.load_puzzle(source, goal, reading)
         picture = pictures.requested(file, theme, puzzle.start)
         with ProgressDisplay() as display:
             searching["progress"] = display
-            result = search(puzzle, **searching)
+            if searching["best"] is None:
+                result = search(puzzle, **searching)
+            else:
+                result = _best(puzzle, searching, interrupted)
     except (LimitReached, MemoryError) as reached:
         if as_json:
-            _write_stop(stopped(Stop.at(reached), seconds=time.monotonic() - began), file)
+            result = stopped(Stop.at(reached), seconds=time.monotonic() - began)
+            _write_stop(result._for_best(searching["best"]), file)
         raise
     if result.status != "solved":
         budget.lift()
@@ -115,7 +123,25 @@ def command(
             answer.print_summary()
     # Freeing a large puzzle takes time, and no stop may follow the answer.
     budget.lift()
+    if outlook := results.outlook(result, searching["optimal"]):
+        streams.note(outlook)
+    if interrupted.is_set():
+        raise KeyboardInterrupt
     return answer.status
+
+
+def _best(puzzle: Puzzle, searching: SearchOptions, interrupted: threading.Event) -> Result:
+    """Ctrl-C cancels this search, since an exception would lose its solution."""
+    searching["cancel"] = interrupted
+    # A large puzzle takes a while to prepare, which no cancel would end.
+    puzzle._engine()
+    with signals.ctrl_c_setting(interrupted):
+        result = search(puzzle, **searching)
+    budget.lift_time()
+    result = result.best_so_far or result
+    if interrupted.is_set() and result.status != "solved":
+        raise KeyboardInterrupt
+    return result
 
 
 def _write_stop(result: Result, file: str | None) -> None:

@@ -18,6 +18,7 @@ from slide.cli import paths
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.formats.notations.results import PackedJson, packed_json
+from slide.solving.options import BatchOptions
 from slide.support.files import is_stream
 from slide.support.keywords import declared
 
@@ -50,12 +51,14 @@ class LineFormat(NamedTuple):
     options: str
 
     @staticmethod
-    def for_options(optimal: str | None, reading: LoadOptions) -> LineFormat:
+    def for_options(searching: BatchOptions, reading: LoadOptions) -> LineFormat:
         """Other options than those always digested count only if set, so old output resumes."""
         given: dict[str, object] = dict(reading)
         always = [given.pop(name) for name in _ALWAYS_DIGESTED]
         others = [(k, v) for k, v in sorted(given.items()) if v != declared(LoadOptions)[k].default]
-        return LineFormat(repr((optimal, *always, *others)))
+        if searching["best"] is not None:
+            others.append(("best", searching["best"]))
+        return LineFormat(repr((searching["optimal"], *always, *others)))
 
     def line(self, job: Job, answer: BatchResult) -> tuple[str, bytes | LongLine]:
         start = b'%s"name": %s, ' % (self.prefix(job), _json(answer.name))

@@ -1,6 +1,6 @@
 // Every step of a game, played or solved, and a cursor that can go anywhere among millions.
 
-import { DIRECTIONS, directionOf } from "./grid.js";
+import { DIRECTIONS, directionOf, pointOf } from "./grid.js";
 import { Position } from "./position.js";
 
 // A step's code is its direction, with these flags.
@@ -30,6 +30,14 @@ export class Track {
       ({ pieces: this.#pieces, codes: this.#codes, revision: this.revision } = saved);
       this.length = saved.codes.length;
     }
+  }
+
+  /** A track of its own for the solver's slides from a position. */
+  static ahead({ puzzle, places }, slides) {
+    const pieces = puzzle.pieces.map((it, piece) => ({ ...it, ...pointOf(puzzle, places[piece]) }));
+    const track = new Track({ ...puzzle, pieces });
+    track.addSlides(slides);
+    return track;
   }
 
   steps() {

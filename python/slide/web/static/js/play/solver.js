@@ -7,29 +7,28 @@ import { hintMarks } from "../board/scenery.js";
 import { fromBase64 } from "../bytes.js";
 import { byId, onPress } from "../dom.js";
 import { pointOf } from "../model/grid.js";
-import { hasOneBlank } from "../model/tiles.js";
+import { Plans } from "../model/plans.js";
 import { Track } from "../model/track.js";
 import { UNITS, capitalized, counted, number, pathInWords, pieceName, sentence } from "../words.js";
 import { isSaying, say, sayNothing, showProgress, showSearching } from "./status.js";
 
-// Beyond this, a shortest solution is seldom within reach.
-const MOST_CELLS_FOR_SHORTEST = 49;
-const MOST_TILES_FOR_SHORTEST = 11;
-// Tiles like the 15-puzzle's have a search of their own.
-const MOST_CLASSIC_TILES_FOR_SHORTEST = 15;
+// Beyond this, a few seconds seldom do much for a solution.
+const MOST_CELLS_FOR_SHORT = 100;
 
-function usualMetric(puzzle) {
-  const { height, width, tiles, pieces, walls, goal, otherGoals } = puzzle;
-  const hasFullGoal = goal.length === pieces.length && !otherGoals;
-  const isClassic = hasOneBlank(puzzle) && !walls.length && hasFullGoal;
-  const mostTiles = isClassic ? MOST_CLASSIC_TILES_FOR_SHORTEST : MOST_TILES_FOR_SHORTEST;
-  const hasManyTiles = tiles && pieces.length > mostTiles;
-  return hasManyTiles || height * width > MOST_CELLS_FOR_SHORTEST ? null : "moves";
+const usualMetric = ({ height, width }) => (height * width > MOST_CELLS_FOR_SHORT ? null : "moves");
+
+const whatIsLeft = (left, unit) => `This solution has ${counted(left, UNITS[unit])} left.`;
+
+/** Such as "Not proved shortest. No solution has fewer than 12 moves." */
+function doubt(fewest, unit) {
+  const bound = fewest > 1 ? ` No solution has fewer than ${counted(fewest, UNITS[unit])}.` : "";
+  return `Not proved shortest.${bound}`;
 }
 
 export class Solver {
   #app;
   #game;
+  #plans = new Plans();
   #running = null;
 
   constructor(app) {
@@ -39,10 +38,11 @@ export class Solver {
     onPress("hint", () => this.#hint());
     onPress("cancel", () => {
       this.#cancel();
-      say("stopped", "Stopped.", "You cancelled the search, so there may still be a solution.");
+      this.#sayStopped("You cancelled the search, so there may still be a solution.");
       byId("solve").focus();
     });
     game.on("load", () => {
+      this.#plans = new Plans();
       const metric = game.solution ? game.solution.asked : usualMetric(game.puzzle);
       byId("metric").value = metric ?? "any";
     });
@@ -53,50 +53,76 @@ export class Solver {
     });
   }
 
-  get #optimal() {
+  /** The metric to solve for, or null if any solution will do. */
+  get #asked() {
     const { value } = byId("metric");
     return value === "any" ? null : value;
   }
 
   /** Resolves to whether there is a solution to show. Asking again changes nothing. */
   async solve() {
-    const [game, optimal] = [this.#game, this.#optimal];
+    const [game, asked] = [this.#game, this.#asked];
     if (this.#isThere()) return false;
-    if (game.hasSolution && game.solution.asked === optimal) {
+    if (game.hasSolution && game.solution.asked === asked) {
       this.#cancel();
       this.#describeSolution();
       return true;
     }
-    return this.#search("solve", optimal, (answer) => this.#attach(answer, optimal));
+    return this.#solveFor(asked);
+  }
+
+  /** A `patient` search goes on until its solution is proved shortest, or its time is up. */
+  #solveFor(asked, patient = false) {
+    const use = (answer) => this.#attach(this.#learn(answer, asked), asked);
+    return this.#search("solve", { best: asked, patient }, use);
   }
 
   async #hint() {
-    const [game, optimal] = [this.#game, this.#optimal];
+    const [game, asked] = [this.#game, this.#asked];
     this.#app.player.stop();
     if (this.#isThere()) return;
     if (game.hasSolution) return this.#hintFromSolution();
-    await this.#search("hint", optimal, (answer) => {
-      if (answer.distance === null) {
-        // Hints from a fresh search each time could lead in circles, so this solution is kept.
-        this.#attach(answer, null);
-        return this.#hintFromSolution();
-      }
-      const pieces = game.puzzle.pieces.map((piece, index) => ({
-        ...piece,
-        ...pointOf(game.puzzle, game.position.places[index]),
-      }));
-      const ahead = new Track({ ...game.puzzle, pieces });
-      ahead.addSlides(fromBase64(answer.slides));
-      this.#showHint(ahead, `The goal is ${counted(answer.distance, UNITS[optimal])} away.`);
+    const known = this.#plans.from(game.position, asked);
+    if (known) {
+      this.#cancel();
+      return this.#hintFromPlan(known, asked ?? "moves");
+    }
+    await this.#search("hint", { optimal: asked }, (answer) => {
+      const plan = this.#learn(answer, asked);
+      if (answer.distance !== null) return this.#showDistance(plan.slides, answer.distance, asked);
+      // Another search might not find this solution again, so it is saved with the game.
+      this.#attach(plan, asked);
+      this.#hintFromSolution();
     });
+  }
+
+  /** Keeps a search's solution if it is whole, and gives the shortest now known from here. */
+  #learn(answer, asked) {
+    const { position } = this.#game;
+    const plan = { ...answer, slides: fromBase64(answer.slides) };
+    if (!plan.length || plan.whole) return plan;
+    this.#plans.add(position, asked, plan);
+    return this.#plans.from(position, asked) ?? plan;
+  }
+
+  #hintFromPlan({ slides, length, optimal, least }, unit) {
+    if (optimal === unit) return this.#showDistance(slides, length[unit], unit);
+    const ahead = Track.ahead(this.#game.position, slides);
+    this.#showHint(ahead, `${whatIsLeft(length[unit], unit)} ${doubt(least[unit], unit)}`);
+  }
+
+  #showDistance(slides, distance, unit) {
+    const ahead = Track.ahead(this.#game.position, slides);
+    this.#showHint(ahead, `The goal is ${counted(distance, UNITS[unit])} away.`);
   }
 
   #hintFromSolution() {
     const { solution, track, unitsShown } = this.#game;
-    const { unit, length, start, whole = length } = solution;
+    const { unit, length, start, optimal, least, whole = length } = solution;
     const isMidway = track.cursor > start && !track.begins(track.cursor, unit);
     const left = whole[unit] - unitsShown + (isMidway ? 1 : 0);
-    this.#showHint(track, `This solution has ${counted(left, UNITS[unit])} left.`);
+    const caveat = optimal ? "" : ` ${doubt((least?.[unit] ?? 0) - unitsShown, unit)}`;
+    this.#showHint(track, whatIsLeft(left, unit) + caveat);
   }
 
   /** Shows the move that follows a track's cursor. */
@@ -123,22 +149,22 @@ export class Solver {
   }
 
   /** Resolves to whether a solution was found and handed to `use`. */
-  #search(name, optimal, use) {
-    const question = `${name} ${optimal}`;
+  #search(name, options, use) {
+    const question = JSON.stringify([name, options]);
     if (this.#running?.question !== question) {
       this.#cancel();
       const control = new AbortController();
-      this.#running = { question, control, done: this.#run(name, optimal, use, control.signal) };
+      this.#running = { question, control, done: this.#run(name, options, use, control.signal) };
     }
     return this.#running.done;
   }
 
-  async #run(name, optimal, use, signal) {
+  async #run(name, options, use, signal) {
     const { game, source, player } = this.#app;
     const places = Array.from(game.position.places, (place) =>
       Object.values(pointOf(game.puzzle, place)),
     );
-    const question = { text: source.text, format: source.format, places, optimal };
+    const question = { text: source.text, format: source.format, places, ...options };
     player.stop();
     sayNothing();
     showSearching(true);
@@ -146,19 +172,20 @@ export class Solver {
     if (signal.aborted) return false;
     this.#cancel();
     if (answer.status === "solved") use(answer);
-    else this.#explain(answer, name === "solve" && optimal);
+    else this.#explain(answer);
     return answer.status === "solved";
   }
 
-  #explain({ status, reason, error }, wasForShortest) {
+  #explain({ status, reason, error }) {
     if (error) return say("error", "The search did not finish.", sentence(error.message));
     if (status === "unsolvable") return say("unsolvable", "No solution.", sentence(reason));
-    const action = () => {
-      byId("metric").value = "any";
-      this.solve();
-    };
-    const offer = wasForShortest ? { label: "Look for any solution", action } : null;
-    say("stopped", "Stopped.", `${sentence(reason)} There may still be a solution.`, offer);
+    this.#sayStopped(`${sentence(reason)} There may still be a solution.`);
+  }
+
+  /** A search for a shorter solution leaves the one that is on the board. */
+  #sayStopped(detail) {
+    if (this.#game.hasSolution) this.#describeSolution();
+    else say("stopped", "Stopped.", detail);
   }
 
   #cancel() {
@@ -169,23 +196,29 @@ export class Solver {
 
   #attach({ slides, length, optimal, least, whole }, asked) {
     const unit = asked ?? "moves";
-    this.#game.attach(fromBase64(slides), { length, optimal, least, asked, unit, whole });
+    this.#game.attach(slides, { length, optimal, least, asked, unit, whole });
   }
 
   #describeSolution() {
     if (!this.#game.solution) return sayNothing();
-    const { length, optimal, least, unit, whole } = this.#game.solution;
-    const fewest = least?.[unit] ?? 0;
-    const bound = fewest > 1 ? ` No solution has fewer than ${counted(fewest, UNITS[unit])}.` : "";
-    const doubt = `Not proved shortest.${bound}`;
+    const { length, optimal, least, asked, unit, whole } = this.#game.solution;
+    const fewest = least?.[unit];
+    const proof = optimal ? `No solution has fewer ${UNITS[optimal]}s.` : doubt(fewest, unit);
     if (whole) {
       const part = `The page holds the first ${number(length[unit])}. At their end, Solve goes on.`;
       const heading = `A solution in ${counted(whole[unit], UNITS[unit])}.`;
-      return say("good", heading, `${part} ${doubt}`);
+      return say("good", heading, `${part} ${proof}`);
     }
     const other = unit === "steps" ? "moves" : "steps";
-    const proof = optimal ? `No solution has fewer ${UNITS[optimal]}s.` : doubt;
     const [main, beside] = [unit, other].map((metric) => counted(length[metric], UNITS[metric]));
-    say("good", `A solution in ${main}.`, `${capitalized(beside)}. ${proof}`);
+    const action = () => {
+      if (this.#isThere()) return;
+      byId("metric").value = unit;
+      this.#solveFor(unit, asked !== null);
+      byId("cancel").focus();
+    };
+    const label = asked ? "Search longer" : "Look for a shorter one";
+    const offer = optimal ? null : { label, action };
+    say("good", `A solution in ${main}.`, `${capitalized(beside)}. ${proof}`, offer);
   }
 }

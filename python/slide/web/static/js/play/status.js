@@ -1,7 +1,7 @@
 // What the solver has to say, and its progress bar.
 
 import { byId, html, setText } from "../dom.js";
-import { counted } from "../words.js";
+import { counted, number } from "../words.js";
 
 /** `tone` is "plain", "good", "hint", "unsolvable", "stopped" or "error"; `offer` adds a button. */
 export function say(tone, heading, detail = "", offer = null) {
@@ -29,11 +29,12 @@ export function showSearching(isSearching) {
 }
 
 /** No search knows how far it has to go, so the bar shows how much of its time is used. */
-export function showProgress({ states, depth, seconds, limit }) {
+export function showProgress({ states, depth, seconds, limit, best, least }) {
   if (limit) byId("progress").value = seconds / limit;
   const facts = [
+    best && `best ${number(best)}, at least ${number(least)}`,
     states > 1 && counted(states, "position"),
-    depth && `depth ${depth}`,
+    !best && depth && `depth ${depth}`,
     `${Math.floor(seconds)} s${limit ? ` of at most ${limit}` : ""}`,
   ];
   setText("progress-text", facts.filter(Boolean).join(" · "));
