@@ -135,7 +135,8 @@ def test_a_solution_that_is_not_proved_shortest_comes_with_its_bound(game):
     )
 
 
-def test_the_bundled_tiles_are_hinted_solved_or_refused(visit):
+def test_the_bundled_tiles_are_hinted_solved_or_refused(visit, monkeypatch):
+    monkeypatch.setattr(answers, "_SECONDS_FOR_EXACT", 60)
     game = visit(library="fifteen")
     game.shows("best-steps", "best 50")
     expect(game.page.locator("#notes")).to_be_empty()

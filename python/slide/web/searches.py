@@ -74,7 +74,8 @@ class Searcher:
             if progress.best is not None and progress.seconds >= soon:
                 enough.set()
 
-        options = self._options(seconds) | {"progress": watch, "cancel": enough}
+        options = self._options(seconds)
+        options.update(progress=watch, cancel=enough)
         result = search(puzzle, best=metric, **options)
         return result.best_so_far or result
 
