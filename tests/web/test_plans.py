@@ -1,5 +1,6 @@
 """Solve and Hint where a shortest solution is out of reach, and the plans that hints follow."""
 
+import math
 import random
 import re
 
@@ -51,6 +52,18 @@ def test_solve_gives_a_solution_with_its_bound_and_offers_to_go_on(visit):
     game.shows("progress-text", re.compile(r"^best \d+, at least \d+"))
     game.press("Cancel")
     expect(game.page.locator("#status")).to_have_text(said)
+
+
+def test_the_best_solution_so_far_can_be_taken(visit, site_with, monkeypatch):
+    monkeypatch.setattr(answers, "_SECONDS_FOR_EXACT", 0)
+    monkeypatch.setattr(answers, "_SECONDS_TO_IMPROVE", math.inf)
+    game = visit(at=site_with(time_limit=math.inf), text=ENDLESS)
+    game.press("Solve")
+    game.shows("progress-text", "best")
+    shown = int(re.search(r"best (\d+)", game.page.inner_text("#progress-text"))[1])
+    game.press("Take it")
+    game.shows("status", "A solution in")
+    assert int(re.search(r"\d+", game.page.inner_text("#status"))[0]) <= shown
 
 
 @pytest.mark.usefixtures("hasty")

@@ -251,13 +251,13 @@ def test_a_search_shows_progress_and_ends_on_cancel_or_when_the_page_goes(visit,
     game = visit(device=DESKTOP, text=ENDLESS)
     game.page.select_option("#metric", "moves")
     game.press("Solve")
-    game.shows("progress-text", "positions")
+    game.shows("progress-text", "of at most 60")
     assert game.page.get_by_role("progressbar").evaluate("bar => bar.value") > 0
     game.press("Cancel")
     game.shows("status", "Stopped. You cancelled")
     eventually(lambda: site.running == 0, seconds=10)
     game.press("Solve")
-    game.shows("progress-text", "positions")
+    game.shows("progress-text", "of at most 60")
     assert site.running == 1
     game.page.close()
     eventually(lambda: site.running == 0, seconds=10)

@@ -85,6 +85,7 @@ def test_any_wrong_field_gets_an_error_and_not_a_failure(site):
         "decode": {"files": encoded(b"A."), "name": "a", "format": None},
         "generate": {"height": 4, "width": 4, "spaces": 4, "mix": "tiles", "seed": 1},
         "solve": site.question(CLASSIC),
+        "hurry": {"search": "none of them"},
     }
     for junk in (None, -1, 1.5, 10**30, "\ud800", [], [[]], [{}], [[1, None]], {"a": 1}):
         bodies = [(name, body | {key: junk}) for name, body in requests.items() for key in body]

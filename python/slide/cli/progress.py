@@ -49,11 +49,9 @@ class ProgressDisplay(AbstractContextManager["ProgressDisplay"]):
 def describe(progress: Progress) -> str:
     rate = progress.states / progress.seconds if progress.seconds else 0
     depth = "" if progress.depth is None else f"depth {progress.depth:,}, "
-    line = (
-        f"{progress.method}: {depth}{counted(progress.states, 'state')}, {rate:,.0f}/s, "
-        f"{progress.memory / 2**20:,.0f} MiB, {progress.seconds:.0f} s"
-    )
+    work = f"{progress.method}: {depth}{counted(progress.states, 'state')}"
+    cost = f"{progress.memory / 2**20:,.0f} MiB, {progress.seconds:.0f} s"
     bounds = {"best": progress.best, "lower bound": progress.lower_bound}
     known = ", ".join(f"{name} {value:,}" for name, value in bounds.items() if value is not None)
-    # The bounds come first, since a narrow terminal cuts the line.
-    return f"{known}; {line}" if known else line
+    # The bounds come first and the rate gives way, since a terminal cuts a long line.
+    return f"{known}; {work}, {cost}" if known else f"{work}, {rate:,.0f}/s, {cost}"

@@ -52,6 +52,7 @@ def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
         "decode": _decode,
         "generate": _generate,
         "solve": _solve,
+        "hurry": lambda body: searches.hurry(field(body, "search", str)),
         "hint": partial(_hint, Hints()),
         "best": lambda body: partial(answers.best, puzzle=layouts.read(_layout(body))),
     }

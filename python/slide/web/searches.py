@@ -5,6 +5,7 @@ import contextlib
 import logging
 import math
 import threading
+import uuid
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,7 +46,10 @@ class Searcher:
 
     def __init__(self, limits: Limits, closed: threading.Event | None = None) -> None:
         self.limits = limits
+        self.name = uuid.uuid4().hex
         self.latest: Progress | None = None
+        # The player will take the best solution so far.
+        self.is_hurried = False
         self.cancel = threads.Token(closed)
         self.budget = Budget(limits.time_limit, limits.memory_limit, self.cancel)
 
@@ -71,7 +75,7 @@ class Searcher:
 
         def watch(progress: Progress) -> None:
             self.report(progress)
-            if progress.best is not None and progress.seconds >= soon:
+            if progress.best is not None and (progress.seconds >= soon or self.is_hurried):
                 enough.set()
 
         options = self._options(seconds)
@@ -99,6 +103,11 @@ class Searches:
         # Setting it cancels every request, and any that comes later.
         self.closed = threading.Event()
         self._readers = threading.Semaphore(_MAX_READERS)
+
+    def hurry(self, name: str) -> None:
+        """Lets the search of this name, if it still runs, answer with its best solution so far."""
+        for searcher in self.running.copy():
+            searcher.is_hurried |= searcher.name == name
 
     async def respond(self, request: Request, read: Callable[[], Response | Job]) -> Response:
         """What `read` gives; or if that is a job, its progress and its answer."""
@@ -129,8 +138,8 @@ class Searches:
         with self._started(searcher, lambda: self._run(job, searcher)) as outcome:
             while await self._is_pending(request, outcome):
                 if (now := searcher.latest) is not None:
-                    bounds = {"best": now.best, "least": now.lower_bound}
-                    yield {"progress": {**now._asdict(), **bounds, "limit": limit}}
+                    more = {"best": now.best, "least": now.lower_bound, "search": searcher.name}
+                    yield {"progress": {**now._asdict(), **more, "limit": limit}}
             if outcome.done() and not self.closed.is_set():
                 yield outcome.result()
 

@@ -1,6 +1,6 @@
 // Solve, Hint and Cancel. One search runs at a time, and only for the position on the board.
 
-import { search } from "../api.js";
+import { ask, search } from "../api.js";
 import { LEGIBLE_CELL } from "../board/camera.js";
 import { cellForNumbers } from "../board/costume.js";
 import { hintMarks } from "../board/scenery.js";
@@ -36,6 +36,11 @@ export class Solver {
     const game = (this.#game = app.game);
     onPress("solve", () => this.solve());
     onPress("hint", () => this.#hint());
+    onPress("take", () => {
+      // If the server has gone, the search itself says so.
+      ask("hurry", { search: this.#running?.name }).catch(() => {});
+      byId("solve").focus();
+    });
     onPress("cancel", () => {
       this.#cancel();
       this.#sayStopped("You cancelled the search, so there may still be a solution.");
@@ -168,7 +173,12 @@ export class Solver {
     player.stop();
     sayNothing();
     showSearching(true);
-    const answer = await search(name, question, signal, showProgress).catch((error) => ({ error }));
+    const report = (progress) => {
+      if (signal.aborted) return;
+      this.#running.name = progress.search;
+      showProgress(progress);
+    };
+    const answer = await search(name, question, signal, report).catch((error) => ({ error }));
     if (signal.aborted) return false;
     this.#cancel();
     if (answer.status === "solved") use(answer);

@@ -24,6 +24,7 @@ export const isSaying = (tone) => byId("status").dataset.tone === tone;
 
 export function showSearching(isSearching) {
   byId("searching").hidden = !isSearching;
+  byId("take").hidden = true;
   byId("progress").removeAttribute("value");
   setText("progress-text", "Searching…");
 }
@@ -31,11 +32,10 @@ export function showSearching(isSearching) {
 /** No search knows how far it has to go, so the bar shows how much of its time is used. */
 export function showProgress({ states, depth, seconds, limit, best, least }) {
   if (limit) byId("progress").value = seconds / limit;
-  const facts = [
-    best && `best ${number(best)}, at least ${number(least)}`,
-    states > 1 && counted(states, "position"),
-    !best && depth && `depth ${depth}`,
-    `${Math.floor(seconds)} s${limit ? ` of at most ${limit}` : ""}`,
-  ];
+  byId("take").hidden = !best;
+  const facts = best
+    ? [`best ${number(best)}, at least ${number(least)}`]
+    : [states > 1 && counted(states, "position"), depth && `depth ${depth}`];
+  facts.push(`${Math.floor(seconds)}\u00a0s${limit ? ` of at most ${limit}` : ""}`);
   setText("progress-text", facts.filter(Boolean).join(" · "));
 }
