@@ -52,6 +52,7 @@ def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
         "decode": _decode,
         "generate": _generate,
         "solve": _solve,
+        "hurry": lambda body: searches.hurry(field(body, "search", str)),
         "hint": partial(_hint, Hints()),
         "best": lambda body: partial(answers.best, puzzle=layouts.read(_layout(body))),
     }
@@ -120,7 +121,12 @@ def _question(body: Body) -> tuple[Puzzle, Puzzle, Metric | None]:
 
 def _solve(body: Body) -> Job:
     _, now, optimal = _question(body)
-    return lambda searcher: answers.solution(searcher, now, optimal)
+    if (best := choice(body, "best", METRICS)) is None:
+        return lambda searcher: answers.solution(searcher, now, optimal)
+    if optimal is not None:
+        raise HTTPException(400, 'Give "optimal" or "best", not both.')
+    patient = "patient" in body and field(body, "patient", bool)
+    return lambda searcher: answers.best_solution(searcher, now, best, patient)
 
 
 def _hint(hints: Hints, body: Body) -> Job:

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import math
 import threading
+import uuid
 from collections.abc import AsyncIterator, Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,7 +46,10 @@ class Searcher:
 
     def __init__(self, limits: Limits, closed: threading.Event | None = None) -> None:
         self.limits = limits
+        self.name = uuid.uuid4().hex
         self.latest: Progress | None = None
+        # The player will take the best solution so far.
+        self.is_hurried = False
         self.cancel = threads.Token(closed)
         self.budget = Budget(limits.time_limit, limits.memory_limit, self.cancel)
 
@@ -63,15 +67,30 @@ class Searcher:
         self.latest = progress
 
     def search(self, puzzle: Puzzle, optimal: Metric | None, seconds: float = math.inf) -> Result:
-        return search(
-            puzzle,
-            optimal=optimal,
-            time_limit=min(seconds, self.limits.time_limit),
-            memory_limit=self.limits.memory_limit,
-            threads=self.limits.threads,
-            progress=self.report,
-            cancel=self.cancel,
-        )
+        return search(puzzle, optimal=optimal, **self._options(seconds))
+
+    def best(self, puzzle: Puzzle, metric: Metric, soon: float, seconds: float) -> Result:
+        """The best solution after `soon` seconds. While there is none, it goes on to `seconds`."""
+        enough = threads.Token(self.cancel)
+
+        def watch(progress: Progress) -> None:
+            self.report(progress)
+            if progress.best is not None and (progress.seconds >= soon or self.is_hurried):
+                enough.set()
+
+        options = self._options(seconds)
+        options.update(progress=watch, cancel=enough)
+        result = search(puzzle, best=metric, **options)
+        return result.best_so_far or result
+
+    def _options(self, seconds: float) -> dict[str, Any]:
+        return {
+            "time_limit": min(seconds, self.limits.time_limit),
+            "memory_limit": self.limits.memory_limit,
+            "threads": self.limits.threads,
+            "progress": self.report,
+            "cancel": self.cancel,
+        }
 
 
 Job = Callable[[Searcher], Answer]
@@ -84,6 +103,11 @@ class Searches:
         # Setting it cancels every request, and any that comes later.
         self.closed = threading.Event()
         self._readers = threading.Semaphore(_MAX_READERS)
+
+    def hurry(self, name: str) -> None:
+        """Lets the search of this name, if it still runs, answer with its best solution so far."""
+        for searcher in self.running.copy():
+            searcher.is_hurried |= searcher.name == name
 
     async def respond(self, request: Request, read: Callable[[], Response | Job]) -> Response:
         """What `read` gives; or if that is a job, its progress and its answer."""
@@ -113,8 +137,9 @@ class Searches:
         limit = self.limits.time_limit if math.isfinite(self.limits.time_limit) else None
         with self._started(searcher, lambda: self._run(job, searcher)) as outcome:
             while await self._is_pending(request, outcome):
-                if searcher.latest is not None:
-                    yield {"progress": {**searcher.latest._asdict(), "limit": limit}}
+                if (now := searcher.latest) is not None:
+                    more = {"best": now.best, "least": now.lower_bound, "search": searcher.name}
+                    yield {"progress": {**now._asdict(), **more, "limit": limit}}
             if outcome.done() and not self.closed.is_set():
                 yield outcome.result()
 
