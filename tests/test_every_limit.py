@@ -189,6 +189,7 @@ def swapped_tiles():
 # What keeps an engine busy for longer than the 50 ms after which signals are first heard. The
 # others take time in proportion to the board, and are given the largest.
 ENGINES = {
+    "beam": swapped_tiles,
     "breadth-first": lambda: LONG,
     "cloud": swapped_tiles,
     "coupling": lambda: slide.generate_tiles(6, 6, seed=1),

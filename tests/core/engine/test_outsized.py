@@ -113,8 +113,10 @@ def test_an_engine_is_never_deaf_to_the_budget_for_long(family, engines):
         assert time.thread_time() - began < 0.25, engine
 
 
-# Coupling takes only small boards.
-@pytest.mark.parametrize("engine", sorted({*_core.engines()} - {"inventory", "order", "coupling"}))
+# The beam and coupling take only small boards.
+@pytest.mark.parametrize(
+    "engine", sorted({*_core.engines()} - {"inventory", "order", "beam", "coupling"})
+)
 def test_an_engine_claims_its_tables_before_it_makes_them(engine):
     outcome = large("numbered tiles").search(method=engine, memory_limit=1 << 20, share=2_000_000)
     assert (outcome.engine, outcome.stop) == (engine, "memory_limit")

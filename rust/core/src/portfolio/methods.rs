@@ -90,7 +90,8 @@ impl<'a> Methods<'a> {
             work_per_neighbour: 50 + 5 * task.puzzle.hole_count() as u64,
             shortened: None,
         };
-        methods.records[Method::Beam as usize].is_retired = !Beam::supports(task.puzzle);
+        methods.records[Method::Beam as usize].is_retired =
+            !task.puzzle.uses_only(Beam::RULES) || !Beam::supports(task.puzzle);
         methods.records[Method::Construction as usize].is_retired = methods.builders.is_empty();
         methods
     }
@@ -230,6 +231,9 @@ impl<'a> Methods<'a> {
 
     fn search_windows(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
         const NAME: &str = "windows";
+        if !self.task.puzzle.uses_only(Beam::RULES) {
+            return Ok(false);
+        }
         self.task.budget.begin(NAME);
         let _copy = self.task.budget.claim_for(2 * size_of_val(&*best.steps))?;
         let mut steps = best.steps.clone();

@@ -1,7 +1,8 @@
 //! Makes any solution shorter. See docs/shortening.md.
 //!
 //! Each pass takes legal steps and gives legal steps, never more of them. One pass makes room for
-//! another, so they take turns, forwards and backwards, while there is work to spare.
+//! another, so they take turns, forwards and backwards, while there is work to spare. Only a search
+//! for the best solution has time for [`Windows`].
 
 mod excursions;
 mod refetch;

@@ -20,8 +20,6 @@ use crate::space::bitboard::Cpu;
 
 /// With more features in all strata together, there is no lead.
 const MOST_FEATURES: usize = 1 << 18;
-/// Up to this, each further piece doubles the slots for classes.
-const MOST_CLASS_BITS: usize = 18;
 /// The part of its momentum that a position passes on.
 const INERTIA: f32 = 0.8;
 /// It moves no piece.
@@ -127,7 +125,8 @@ impl<'a, const W: usize> Blocks<'a, W> {
             Plan::OneRound(_) => (None, &[GREEDY][..]),
         };
         let strata = lead.as_ref().map_or(1, |lead| lead.places.len());
-        let slots = if lead.is_some() { 1 << puzzle.start().len().min(MOST_CLASS_BITS) } else { 1 };
+        let slots =
+            if lead.is_some() { Classes::slots_for(puzzle.start().len(), budget) } else { 1 };
         claim.add(slots * Classes::BYTES_PER_SLOT)?;
         claim.add(strata * (features * Scores::BYTES_PER_FEATURE + 4 * area))?;
         let later = |&cell: &Cell| {

@@ -5,10 +5,12 @@
 //! by a hash, and two that share a slot are taken for one.
 
 use super::scores::log;
+use crate::runtime::Budget;
 
 /// A class that the opposite pass had this many layers after it entered the stratum is as bad as
 /// one that it never had.
 const LATE: u8 = 30;
+const MOST_SLOT_BITS: usize = 18;
 const UNCOUNTED: (u32, u16) = (0, u16::MAX);
 
 /// How often each class was kept in one layer, by one thread.
@@ -52,7 +54,12 @@ pub struct Classes {
 impl Classes {
     pub const BYTES_PER_SLOT: usize = 12;
 
-    /// There must be a power of two of slots.
+    /// Each piece doubles the slots, while they take a small part of the memory limit.
+    pub fn slots_for(pieces: usize, budget: &Budget) -> usize {
+        let affordable = (budget.memory_limit() / (20 * Self::BYTES_PER_SLOT)).max(1);
+        1 << pieces.min(MOST_SLOT_BITS).min(affordable.ilog2() as usize)
+    }
+
     pub fn new(slots: usize) -> Self {
         let records = vec![Record { count: 0, delay: LATE, last_delay: LATE }; slots];
         Self { records, penalties: vec![0.0; slots], spread: 0.0, recall: 0.0 }
