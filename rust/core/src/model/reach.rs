@@ -97,14 +97,19 @@ impl<'p> Reach<'p> {
     }
 }
 
-/// The slides of a piece that goes this way.
-pub fn slides_along(frame: Frame, mut place: Cell, way: Vec<Direction>) -> Vec<Slide> {
+/// The steps of a piece that goes this way.
+pub fn steps_along(frame: Frame, mut place: Cell, way: Vec<Direction>) -> Vec<Step> {
     let step = |direction| {
         let step = Step::new(place, direction);
         place = step.to(frame);
         step
     };
-    join_steps(frame, &way.into_iter().map(step).collect::<Vec<_>>()).collect()
+    way.into_iter().map(step).collect()
+}
+
+/// The same, joined into slides.
+pub fn slides_along(frame: Frame, place: Cell, way: Vec<Direction>) -> Vec<Slide> {
+    join_steps(frame, &steps_along(frame, place, way)).collect()
 }
 
 /// The steps of legal moves from the start, each given as a piece's place before and after.

@@ -5,9 +5,9 @@ use super::driver::Driver;
 use super::schedule::{MS, Row, Schedule};
 use crate::engine::beam::{Beam, BeamSearch};
 use crate::engine::{Engine, Task, Turn, neighbourhood};
-use crate::model::Finding;
+use crate::model::{Finding, Metric, Step};
 use crate::runtime::{Halt, Stop, Work};
-use crate::shorten::{Windows, is_worth_shortening, shorten, work_allowed};
+use crate::shorten::{Windows, is_worth_shortening, merge_moves, shorten, work_allowed};
 
 /// The share of a method that can pause anywhere.
 const SLICE: u64 = 20 * MS;
@@ -209,16 +209,13 @@ impl<'a> Methods<'a> {
         best: &mut Best,
         work: &Work,
     ) -> Result<bool, Halt> {
-        let (Task { puzzle, budget, .. }, (row, share)) = (self.task, self.builders.remove(0));
+        let (budget, (row, share)) = (self.task.budget, self.builders.remove(0));
         let before = best.length.0;
         work.charge(share);
         match driver.give_one_turn(row, share) {
-            Ok(Finding::Solution { mut steps, .. }) => {
+            Ok(Finding::Solution { steps, .. }) => {
                 self.builders.push((row, share + 1));
-                work.charge(work_allowed(steps.len()));
-                let ending = shorten(puzzle, &mut steps, budget);
-                best.offer(steps, row.name);
-                ending?;
+                self.offer_shortened(best, steps, row.name, work)?;
             }
             Err(Halt::Spent) => self.builders.push((row, share.saturating_mul(2))),
             Err(Halt::Stopped(stop)) if stop.is_want_of_memory() => budget.resume(),
@@ -257,21 +254,50 @@ impl<'a> Methods<'a> {
         Ok(self.room <= MOST_ROOM)
     }
 
-    /// The passes count steps, so what they give may be longer in another metric.
     fn shorten(&mut self, best: &mut Best, work: &Work) -> Result<bool, Halt> {
         const NAME: &str = "shortening";
-        let Task { puzzle, budget, .. } = self.task;
-        if !is_worth_shortening(puzzle, &best.steps) {
+        if !is_worth_shortening(self.task.puzzle, &best.steps) {
             return Ok(false);
         }
-        budget.begin(NAME);
-        work.charge(work.share());
-        let _copy = budget.claim_for(size_of_val(&*best.steps))?;
-        let (mut steps, before) = (best.steps.clone(), best.length.0);
-        let ending = shorten(puzzle, &mut steps, budget);
-        best.offer(steps, NAME);
-        self.shortened = Some(before);
-        ending?;
+        self.task.budget.begin(NAME);
+        self.shortened = Some(best.length.0);
+        let _copy = self.task.budget.claim_for(size_of_val(&*best.steps))?;
+        self.offer_merged(best, best.steps.clone(), NAME, work)?;
+        self.offer_shortened(best, best.steps.clone(), NAME, work)?;
         Ok(true)
+    }
+
+    /// The passes count steps, so what they give may be longer in another metric.
+    fn offer_shortened(
+        &self,
+        best: &mut Best,
+        mut steps: Vec<Step>,
+        name: &'static str,
+        work: &Work,
+    ) -> Result<(), Stop> {
+        work.charge(work_allowed(steps.len()));
+        if let Err(stop) = shorten(self.task.puzzle, &mut steps, work.budget) {
+            best.offer(steps, name);
+            return Err(stop);
+        }
+        self.offer_merged(best, steps, name, work)
+    }
+
+    fn offer_merged(
+        &self,
+        best: &mut Best,
+        steps: Vec<Step>,
+        name: &'static str,
+        work: &Work,
+    ) -> Result<(), Stop> {
+        let Task { puzzle, metric, budget, .. } = self.task;
+        let merged = (metric != Metric::Steps).then(|| {
+            Work::unbounded(budget, |own| {
+                merge_moves(puzzle, metric, &steps, own).inspect(|_| work.charge(own.spent()))
+            })
+        });
+        best.offer(steps, name);
+        merged.transpose()?.into_iter().for_each(|steps| best.offer(steps, name));
+        Ok(())
     }
 }

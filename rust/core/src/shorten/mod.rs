@@ -2,9 +2,10 @@
 //!
 //! Each pass takes legal steps and gives legal steps, never more of them. One pass makes room for
 //! another, so they take turns, forwards and backwards, while there is work to spare. Only a search
-//! for the best solution has time for [`Windows`].
+//! for the best solution has time for [`Windows`] and [`merge_moves`].
 
 mod excursions;
+mod merge;
 mod refetch;
 mod regroup;
 mod reroute;
@@ -17,8 +18,8 @@ mod windows;
 
 use std::time::Duration;
 
-pub use self::windows::Windows;
 use self::{excursions::*, refetch::*, regroup::*, reroute::*, shortcut::*, timeline::*, trim::*};
+pub use self::{merge::merge_moves, windows::Windows};
 use crate::model::{Grid, Puzzle, Rule, Rule::*, Step, Tray};
 use crate::runtime::{Budget, Halt, Stop, Work};
 

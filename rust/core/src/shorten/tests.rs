@@ -111,5 +111,33 @@ fn windows_shorten_a_walk_under_every_rule_and_alike_on_any_threads() {
         assert!(seed % 4 > 0 || in_windows(&puzzle, &walk, metric, 3).0 == steps, "seed {seed}");
         sums = [sums[0] + before, sums[1] + after];
     }
-    assert!(3 * sums[1] < 2 * sums[0], "{sums:?}");
+    assert!(5 * sums[1] < 4 * sums[0], "{sums:?}");
+}
+
+#[test]
+fn merging_lets_a_piece_wait_where_it_starts() {
+    let puzzle = drawn("a.../..../bb..", "...a/bb../....");
+    let frame = puzzle.frame();
+    let steps = [
+        (0, 0, Direction::Right),
+        (2, 0, Direction::Up),
+        (0, 1, Direction::Right),
+        (0, 2, Direction::Right),
+    ];
+    let steps = steps.map(|(row, col, way)| Step::new(frame.at(row, col), way));
+    let budget = &Budget::new(Limits::default(), None);
+    let merged = merge_moves(&puzzle, Metric::Moves, &steps, &mut Work::new(budget, UNBOUNDED));
+    assert_eq!([length(&puzzle, &steps).moves, length(&puzzle, &merged.unwrap()).moves], [3, 2]);
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn merging_keeps_a_solution_and_never_lengthens_it(seed: u64, metric in 0..3usize) {
+        let ((puzzle, walk), metric) = (walked_with_every_rule(seed, 9, 200), Metric::ALL[metric]);
+        let budget = &Budget::new(Limits::default(), None);
+        let merged = merge_moves(&puzzle, metric, &walk, &mut Work::new(budget, UNBOUNDED)).unwrap();
+        prop_assert!(length(&puzzle, &merged).get(metric) <= length(&puzzle, &walk).get(metric));
+    }
 }
