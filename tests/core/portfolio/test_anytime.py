@@ -64,7 +64,7 @@ def test_a_classic_gets_the_solution_of_optimal(name, metric):
     assert best(puzzle, metric).slides == puzzle._engine().search(optimal=metric).slides
 
 
-@pytest.mark.parametrize(("metric", "fewest"), zip(METRICS, FEWEST, strict=True))
+@pytest.mark.parametrize(("metric", "fewest"), [*zip(METRICS, FEWEST, strict=True)])
 def test_half_a_second_of_work_comes_near_the_optimum(metric, fewest):
     outcome, at = best(PANDEMONIUM, metric, share=500 * MS), METRICS.index(metric)
     assert outcome.min_length[at] <= fewest <= outcome.length[at] <= 1.1 * fewest
@@ -75,7 +75,7 @@ def test_walls_around_the_board_do_not_keep_the_beam_away():
     assert outcome.length[2] <= 1.1 * FEWEST[2]
 
 
-@pytest.mark.parametrize(("name", "metric"), zip(HARD, METRICS * 2, strict=True))
+@pytest.mark.parametrize(("name", "metric"), [*zip(HARD, METRICS * 2, strict=True)])
 def test_it_beats_a_plain_search_alike_on_any_threads(name, metric):
     puzzle, at = HARD[name](), METRICS.index(metric)
     alone, *others = (best(puzzle, metric, share=100 * MS, threads=it) for it in (1, 2, 8))
