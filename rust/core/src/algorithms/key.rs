@@ -11,19 +11,51 @@ use crate::runtime::{Budget, Claim, Stop};
 /// A table of fewer words than this stays in the cache by itself.
 const WORDS_IN_CACHE: usize = 1 << 17;
 const WARMED_TOGETHER: usize = 128;
+const SEED: u64 = 0x243f_6a88_85a3_08d3;
 
 /// The length of a key. Code that is generic over this is compiled apart for the short ones.
 pub trait Width: Copy + Send + Sync {
     fn words(self) -> usize;
+
+    /// The bits of the first word that mark used operators, and are no part of the position.
+    #[inline(always)]
+    fn marks(self) -> u64 {
+        0
+    }
+
+    /// The `hash` of the key without its marks.
+    #[inline(always)]
+    fn hash(self, key: &[u64]) -> u64 {
+        mix(SEED ^ key[0] & self.marks(), key)
+    }
+
+    /// Moves the keys that pass a test to the front, without a branch. The test gets each with its index.
+    #[inline(always)]
+    fn retain(self, keys: &mut [u64], test: impl Fn(usize, &[u64]) -> bool) -> &[u64] {
+        let (words, mut kept) = (self.words(), 0);
+        for at in 0..keys.len() / words {
+            let passes = test(at, &keys[at * words..][..words]);
+            keys.copy_within(at * words..(at + 1) * words, kept);
+            kept += words * usize::from(passes);
+        }
+        &keys[..kept]
+    }
 }
 
-#[derive(Clone, Copy)]
-pub struct Fixed<const WORDS: usize>;
+#[derive(Clone, Copy, Default)]
+pub struct Fixed<const WORDS: usize> {
+    pub marks: u64,
+}
 
 impl<const WORDS: usize> Width for Fixed<WORDS> {
     #[inline(always)]
     fn words(self) -> usize {
         WORDS
+    }
+
+    #[inline(always)]
+    fn marks(self) -> u64 {
+        self.marks
     }
 }
 
@@ -37,7 +69,12 @@ impl Width for usize {
 /// Mixes a key. The top bits choose a slot, the middle ones a shard, the lowest a fingerprint.
 #[inline(always)]
 pub fn hash(key: &[u64]) -> u64 {
-    key.iter().fold(0x243f_6a88_85a3_08d3, |mixed, word| {
+    mix(SEED, key)
+}
+
+#[inline(always)]
+fn mix(seed: u64, key: &[u64]) -> u64 {
+    key.iter().fold(seed, |mixed, word| {
         let product = u128::from(mixed ^ word) * 0x9e37_79b9_7f4a_7c15;
         product as u64 ^ (product >> 64) as u64
     })

@@ -80,7 +80,8 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });
     }
-    let options = SpaceOptions { canonical: true, portable };
+    let quickest_for = folder.is_none().then_some(metric);
+    let options = SpaceOptions { canonical: true, portable, quickest_for };
     let space = &*space::for_puzzle(puzzle, options);
     let saved = folder.filter(|_| work.is_unbounded()).map_or(Ok(None), Folder::resume)?;
     let pool = Pool::new(space.key_words(), budget);
@@ -91,9 +92,10 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
                 .decide(saved)
         };
     }
+    let marks = space.operator_bits();
     match space.key_words() {
-        1 => search!(Fixed::<1>),
-        2 => search!(Fixed::<2>),
+        1 => search!(Fixed::<1> { marks }),
+        2 => search!(Fixed::<2> { marks }),
         words => search!(words),
     }
 }

@@ -52,7 +52,7 @@ impl<'a> GuidedSearch<'a> {
         let Task { puzzle, budget, switches, .. } = task;
         let claim = task.budget.claim_for(space::bytes_for(puzzle) + puzzle.table_bytes(0, 112))?;
         let (subgoal, ends) = Subgoal::new(puzzle);
-        let options = SpaceOptions { canonical: false, portable: switches.portable };
+        let options = SpaceOptions { portable: switches.portable, ..SpaceOptions::default() };
         let space = space::for_puzzle(puzzle, options);
         let paths = [vec![], vec![]];
         Ok(Self {

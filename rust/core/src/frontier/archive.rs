@@ -1,19 +1,16 @@
-//! Finished layers, sorted by hash and cut down to about 18 bits a position.
+//! Finished layers, cut down to about 18 bits a position.
 //!
-//! They are only needed to reconstruct the path, and for that a filter of fingerprints is enough.
-//! It has no false negatives. One other position in 4,000 is a false positive, which is a dead end,
-//! since no path from there reaches the start in time. No proof rests on it.
+//! They are only needed to reconstruct the path, and for that a filter is enough. It has no false
+//! negatives. A false positive is a dead end, since no path from there reaches the start in time. No
+//! proof rests on it.
 
 use std::sync::{Arc, Mutex};
 
-use super::{BLOCK_WORDS, Block, Context, KeyList, Pool};
+use super::{BLOCK_WORDS, Block, Context, FilterForm, KeyList, Pool};
 use crate::algorithms::{Width, hash, shard_of};
 use crate::runtime::{Budget, DataFile, Extent, Stop, lock};
 
-const KEYS_PER_BUCKET: usize = 16;
-
-/// The fingerprints of one shard of a layer: first where each bucket begins, two to a word, then
-/// the fingerprints, four to a word.
+/// One shard of a layer.
 #[derive(Clone)]
 pub struct Filter {
     pub buckets: usize,
@@ -26,18 +23,20 @@ pub enum Storage {
     Disk(Extent),
 }
 
-fn bucket_of(hash: u64, buckets: usize) -> usize {
-    (((hash >> 32) * buckets as u64) >> 32) as usize
-}
-
-#[derive(Default)]
 pub struct Archive {
+    form: FilterForm,
     log: Mutex<Vec<Block>>,
     /// For each depth, a filter of each shard.
     pub layers: Vec<Vec<Filter>>,
 }
 
 impl Archive {
+    pub fn new(context: Context) -> Self {
+        let form =
+            if context.folder.is_some() { FilterForm::Fingerprints } else { FilterForm::Bloom };
+        Self { form, log: Mutex::default(), layers: Vec::new() }
+    }
+
     /// Stores one shard of a layer, in the file if one is given.
     pub fn store(
         &self,
@@ -46,34 +45,7 @@ impl Archive {
         pool: &Pool,
         file: Option<&Arc<DataFile>>,
     ) -> Result<Filter, Stop> {
-        let count = shard.words() / width.words();
-        let buckets = count / KEYS_PER_BUCKET + 1;
-        let mut starts = vec![0u32; (buckets + 1).next_multiple_of(2)];
-        let mut fingerprints = vec![0u16; count.next_multiple_of(4)];
-        shard.visit(pool, |keys| {
-            for hash in keys.chunks_exact(width.words()).map(hash) {
-                starts[bucket_of(hash, buckets)] += 1;
-            }
-            Ok(())
-        })?;
-        let mut total = 0;
-        for start in &mut starts {
-            total += *start;
-            *start = total;
-        }
-        shard.visit(pool, |keys| {
-            for hash in keys.chunks_exact(width.words()).map(hash) {
-                let start = &mut starts[bucket_of(hash, buckets)];
-                *start -= 1;
-                fingerprints[*start as usize] = hash as u16;
-            }
-            Ok(())
-        })?;
-        let starts = starts.as_chunks().0.iter().map(|&[a, b]| u64::from(a) | u64::from(b) << 32);
-        let fingerprints = fingerprints.as_chunks::<4>().0.iter();
-        let fingerprints =
-            fingerprints.map(|four| four.iter().rfold(0, |word, &it| word << 16 | u64::from(it)));
-        let words: Vec<u64> = starts.chain(fingerprints).collect();
+        let (buckets, words) = self.form.build(shard, width, pool)?;
         let storage = match file {
             Some(file) => Storage::Disk(file.append(&words)?),
             None => Storage::Memory { start: self.append(&words, pool)?, words: words.len() },
@@ -129,7 +101,9 @@ impl Archive {
             let shard = shard_of(hash, shards.len());
             let Filter { buckets, storage } = &shards[shard];
             Ok(match storage {
-                Storage::Memory { start, .. } => holds(hash, *buckets, |at| word(&log, start + at)),
+                Storage::Memory { start, .. } => {
+                    self.form.holds(hash, *buckets, |at| word(&log, start + at))
+                }
                 Storage::Disk(extent) => {
                     if read.get(shard).is_none_or(Vec::is_empty) {
                         if budget.memory_left() < 2 * claim.bytes() {
@@ -140,7 +114,7 @@ impl Archive {
                         read.resize(shards.len(), Vec::new());
                         read[shard] = extent.read()?;
                     }
-                    holds(hash, *buckets, |at| read[shard][at])
+                    self.form.holds(hash, *buckets, |at| read[shard][at])
                 }
             })
         }
@@ -149,19 +123,4 @@ impl Archive {
 
 fn word(log: &[Block], at: usize) -> u64 {
     log[at / BLOCK_WORDS][at % BLOCK_WORDS]
-}
-
-/// Whether the filter made of these words has the hash's fingerprint in its bucket.
-fn holds(hash: u64, buckets: usize, word: impl Fn(usize) -> u64) -> bool {
-    let bound = |bucket: usize| (word(bucket / 2) >> (bucket % 2 * 32)) as u32 as usize;
-    let (bucket, fingerprints) = (bucket_of(hash, buckets), (buckets + 1).div_ceil(2));
-    let words = bound(bucket) / 4..bound(bucket + 1).div_ceil(4);
-    words.fold(false, |found, at| found | has_fingerprint(word(fingerprints + at), hash as u16))
-}
-
-/// Whether one of the word's four fingerprints is this one.
-fn has_fingerprint(word: u64, fingerprint: u16) -> bool {
-    const EACH: u64 = 0x0001_0001_0001_0001;
-    let differences = word ^ (EACH * u64::from(fingerprint));
-    differences.wrapping_sub(EACH) & !differences & (EACH << 15) != 0
 }

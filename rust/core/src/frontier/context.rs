@@ -1,6 +1,6 @@
 //! The search context that the frontiers of one search share, and each thread's own state.
 
-use super::{DuplicateTable, Graph, KeyList, Pool};
+use super::{DuplicateTable, Graph, KeyList, Pool, Pruner};
 use crate::algorithms::Width;
 use crate::runtime::{Budget, Claim, Folder, Stop, Work};
 use crate::space::Expander;
@@ -29,7 +29,7 @@ pub struct Worker<'a, W> {
     pub table: DuplicateTable<'a, W>,
     /// For each shard, the successors that wait for duplicate detection.
     pub outbox: Vec<KeyList>,
-    pub unpruned: Vec<u64>,
+    pub pruner: Option<Box<dyn Pruner + 'a>>,
     pub found: Found<'a>,
 }
 
@@ -40,22 +40,25 @@ impl<'a, W: Width> Worker<'a, W> {
             expander: graph.expander(),
             table: DuplicateTable::new(width, budget),
             outbox: Vec::new(),
-            unpruned: Vec::new(),
-            found: Found { keys: Vec::new(), claim },
+            pruner: graph.pruner(),
+            found: Found { keys: Vec::new(), marks: width.marks(), claim },
         })
     }
 }
 
 /// The keys that end a search: goals, or those where two frontiers meet.
 pub struct Found<'a> {
+    /// They are kept without their marks.
     pub keys: Vec<u64>,
+    marks: u64,
     claim: Claim<'a>,
 }
 
 impl Found<'_> {
     pub fn record(&mut self, key: &[u64]) -> Result<(), Stop> {
         self.claim.reserve(&mut self.keys, key.len())?;
-        self.keys.extend_from_slice(key);
+        self.keys.push(key[0] & !self.marks);
+        self.keys.extend_from_slice(&key[1..]);
         Ok(())
     }
 }

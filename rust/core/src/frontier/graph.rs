@@ -17,9 +17,14 @@ pub trait Graph: Sync {
         false
     }
 
-    /// Those of the keys, new at this depth, that are worth keeping. A key that is pruned must also
-    /// be pruned at every greater depth.
-    fn prune<'k>(&self, keys: &'k [u64], _depth: usize, _buffer: &'k mut Vec<u64>) -> &'k [u64] {
-        keys
+    /// One thread's means to leave keys out, if any are to be.
+    fn pruner(&self) -> Option<Box<dyn Pruner + '_>> {
+        None
     }
+}
+
+pub trait Pruner: Send {
+    /// Says of each key, new at this depth, whether it is worth keeping. A key that is pruned must
+    /// also be pruned at every greater depth.
+    fn keeps(&mut self, keys: &[u64], depth: usize) -> &[bool];
 }

@@ -1,7 +1,7 @@
 //! The positions at one distance, split by hash into a power of two of shards.
 
 use super::{KeyList, Pool, Run};
-use crate::algorithms::{Width, hash, shard_of};
+use crate::algorithms::{Width, shard_of};
 use crate::runtime::Stop;
 
 pub struct Layer {
@@ -37,19 +37,16 @@ impl Layer {
         pool: &Pool,
         mut visit: impl FnMut(&[u64]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (words, mut chosen) = (width.words(), Vec::new());
+        let mut chosen = Vec::new();
         self.lists_of(shard, shards).try_for_each(|list| {
             list.visit(pool, |block| {
                 if self.shards.len() >= shards {
                     return visit(block);
                 }
-                chosen.resize(block.len(), 0);
-                let mut kept = 0;
-                for key in block.chunks_exact(words) {
-                    chosen[kept..][..words].copy_from_slice(key);
-                    kept += words * usize::from(shard_of(hash(key), shards) == shard);
-                }
-                visit(&chosen[..kept])
+                block.clone_into(&mut chosen);
+                visit(
+                    width.retain(&mut chosen, |_, key| shard_of(width.hash(key), shards) == shard),
+                )
             })
         })
     }

@@ -6,16 +6,21 @@
 //! No table is shared, and each fits the cache. If memory is short and there is a work folder, both
 //! the successors and the finished shards go to disk.
 
+use std::mem::take;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::{Archive, Context, DuplicateTable, Filter, Found, Graph, KeyList, Layer, Run, Worker};
-use crate::algorithms::{Width, hash, shard_of};
+use super::{
+    Archive, Context, DuplicateTable, Filter, Found, Graph, KeyList, Layer, Pruner, Run, Worker,
+};
+use crate::algorithms::{Width, shard_of};
 use crate::runtime::{DataFile, Halt, Stop, lock};
 use crate::space::Expander;
 
 /// Duplicate detection waits until the successors are this many times as large as their layer.
 const BACKLOG: usize = 8;
+/// The table of a small layer has room for this many such layers.
+const SERIAL_ROOM: usize = 4;
 
 pub struct LayerBuilder<'g, W> {
     pub context: Context<'g>,
@@ -42,23 +47,36 @@ pub struct Shard {
     pub filter: Option<Filter>,
 }
 
+/// A shard whose duplicates are being dropped. The table is either cleared, or holds that shard of the
+/// known layers and the list.
+struct Filling<'f, 'b, W> {
+    known: &'f [&'f Layer],
+    /// Which shard, of how many.
+    shard: (usize, usize),
+    /// About how many words the table will come to hold, if that is known.
+    expected: usize,
+    table: &'f mut DuplicateTable<'b, W>,
+    pruner: &'f mut Option<Box<dyn Pruner + 'b>>,
+    list: &'f mut KeyList,
+}
+
 impl<W: Width> LayerBuilder<'_, W> {
     /// Makes the layer as one shard, unless the worker finds a goal or the share runs out.
     pub fn build_serially(&self, worker: &mut Worker<W>, shard: &mut Shard) -> Result<(), Stop> {
         let Context { pool, work, .. } = self.context;
-        let Worker { expander, table, unpruned, found, .. } = worker;
-        // The table serves several layers before it is refilled, so it must have both.
-        let known = [self.previous, self.current];
+        let Worker { expander, table, pruner, found, .. } = worker;
+        // The table serves several layers before it is refilled.
+        let (known, expected) = (self.known(false), SERIAL_ROOM * self.current.words);
+        let list = &mut shard.list;
+        let mut filling = Filling { known: &known, shard: (0, 1), expected, table, pruner, list };
         let mut sink = |keys: &[u64], goals: &[usize]| {
             self.record(keys, goals, found)?;
-            if !found.keys.is_empty() {
-                return Ok(());
-            }
-            self.insert_new(keys, &known, (0, 1), &mut shard.list, table, unpruned)
+            if found.keys.is_empty() { self.insert(keys, &mut filling) } else { Ok(()) }
         };
         for run in self.current.runs().take_while(|_| !work.is_spent()) {
             run.visit(pool, |keys| self.expand(&mut **expander, keys, &mut sink))?;
         }
+        self.keep_new(&mut filling)?;
         self.finish(shard)
     }
 
@@ -118,7 +136,7 @@ impl<W: Width> LayerBuilder<'_, W> {
                     return Ok(());
                 }
                 for key in keys.chunks_exact(self.width.words()) {
-                    outbox[shard_of(hash(key), shards)].push(key, pool)?;
+                    outbox[shard_of(self.width.hash(key), shards)].push(key, pool)?;
                 }
                 waiting.fetch_add(keys.len(), Relaxed);
                 held += keys.len();
@@ -150,21 +168,22 @@ impl<W: Width> LayerBuilder<'_, W> {
         is_last: bool,
     ) -> Result<(), Stop> {
         let Context { pool, budget, .. } = self.context;
-        let both = [self.previous, self.current];
-        let known = if self.graph.is_bipartite() { &both[..1] } else { &both };
-        let count = shards.len();
+        let (known, count) = (&self.known(self.graph.is_bipartite()), shards.len());
         let jobs = Mutex::new(shards.iter_mut().zip(inboxes).enumerate());
         let next_job = || lock(&jobs).next();
-        budget.in_parallel(workers, |Worker { table, unpruned, .. }| {
+        budget.in_parallel(workers, |Worker { table, pruner, .. }| {
+            let mut expected = 0;
             while let Some((index, (shard, inbox))) = next_job() {
-                let (which, kept) = ((index, count), &mut shard.list);
+                let (which, list) = ((index, count), &mut shard.list);
+                let mut filling = Filling { known, shard: which, expected, table, pruner, list };
                 for mut list in inbox {
-                    list.visit(pool, |keys| {
-                        self.insert_new(keys, known, which, kept, table, unpruned)
-                    })?;
+                    list.visit(pool, |keys| self.insert(keys, &mut filling))?;
                     list.clear(pool);
                     budget.check()?;
                 }
+                self.keep_new(&mut filling)?;
+                // Shards are much alike.
+                expected = table.words();
                 table.clear();
                 if is_last {
                     self.finish(shard)?;
@@ -209,29 +228,54 @@ impl<W: Width> LayerBuilder<'_, W> {
         goals.iter().try_for_each(|at| found.record(&keys[at * words..][..words]))
     }
 
-    /// Adds the new ones among the keys to a shard's key list. The table must be cleared, or hold
-    /// that shard of the known layers and the key list.
-    fn insert_new(
-        &self,
-        keys: &[u64],
-        known: &[&Layer],
-        shard: (usize, usize),
-        list: &mut KeyList,
-        table: &mut DuplicateTable<W>,
-        unpruned: &mut Vec<u64>,
-    ) -> Result<(), Stop> {
-        let pool = self.context.pool;
-        if !table.has_room_for(keys.len()) {
-            let known_words = known.iter().map(|layer| layer.words_in_shard(shard.0, shard.1));
-            let words = 2 * (list.words() + known_words.sum::<usize>());
-            table.refill(words, keys.len(), |restore| {
-                for layer in known {
-                    layer.visit_shard(shard, self.width, pool, &mut *restore)?;
-                }
-                list.visit(pool, restore)
-            })?;
+    /// The layers whose positions a successor may repeat. Marks keep it from going back.
+    fn known(&self, is_bipartite: bool) -> Vec<&Layer> {
+        match (self.width.marks() != 0, is_bipartite) {
+            (true, _) => vec![self.current],
+            (false, true) => vec![self.previous],
+            (false, false) => vec![self.previous, self.current],
         }
-        list.extend(self.graph.prune(table.insert_new(keys), self.depth, unpruned), pool)
+    }
+
+    fn insert(&self, keys: &[u64], filling: &mut Filling<W>) -> Result<(), Stop> {
+        if !filling.table.has_room_for(keys.len()) {
+            self.keep_new(filling)?;
+            self.refill(keys.len(), filling)?;
+        }
+        filling.table.insert(keys);
+        Ok(())
+    }
+
+    /// Gives the table the shard's positions so far, and room for `more` words.
+    fn refill(&self, more: usize, filling: &mut Filling<W>) -> Result<(), Stop> {
+        let Filling { known, shard, expected, table, list, .. } = filling;
+        let pool = self.context.pool;
+        // Keys that may yet get more marks go back into the table as new.
+        let mut open = if self.width.marks() == 0 { KeyList::default() } else { take(*list) };
+        let known_words = known.iter().map(|layer| layer.words_in_shard(shard.0, shard.1));
+        let words = 2 * (list.words() + open.words() + known_words.sum::<usize>());
+        table.refill(words.max(*expected) - open.words(), more + open.words(), |restore| {
+            for layer in *known {
+                layer.visit_shard(*shard, self.width, pool, &mut *restore)?;
+            }
+            list.visit(pool, restore)
+        })?;
+        open.visit(pool, |keys| {
+            table.insert(keys);
+            Ok(())
+        })?;
+        open.clear(pool);
+        Ok(())
+    }
+
+    /// Moves the table's new keys to the shard's list, unless they are pruned.
+    fn keep_new(&self, Filling { table, pruner, list, .. }: &mut Filling<W>) -> Result<(), Stop> {
+        let pool = self.context.pool;
+        table.take_new(|keys| {
+            let Some(pruner) = pruner else { return list.extend(keys, pool) };
+            let keeps = pruner.keeps(keys, self.depth);
+            list.extend(self.width.retain(keys, |at, _| keeps[at]), pool)
+        })
     }
 
     fn finish(&self, shard: &mut Shard) -> Result<(), Stop> {

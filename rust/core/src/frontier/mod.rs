@@ -7,11 +7,14 @@ mod archive;
 mod checkpoint;
 mod context;
 mod duplicate_table;
+mod filter;
 mod graph;
 mod key_list;
 mod layer;
 mod layer_builder;
 mod search;
 
-use self::{archive::*, context::*, duplicate_table::*, key_list::*, layer::*, layer_builder::*};
+use self::{
+    archive::*, context::*, duplicate_table::*, filter::*, key_list::*, layer::*, layer_builder::*,
+};
 pub use self::{checkpoint::*, context::Context, graph::*, key_list::Pool, search::*};

@@ -62,7 +62,7 @@ impl<'a, W: Width> Frontier<'a, W> {
 
     /// Makes a new frontier remember its layers, for `filter`.
     pub fn archived(mut self) -> Result<Self, Stop> {
-        let archive = self.archive.insert(Archive::default());
+        let archive = self.archive.insert(Archive::new(self.context));
         let filter = archive.store(&self.current.shards[0], self.width, self.context.pool, None)?;
         archive.layers.push(vec![filter]);
         Ok(self)
@@ -142,13 +142,15 @@ impl<'a, W: Width> Frontier<'a, W> {
                             theirs.visit_shard((shard, shards), width, pool, restore)
                         })?;
                     }
-                    let fresh = table.insert_new(keys);
-                    if fresh.len() < keys.len() {
-                        let fresh: HashSet<_> = fresh.chunks(width.words()).collect();
-                        let mut shared =
-                            keys.chunks(width.words()).filter(|it| !fresh.contains(it));
-                        shared.try_for_each(|key| found.record(key))?;
+                    if table.insert(keys) * width.words() < keys.len() {
+                        let mut shared: HashSet<_> = keys.chunks(width.words()).collect();
+                        table.take_new(|new| {
+                            new.chunks(width.words()).for_each(|key| _ = shared.remove(key));
+                            Ok(())
+                        })?;
+                        shared.into_iter().try_for_each(|key| found.record(key))?;
                     }
+                    table.skip_new();
                     budget.check()
                 })?;
                 table.clear();

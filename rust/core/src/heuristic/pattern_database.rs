@@ -1,6 +1,6 @@
 //! A pattern database: each pattern's distance to the goal, a lower bound for its positions.
 
-use super::pattern::{Pattern, PatternUnsolvable};
+use super::pattern::{Pattern, PatternUnsolvable, Projector};
 use crate::algorithms::{Fixed, hash};
 use crate::frontier::{Context, Frontier};
 use crate::runtime::{Claim, Halt, Stop, Work};
@@ -31,8 +31,7 @@ impl<'a> PatternDatabase<'a> {
         share: u64,
         context: Context<'a>,
     ) -> Result<BuildResult<'a>, Halt> {
-        let mut seeds = Vec::new();
-        pattern.project(starts, |_, patterns| seeds.extend(patterns));
+        let mut seeds = Projector::new(&pattern).project(starts).to_vec();
         seeds.dedup();
         let (mut goals, mut goals_claim) = (Vec::new(), context.budget.claim());
         let work = Work::new(context.budget, share.min(context.work.left()));
@@ -75,14 +74,26 @@ impl<'a> PatternDatabase<'a> {
         Ok(BuildResult::Built(Box::new(Self { pattern, distances, _claim: claim })))
     }
 
-    /// Visits each of the puzzle's keys with a lower bound on its distance from the goal.
-    #[inline(always)]
-    pub fn look_up(&self, keys: &[u64], mut visit: impl FnMut(&[u64], usize)) {
-        self.pattern.project(keys, |keys, patterns| {
-            for (key, pattern) in keys.chunks_exact(keys.len() / patterns.len()).zip(patterns) {
-                visit(key, self.distances[slot(pattern, self.distances.len())].into());
-            }
-        });
+    pub fn reader(&self) -> Reader<'_> {
+        let projector = Projector::new(&self.pattern);
+        Reader { distances: &self.distances, projector, estimates: Vec::new() }
+    }
+}
+
+/// One thread's access to a database.
+pub struct Reader<'a> {
+    distances: &'a [u8],
+    projector: Projector<'a>,
+    estimates: Vec<u8>,
+}
+
+impl Reader<'_> {
+    /// For each of the puzzle's keys, a lower bound on its distance from the goal.
+    pub fn look_up(&mut self, keys: &[u64]) -> &[u8] {
+        let (distances, patterns) = (self.distances, self.projector.project(keys));
+        self.estimates.clear();
+        self.estimates.extend(patterns.iter().map(|it| distances[slot(it, distances.len())]));
+        &self.estimates
     }
 }
 
@@ -98,7 +109,7 @@ fn visit_all(
     context: Context,
     mut visit: impl FnMut(usize, &[[u64; 2]]) -> Result<(), Stop>,
 ) -> Result<usize, Halt> {
-    let mut frontier = Frontier::new(context, pattern, Fixed::<2>, seeds)?;
+    let mut frontier = Frontier::new(context, pattern, Fixed::<2>::default(), seeds)?;
     while frontier.len() > 0 {
         frontier.visit(|keys| visit(frontier.depth, keys.as_chunks().0))?;
         frontier.advance()?;

@@ -62,6 +62,23 @@ pub trait Space: Send + Sync {
     /// About how much memory an expander takes.
     fn expander_bytes(&self) -> usize;
 
+    /// The bits of a key's first word in which a frontier may mark used operators: the pieces whose
+    /// moves lead only to positions that it has seen. They are no part of the position.
+    fn operator_bits(&self) -> u64 {
+        0
+    }
+
+    /// An expander that makes no move that is marked, and marks the piece that moved in each canonical key.
+    fn marking_expander(&self, metric: Metric) -> Box<dyn Expander + '_> {
+        self.expander(metric)
+    }
+
+    /// Of a canonical key and its image's, the one that would be canonical as a packed key. Ties
+    /// between solutions are settled from there, so that they do not depend on the kind of key.
+    fn oriented(&self, canonical: &[u64]) -> Vec<u64> {
+        canonical.to_vec()
+    }
+
     fn mirrored_key(&self, pieces: &[Piece]) -> Option<Vec<u64>> {
         let mirror = self.mirror()?;
         Some(self.key(&pieces.iter().map(|&piece| mirror.piece(piece)).collect::<Vec<_>>()))
@@ -78,6 +95,8 @@ pub struct SpaceOptions {
     pub canonical: bool,
     /// Avoid CPU-specific code.
     pub portable: bool,
+    /// Take whichever keys are quickest to search in this metric. Only packed keys may be stored.
+    pub quickest_for: Option<Metric>,
 }
 
 /// Up to this many goals, testing for them costs little beside making the keys.
@@ -88,7 +107,7 @@ pub fn bytes_for(puzzle: &Puzzle) -> usize {
     let (area, kinds) = (puzzle.frame().area(), puzzle.kinds().len());
     let goals: usize = puzzle.goals().map(|goal| 8 * goal.len() + 8).sum();
     if area.max(kinds + 1) <= 128 {
-        goals + 80 * kinds * area + puzzle.goals().count() * (96 + 16 * kinds)
+        goals + kinds * (80 * area + 3000) + puzzle.goals().count() * (96 + 16 * kinds)
     } else {
         goals + puzzle.table_bytes(16, 64)
     }
@@ -96,6 +115,9 @@ pub fn bytes_for(puzzle: &Puzzle) -> usize {
 
 /// The fastest space that holds the puzzle.
 pub fn for_puzzle(puzzle: &Puzzle, options: SpaceOptions) -> Box<dyn Space + '_> {
+    if let Some(space) = bitboard::Incremental::new(puzzle, options) {
+        return Box::new(space);
+    }
     match puzzle.frame().area().max(puzzle.kinds().len() + 1) {
         _ if puzzle.start().is_empty() => Box::new(listed::Listed::new(puzzle)),
         ..=64 => Box::new(bitboard::Bitboards::<u64>::new(puzzle, options)),
@@ -115,11 +137,16 @@ mod tests {
             let (puzzle, _) = walked(seed, 16, 0);
             let mut start = puzzle.start().to_vec();
             start.sort_unstable();
-            if !puzzle.start().is_empty() {
-                let space = for_puzzle(&puzzle, SpaceOptions::default());
-                let mut pieces = space.pieces(&space.key(puzzle.start()));
-                pieces.sort_unstable();
-                assert_eq!(pieces, start, "seed {seed}");
+            for quickest_for in [None, Some(Metric::Steps), Some(Metric::Moves)] {
+                if !start.is_empty() {
+                    let space = for_puzzle(
+                        &puzzle,
+                        SpaceOptions { quickest_for, ..SpaceOptions::default() },
+                    );
+                    let mut pieces = space.pieces(&space.key(puzzle.start()));
+                    pieces.sort_unstable();
+                    assert_eq!(pieces, start, "seed {seed}");
+                }
             }
         }
     }

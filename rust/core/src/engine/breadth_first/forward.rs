@@ -40,7 +40,7 @@ impl<'a, W: Width> Search<'a, W> {
         let start = space.canonical_key(puzzle.start());
         loop {
             let bound = database.as_deref().zip(schedule.threshold).map(|(database, length)| {
-                Bound { database, length, has_pruned: schedule.has_pruned.into() }
+                Bound { database, length: length.into(), has_pruned: schedule.has_pruned.into() }
             });
             let graph = PositionGraph { space, metric, seeks_goals: true, bound };
             let seeded = |seeds| Frontier::new(context, &graph, width, seeds);
@@ -54,7 +54,7 @@ impl<'a, W: Width> Search<'a, W> {
                 IterationEnd::Again(BuildResult::Unsolvable(proof)) => return Ok(proof.into()),
                 IterationEnd::Again(BuildResult::TooLarge) => {}
                 IterationEnd::Again(BuildResult::Built(better)) => {
-                    better.look_up(&start, |_, least| self.raise_lower_bound(least));
+                    self.raise_lower_bound(better.reader().look_up(&start)[0].into());
                     database = Some(better);
                 }
             }

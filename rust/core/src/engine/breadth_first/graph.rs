@@ -1,9 +1,9 @@
 //! A puzzle's positions as a graph for frontiers, by their canonical keys.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use crate::frontier::Graph;
-use crate::heuristic::PatternDatabase;
+use crate::frontier::{Graph, Pruner};
+use crate::heuristic::{PatternDatabase, Reader};
 use crate::model::Metric;
 use crate::space::{Expander, Space};
 
@@ -18,14 +18,15 @@ pub struct PositionGraph<'a> {
 /// Prunes the positions that cannot be on a solution of up to `length`.
 pub struct Bound<'a> {
     pub database: &'a PatternDatabase<'a>,
-    pub length: usize,
+    /// It may fall between layers.
+    pub length: AtomicUsize,
     /// Until this is set, a frontier has seen every position.
     pub has_pruned: AtomicBool,
 }
 
 impl Graph for PositionGraph<'_> {
     fn expander(&self) -> Box<dyn Expander + '_> {
-        self.space.expander(self.metric)
+        self.space.marking_expander(self.metric)
     }
 
     fn expander_bytes(&self) -> usize {
@@ -42,21 +43,29 @@ impl Graph for PositionGraph<'_> {
         self.metric == Metric::Steps && self.space.mirror().is_none() && self.seeks_goals
     }
 
-    fn prune<'k>(&self, keys: &'k [u64], depth: usize, buffer: &'k mut Vec<u64>) -> &'k [u64] {
-        let Some(Bound { database, length, has_pruned }) = &self.bound else { return keys };
-        buffer.resize(keys.len().max(buffer.len()), 0);
-        let mut kept = 0;
-        database.look_up(keys, |key, estimate| {
-            match key {
-                &[word] => buffer[kept] = word,
-                _ => buffer[kept..][..key.len()].copy_from_slice(key),
-            }
-            // A goal would have ended the search, so at least one move is left.
-            kept += key.len() * usize::from(depth + estimate.max(1) <= *length);
-        });
-        if kept < keys.len() && !has_pruned.load(Relaxed) {
+    fn pruner(&self) -> Option<Box<dyn Pruner + '_>> {
+        let bound = self.bound.as_ref()?;
+        Some(Box::new(BoundPruner { bound, reader: bound.database.reader(), keeps: Vec::new() }))
+    }
+}
+
+struct BoundPruner<'a> {
+    bound: &'a Bound<'a>,
+    reader: Reader<'a>,
+    keeps: Vec<bool>,
+}
+
+impl Pruner for BoundPruner<'_> {
+    fn keeps(&mut self, keys: &[u64], depth: usize) -> &[bool] {
+        let Bound { length, has_pruned, .. } = self.bound;
+        let left = length.load(Relaxed).saturating_sub(depth);
+        self.keeps.clear();
+        // A goal would have ended the search, so at least one move is left.
+        let is_within = |&estimate: &u8| usize::from(estimate.max(1)) <= left;
+        self.keeps.extend(self.reader.look_up(keys).iter().map(is_within));
+        if !has_pruned.load(Relaxed) && self.keeps.contains(&false) {
             has_pruned.store(true, Relaxed);
         }
-        &buffer[..kept]
+        &self.keeps
     }
 }

@@ -45,7 +45,9 @@ impl<W> Search<'_, W> {
         let Self { puzzle, space, metric, .. } = *self;
         let (words, budget) = (space.key_words(), self.context.budget);
         let (mut later, mut earlier) = (KeyIndex::new(words, budget), KeyIndex::new(words, budget));
-        goals.chunks_exact(words).try_for_each(|key| later.insert(key).map(drop))?;
+        goals
+            .chunks_exact(words)
+            .try_for_each(|key| later.insert(&space.oriented(key)).map(drop))?;
         let (mut links, mut claim) = (Links::default(), budget.claim());
         let (mut layer, mut costs) = (Vec::new(), Vec::new());
         // Each layer adds a link and a move to the path from the start, and to that from its image.

@@ -1,12 +1,12 @@
 //! The number of positions at each distance, however the layers are made and wherever they lie.
 
 use super::graph::PositionGraph;
-use crate::algorithms::Fixed;
+use crate::algorithms::{Fixed, Width};
 use crate::frontier::{Context, Frontier, Pool};
 use crate::model::testing::{CLASSIC, drawn};
 use crate::model::{Metric, Puzzle};
 use crate::runtime::{Budget, Folder, Limits, UNBOUNDED, Work};
-use crate::space::{self, SpaceOptions};
+use crate::space::{self, Space, SpaceOptions};
 use crate::{Options, Switches, Verdict, solve};
 
 /// Counted by a plain search over sets of cells, which shares nothing with the engine.
@@ -24,27 +24,46 @@ const PANDEMONIUM_LAYERS: &[usize] = &[
     52073, 60240, 69283, 79605, 90506, 101169, 113235,
 ];
 
-/// The sizes of the first layers in moves, with mirror images counted apart.
+/// The sizes of the first layers in moves, with mirror images counted apart. Keys on disk are
+/// packed, and the others are incremental, with marks.
 fn layers(puzzle: &Puzzle, count: usize, limits: Limits, on_disk: bool, eager: bool) -> Vec<usize> {
-    let (budget, metric) = (Budget::new(limits, None), Metric::Moves);
-    let space = &*space::for_puzzle(puzzle, SpaceOptions { canonical: true, portable: false });
+    let quickest_for = (!on_disk).then_some(Metric::Moves);
+    let options = SpaceOptions { canonical: true, portable: false, quickest_for };
+    let space = &*space::for_puzzle(puzzle, options);
+    let marks = space.operator_bits();
+    assert_eq!(marks == 0, on_disk);
+    match space.key_words() {
+        1 => count_layers(puzzle, space, Fixed::<1> { marks }, count, limits, eager),
+        _ => count_layers(puzzle, space, Fixed::<2> { marks }, count, limits, eager),
+    }
+}
+
+fn count_layers(
+    puzzle: &Puzzle,
+    space: &dyn Space,
+    width: impl Width,
+    count: usize,
+    limits: Limits,
+    eager: bool,
+) -> Vec<usize> {
+    let (budget, metric, on_disk) = (Budget::new(limits, None), Metric::Moves, width.marks() == 0);
     let scratch = tempfile::tempdir().unwrap();
     let folder = on_disk.then(|| Folder::open(scratch.path(), None, puzzle, metric).unwrap().0);
     let (pool, work, folder) =
-        (Pool::new(1, &budget), Work::new(&budget, UNBOUNDED), folder.as_ref());
+        (Pool::new(width.words(), &budget), Work::new(&budget, UNBOUNDED), folder.as_ref());
     let context = Context { pool: &pool, budget: &budget, work: &work, folder, eager };
     let graph = PositionGraph { space, metric, seeks_goals: false, bound: None };
     let mut frontier =
-        Frontier::new(context, &graph, Fixed::<1>, &space.canonical_key(puzzle.start())).unwrap();
-    let with_image = |&key: &u64| {
-        let image = space.mirror().and_then(|_| space.mirrored_key(&space.pieces(&[key])));
-        if image.is_some_and(|image| image != [key]) { 2 } else { 1 }
+        Frontier::new(context, &graph, width, &space.canonical_key(puzzle.start())).unwrap();
+    let with_image = |key: &[u64]| {
+        let pieces = space.pieces(key);
+        if space.mirrored_key(&pieces).is_some_and(|it| it != space.key(&pieces)) { 2 } else { 1 }
     };
     let mut sizes = vec![0; count];
     for size in &mut sizes {
         frontier
             .visit(|keys| {
-                *size += keys.iter().map(with_image).sum::<usize>();
+                *size += keys.chunks(width.words()).map(with_image).sum::<usize>();
                 Ok(())
             })
             .unwrap();

@@ -110,11 +110,6 @@ pub struct Lanes<B>(pub [B; LANES]);
 
 impl<B: Bits> Lanes<B> {
     #[inline(always)]
-    pub fn splat(bits: B) -> Self {
-        Self([bits; LANES])
-    }
-
-    #[inline(always)]
     pub fn any(self) -> bool {
         let mut all = B::NONE;
         for lane in self.0 {

@@ -8,11 +8,9 @@
 //!
 //! Where the whole planes fit one word, as on Klotski's board, they are the key as they stand.
 
-use super::{Bits, LANES, Lanes, Pext, Portable, mask};
+use super::{BATCH, Bits, Column, Pext, Portable, mask, update};
 use crate::model::{Piece, Puzzle};
 
-/// The most positions in a batch.
-pub const BATCH: usize = 128;
 /// Enough planes for 127 kinds.
 pub const MAX_PLANES: usize = 7;
 const MAX_ANCHORS: usize = 128;
@@ -30,19 +28,6 @@ const SPREAD: [u64; 256] = {
     table
 };
 
-/// One bitboard for each position of a batch.
-pub type Column<B> = [B; BATCH];
-
-#[inline(always)]
-pub fn lanes<B: Bits>(column: &Column<B>, group: usize) -> Lanes<B> {
-    Lanes(column.as_chunks::<LANES>().0[group])
-}
-
-#[inline(always)]
-pub fn set_lanes<B: Bits>(column: &mut Column<B>, group: usize, lanes: Lanes<B>) {
-    column.as_chunks_mut::<LANES>().0[group] = lanes.0;
-}
-
 pub struct PositionBatch<B> {
     pub anchors: Column<B>,
     pub planes: [Column<B>; MAX_PLANES],
@@ -53,19 +38,27 @@ impl<B: Bits> PositionBatch<B> {
         Self { anchors: [B::NONE; BATCH], planes: [[B::NONE; BATCH]; MAX_PLANES] }
     }
 
-    /// The places of the pieces that have this code.
     #[inline(always)]
-    pub fn pieces(&self, code: &[B; MAX_PLANES], group: usize, planes: usize) -> Lanes<B> {
-        let mut pieces = Lanes::splat(!B::NONE);
-        for (plane, &marked) in self.planes[..planes].iter().zip(code) {
-            pieces = pieces & (lanes(plane, group) ^ !marked);
+    pub fn find_holes(&self, holes: &mut Column<B>, count: usize, planes: usize) {
+        update(holes, count, |at, _| self.anchors[at]);
+        for plane in &self.planes[..planes] {
+            update(holes, count, |at, holes| holes & !plane[at]);
         }
-        pieces
+    }
+
+    /// Writes the places of the pieces that have this code.
+    #[inline(always)]
+    pub fn find_pieces(&self, code: &[B], pieces: &mut Column<B>, count: usize) {
+        update(pieces, count, |_, _| !B::NONE);
+        for (plane, &marked) in self.planes.iter().zip(code) {
+            update(pieces, count, |at, pieces| pieces & (plane[at] ^ !marked));
+        }
     }
 }
 
 /// A move within a batch. `from` and `to` are bit indices.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub struct Move {
     pub parent: u8,
     pub kind: u8,
@@ -248,17 +241,14 @@ impl<B: Bits> Codec<B> {
             }
         }
         positions.anchors = [self.floor; BATCH];
+        let mut places = [B::NONE; BATCH];
         for kind in (0..self.kinds).filter(|kind| self.bodies[kind + 1] != B::ONE) {
-            let code = code_masks(kind);
-            for group in 0..keys.len().div_ceil(LANES) {
-                let places = positions.pieces(&code, group, planes);
-                let mut anchors = lanes(&positions.anchors, group);
-                let mut rest = self.bodies[kind + 1].without_lowest();
-                while rest.any() {
-                    anchors = anchors ^ (places << rest.lowest_index());
-                    rest = rest.without_lowest();
-                }
-                set_lanes(&mut positions.anchors, group, anchors);
+            positions.find_pieces(&code_masks(kind)[..planes], &mut places, keys.len());
+            let mut rest = self.bodies[kind + 1].without_lowest();
+            while rest.any() {
+                let offset = rest.lowest_index();
+                update(&mut positions.anchors, keys.len(), |at, all| all ^ places[at] << offset);
+                rest = rest.without_lowest();
             }
         }
     }

@@ -1,84 +1,24 @@
-//! Generates the successors of a batch of bitboard positions.
+//! Generates the successors of a batch of bitboard positions, by their packed keys.
 
 use std::ops::Range;
 
 use super::{
-    BATCH, Bitboards, Bits, Column, Kernel, LANES, Lanes, MAX_PLANES, Move, Pext, PositionBatch,
-    Symmetry, lanes, set_lanes,
+    BATCH, Bitboards, Bits, Buffer, Column, Kernel, Move, MoveFinder, Pext, PositionBatch,
+    Symmetry, update,
 };
 use crate::model::Metric;
 use crate::runtime::Halt;
 use crate::space::{Edge, Expander, FEW_GOALS, Sink, Successors};
 
-/// Moves that agree in all but one field, and a mask of that field's values.
-#[derive(Clone, Copy, Default)]
-struct MoveSet<B> {
-    stem: Move,
-    choices: B,
-}
-
-/// A buffer that only grows, so that the hot loops write to it by index and never test for room.
-#[derive(Default)]
-struct Buffer<T> {
-    items: Vec<T>,
-    len: usize,
-}
-
-impl<T: Copy + Default> Buffer<T> {
-    /// Lengthens the buffer, and returns the new items, which hold anything.
-    #[inline(always)]
-    fn extend(&mut self, count: usize) -> &mut [T] {
-        self.len += count;
-        if self.items.len() < self.len {
-            self.items.resize(self.len.next_power_of_two().max(256), T::default());
-        }
-        &mut self.items[self.len - count..self.len]
-    }
-
-    #[inline(always)]
-    fn restart(&mut self, count: usize) -> &mut [T] {
-        self.len = 0;
-        self.extend(count)
-    }
-
-    #[inline(always)]
-    fn as_slice(&self) -> &[T] {
-        &self.items[..self.len]
-    }
-}
-
-/// Appends one move for each choice of each set, none of which may be empty.
-///
-/// Each round takes one choice from every set and drops the sets that it empties. A loop over each
-/// set's own choices would end at an unpredictable time.
-#[inline(always)]
-fn unfold<B: Bits>(
-    mut sets: &mut [MoveSet<B>],
-    moves: &mut Buffer<Move>,
-    choose: impl Fn(Move, u8) -> Move,
-) {
-    while !sets.is_empty() {
-        let mut kept = 0;
-        for (at, slot) in (0..sets.len()).zip(moves.extend(sets.len())) {
-            let MoveSet { stem, choices } = sets[at];
-            *slot = choose(stem, choices.lowest_index() as u8);
-            sets[kept] = MoveSet { stem, choices: choices.without_lowest() };
-            kept += usize::from(choices.without_lowest().any());
-        }
-        sets = &mut sets[..kept];
-    }
-}
-
 pub struct BatchExpander<'s, B> {
     space: &'s Bitboards<'s, B>,
-    metric: Metric,
     /// The index of this batch's first position among all the keys given.
     first: usize,
     positions: PositionBatch<B>,
     images: PositionBatch<B>,
-    holes: Column<B>,
-    sets: Buffer<MoveSet<B>>,
-    movers: Buffer<Move>,
+    /// For each kind, its pieces.
+    places: Vec<Column<B>>,
+    finder: MoveFinder<B>,
     moves: Buffer<Move>,
     /// For each kind, the indices of its moves.
     moves_of: Vec<Range<usize>>,
@@ -91,13 +31,11 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
     pub fn new(space: &'s Bitboards<'s, B>, metric: Metric) -> Self {
         Self {
             space,
-            metric,
             first: 0,
             positions: PositionBatch::new(),
             images: PositionBatch::new(),
-            holes: [B::NONE; BATCH],
-            sets: Buffer::default(),
-            movers: Buffer::default(),
+            places: vec![[B::NONE; BATCH]; space.kinds.len()],
+            finder: MoveFinder::new(metric),
             moves: Buffer::default(),
             moves_of: vec![0..0; space.kinds.len()],
             keys: Buffer::default(),
@@ -106,77 +44,24 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
         }
     }
 
-    /// The places of one kind's pieces.
+    /// Lists every move of one kind.
     #[inline(always)]
-    fn pieces(&self, kind: usize, group: usize, planes: usize) -> Lanes<B> {
-        self.positions.pieces(self.space.masks.code(kind), group, planes)
-    }
-
-    #[inline(always)]
-    fn find_holes(&mut self, count: usize, planes: usize) {
-        for group in 0..count.div_ceil(LANES) {
-            let mut holes = lanes(&self.positions.anchors, group);
-            for plane in &self.positions.planes[..planes] {
-                holes = holes & !lanes(plane, group);
-            }
-            set_lanes(&mut self.holes, group, holes);
-        }
-    }
-
-    /// Lists the pieces of one kind that can move.
-    #[inline(always)]
-    fn find_movers(&mut self, kind: usize, count: usize, planes: usize) {
-        let mut movable = [B::NONE; BATCH];
-        for group in 0..count.div_ceil(LANES) {
-            let (pieces, holes) = (self.pieces(kind, group, planes), lanes(&self.holes, group));
-            set_lanes(&mut movable, group, self.space.kinds[kind].movable(pieces, holes));
-        }
-        let (sets, mut kept) = (self.sets.restart(count), 0);
-        for (parent, &choices) in movable[..count].iter().enumerate() {
-            let stem = Move { parent: parent as u8, kind: kind as u8, from: 0, to: 0 };
-            sets[kept] = MoveSet { stem, choices };
-            kept += usize::from(choices.any());
-        }
-        self.movers.restart(0);
-        unfold(&mut sets[..kept], &mut self.movers, |stem, from| Move { from, ..stem });
-    }
-
-    /// Lists every move of the movers.
-    #[inline(always)]
-    fn find_moves(&mut self, kind: usize) {
-        let rules = &self.space.kinds[kind];
-        let count = self.movers.len;
-        // Stale movers pad the last group, and their results are dropped.
-        self.movers.extend(count.next_multiple_of(LANES) - count);
-        let sets = self.sets.restart(self.movers.len);
-        let groups = self.movers.as_slice().as_chunks::<LANES>().0;
-        for (movers, sets) in groups.iter().zip(sets.as_chunks_mut::<LANES>().0) {
-            let (mut from, mut free) = (Lanes::splat(B::NONE), Lanes::splat(B::NONE));
-            for (lane, mover) in movers.iter().enumerate() {
-                from.0[lane] = B::bit(mover.from.into());
-                free.0[lane] =
-                    self.holes[usize::from(mover.parent) % BATCH] | rules.body << mover.from.into();
-            }
-            let destinations = rules.destinations(from, free, self.metric);
-            for lane in 0..LANES {
-                sets[lane] = MoveSet { stem: movers[lane], choices: destinations.0[lane] };
-            }
-        }
-        let first = self.moves.len;
-        unfold(&mut sets[..count], &mut self.moves, |stem, to| Move { to, ..stem });
-        self.moves_of[kind] = first..self.moves.len;
+    fn find_moves(&mut self, kind: usize, count: usize, planes: usize) {
+        let Self { space, positions, places, finder, moves, .. } = self;
+        positions.find_pieces(&space.masks.code(kind)[..planes], &mut places[kind], count);
+        let (first, places) = (moves.len(), &places[kind]);
+        finder.add_movers(kind, &space.kinds[kind], count, |at| places[at]);
+        finder.take_moves(moves, |step| [step]);
+        self.moves_of[kind] = first..moves.len();
     }
 
     /// Notes the moves that meet a goal, which is given as the places of each kind.
     #[inline(always)]
-    fn find_moves_to(&mut self, goal: &[B], count: usize, planes: usize) {
+    fn find_moves_to(&mut self, goal: &[B], count: usize) {
         // The places that lack their piece.
         let mut missing = [B::NONE; BATCH];
-        for (kind, &wanted) in goal.iter().enumerate().filter(|(_, wanted)| wanted.any()) {
-            for group in 0..count.div_ceil(LANES) {
-                let more = lanes(&missing, group) | (!self.pieces(kind, group, planes) & wanted);
-                set_lanes(&mut missing, group, more);
-            }
+        for (places, &wanted) in self.places.iter().zip(goal).filter(|(_, wanted)| wanted.any()) {
+            update(&mut missing, count, |at, missing| missing | !places[at] & wanted);
         }
         let (is_met, is_near) = missing[..count].iter().fold((false, false), |(met, near), it| {
             (met | !it.any(), near | !it.without_lowest().any())
@@ -198,19 +83,19 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
     /// Works out the mirror image of each position.
     #[inline(always)]
     fn reflect(&mut self, symmetry: &Symmetry<B>, count: usize, planes: usize) {
-        for group in 0..count.div_ceil(LANES) {
-            let mut anchors = symmetry.reflection.cells(lanes(&self.holes, group));
-            let mut image = [Lanes::splat(B::NONE); MAX_PLANES];
-            for kind in 0..self.space.kinds.len() {
-                let places = symmetry.reflection.places(kind, self.pieces(kind, group, planes));
-                anchors = anchors | places;
-                for (plane, &marked) in image[..planes].iter_mut().zip(symmetry.masks.code(kind)) {
-                    *plane = *plane | (places & marked);
-                }
-            }
-            set_lanes(&mut self.images.anchors, group, anchors);
-            for (column, &plane) in self.images.planes.iter_mut().zip(&image[..planes]) {
-                set_lanes(column, group, plane);
+        let Self { images, finder, places, .. } = self;
+        update(&mut images.anchors, count, |at, _| finder.holes[at]);
+        symmetry.reflection.reflect(&mut images.anchors, count);
+        for plane in &mut images.planes[..planes] {
+            update(plane, count, |_, _| B::NONE);
+        }
+        let mut image = [B::NONE; BATCH];
+        for (kind, pieces) in places.iter().enumerate() {
+            symmetry.reflection.images(kind, pieces, &mut image, count);
+            let code = symmetry.masks.code(kind);
+            update(&mut images.anchors, count, |at, anchors| anchors | image[at]);
+            for (plane, _) in images.planes.iter_mut().zip(code).filter(|(_, bit)| bit.any()) {
+                update(plane, count, |at, plane| plane | image[at]);
             }
         }
     }
@@ -232,27 +117,26 @@ impl<B: Bits, const WORDS: usize, const PLANES: usize> Kernel
         let (words, planes) = codec.size::<WORDS, PLANES>();
         let count = parents.len() / words;
         codec.decode::<WORDS, PLANES>(parents, &mut this.positions, cpu);
-        this.find_holes(count, planes);
+        this.positions.find_holes(&mut this.finder.holes, count, planes);
         this.moves.restart(0);
         this.goals.clear();
         for kind in 0..kinds.len() {
-            this.find_movers(kind, count, planes);
-            this.find_moves(kind);
+            this.find_moves(kind, count, planes);
         }
         for goal in goals {
             let known = this.goals.len();
-            this.find_moves_to(goal, count, planes);
+            this.find_moves_to(goal, count);
             if known > 0 && this.goals.len() > known {
                 this.goals.sort_unstable();
                 this.goals.dedup();
             }
         }
-        let keys = this.keys.restart(this.moves.len * words);
+        let keys = this.keys.restart(this.moves.len() * words);
         codec.encode::<WORDS, PLANES>(&this.positions, masks, this.moves.as_slice(), keys, cpu);
         if let Some(symmetry) = symmetry {
             this.reflect(symmetry, count, planes);
             let (moves, canonical) =
-                (this.moves.as_slice(), this.canonical_keys.restart(this.keys.len));
+                (this.moves.as_slice(), this.canonical_keys.restart(this.keys.len()));
             codec.encode::<WORDS, PLANES>(&this.images, &symmetry.masks, moves, canonical, cpu);
             let keys = this.keys.as_slice().chunks_exact(words);
             for (canonical, key) in canonical.chunks_exact_mut(words).zip(keys) {
@@ -299,15 +183,7 @@ impl<B: Bits> Expander for BatchExpander<'_, B> {
 
 impl<B: Bits> BatchExpander<'_, B> {
     fn edge(&self, index: usize) -> Edge {
-        let step = self.moves.as_slice()[index];
-        let (parent, kind) = (usize::from(step.parent), usize::from(step.kind));
-        let rules = &self.space.kinds[kind];
-        let free = self.holes[parent] | rules.body << step.from.into();
-        Edge {
-            parent: self.first + parent,
-            from: self.space.cells[usize::from(step.from)],
-            to: self.space.cells[usize::from(step.to)],
-            steps: rules.distance(B::bit(step.from.into()), B::bit(step.to.into()), free),
-        }
+        let Bitboards { kinds, cells, .. } = self.space;
+        self.finder.edge(self.moves.as_slice()[index], self.first, kinds, cells)
     }
 }

@@ -5,12 +5,15 @@
 
 mod bits;
 mod codec;
+mod column;
 mod cpu;
 mod expander;
+mod incremental;
+mod moves;
 mod rules;
 
 use self::rules::{KindRules, Reflection};
-pub use self::{bits::*, codec::*, cpu::*};
+pub use self::{bits::*, codec::*, column::*, cpu::*, incremental::*, moves::*};
 use super::{Expander, Space, SpaceOptions};
 use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
 
@@ -41,6 +44,16 @@ pub fn mask<B: Bits>(puzzle: &Puzzle, cells: impl Iterator<Item = Cell>) -> B {
     cells.fold(B::NONE, |mask, cell| mask | B::bit(puzzle.frame().rank(cell) as u32))
 }
 
+fn expander_bytes<B>(key_words: usize, kinds: usize) -> usize {
+    (64 << 10) * (1 + key_words) + 2 * kinds * size_of::<Column<B>>()
+}
+
+/// Open boards have many successors to a position, so their batches are smaller.
+fn batch_size(puzzle: &Puzzle) -> usize {
+    let most_successors = puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1);
+    (16384 / most_successors).next_power_of_two().clamp(8, BATCH)
+}
+
 impl<'p, B: Bits> Bitboards<'p, B> {
     pub fn new(puzzle: &'p Puzzle, options: SpaceOptions) -> Self {
         let mirror = options.canonical.then(|| puzzle.mirror()).flatten();
@@ -56,18 +69,16 @@ impl<'p, B: Bits> Bitboards<'p, B> {
             goal.iter().for_each(|it| places[it.kind] |= mask(puzzle, [it.place].into_iter()));
             places
         };
-        // Open boards have many successors to a position, so their batches are smaller.
-        let most_successors = puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1);
         Self {
             puzzle,
-            cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
+            cpu: Cpu::best(options.portable),
             cells: puzzle.frame().cells().collect(),
             codec: Codec::new(puzzle, kinds.iter().map(|kind| kind.body)),
             goals: puzzle.goals().map(places).collect(),
             kinds,
             masks: MoveMasks::new(puzzle, |piece| piece),
             symmetry,
-            batch: (16384 / most_successors).next_power_of_two().clamp(8, BATCH),
+            batch: batch_size(puzzle),
         }
     }
 }
@@ -97,6 +108,6 @@ impl<B: Bits> Space for Bitboards<'_, B> {
     }
 
     fn expander_bytes(&self) -> usize {
-        (64 << 10) * (1 + self.codec.words)
+        expander_bytes::<B>(self.codec.words, self.kinds.len())
     }
 }

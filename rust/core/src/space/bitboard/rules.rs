@@ -2,20 +2,24 @@
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
-use super::{Bits, Lanes, mask};
+use super::{Bits, Column, Lanes, update};
 use crate::model::{Direction, Flip, Frame, Metric, Mirror, Piece, Point, Puzzle};
 
 pub struct KindRules<B> {
     /// The piece with its place at bit 0.
     pub body: B,
+    /// The places that admit it.
+    pub places: B,
     /// The distance between rows.
     width: u32,
     /// The bits of `body`.
     offsets: Vec<u32>,
     /// For each direction, the places from which no wall, door, edge or axis lock forbids a step.
     exits: [B; 4],
-    /// For each direction, the cells that a step newly covers, counted from where it ends.
-    entries: [Vec<u32>; 4],
+    /// For each direction, the first and the last cell that a step newly covers, counted from where it ends.
+    entries: [[u32; 2]; 4],
+    /// Whether a step may cover other cells too.
+    pub is_broad: bool,
 }
 
 fn offset(frame: Frame, (row, col): Point) -> u32 {
@@ -27,57 +31,89 @@ impl<B: Bits> KindRules<B> {
         let (frame, kind) = (puzzle.frame(), puzzle.kind(index));
         let points = kind.shape.points();
         let offsets: Vec<u32> = points.iter().map(|&point| offset(frame, point)).collect();
-        let admitted = |place| puzzle.admits(Piece { kind: index, place });
-        let exits = Direction::ALL.map(|direction| {
-            let open = |&place: &_| admitted(place) && admitted(frame.next(place, direction));
-            mask::<B>(puzzle, frame.cells().filter(open)) & B::all_if(kind.slides(direction))
-        });
+        let admits = |place| B::all_if(puzzle.admits(Piece { kind: index, place }));
+        let bits = (0..).map(B::bit);
+        let places = frame.cells().zip(bits).fold(B::NONE, |all, (it, bit)| all | bit & admits(it));
+        // A single row may be as wide as the word, and then nothing moves up or down.
+        let width = if frame.height == 1 { 0 } else { frame.width as u32 };
+        let first_column =
+            (0..frame.height as u32).fold(B::NONE, |all, row| all | B::bit(row * width));
+        let up = places & places << width & B::all_if(kind.slides(Direction::Up) && width > 0);
+        let left = places & places << 1 & !first_column & B::all_if(kind.slides(Direction::Left));
+        let exits = [up, up >> width, left, left >> 1];
         let entries = [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(down, right)| {
             let in_front =
                 points.iter().filter(|(row, col)| !points.contains(&(row + down, col + right)));
-            in_front.map(|&point| offset(frame, point)).collect()
+            in_front.map(|&point| offset(frame, point)).collect::<Vec<_>>()
         });
         Self {
             body: offsets.iter().fold(B::NONE, |body, &offset| body | B::bit(offset)),
-            // A single row may be as wide as the word, and then nothing moves up or down.
-            width: if frame.height == 1 { 0 } else { frame.width as u32 },
+            places,
+            width,
             offsets,
             exits,
-            entries,
+            is_broad: entries
+                .iter()
+                .zip(exits)
+                .any(|(cells, exits)| cells.len() > 2 && exits.any()),
+            entries: entries.map(|cells| [cells[0], cells[cells.len() - 1]]),
         }
     }
 
-    /// The places from which the piece would cover only these cells, if it stayed on the board.
+    /// Writes the places from which the piece would cover only these cells, if it stayed on the board.
     #[inline(always)]
-    pub fn places_within(&self, cells: Lanes<B>) -> Lanes<B> {
-        all_free(cells, &self.offsets)
+    pub fn find_room(&self, cells: &Column<B>, places: &mut Column<B>, count: usize) {
+        update(places, count, |at, _| cells[at]);
+        for &offset in &self.offsets[1..] {
+            update(places, count, |at, places| places & cells[at] >> offset);
+        }
     }
 
-    /// Those of the pieces that can take a step.
+    /// Takes the cells that these pieces cover out of `cells`.
     #[inline(always)]
-    pub fn movable(&self, pieces: Lanes<B>, holes: Lanes<B>) -> Lanes<B> {
-        let [up, down, left, right] = &self.entries;
-        let [may_up, may_down, may_left, may_right] = self.exits;
-        let ways = ((all_free(holes, up) << self.width) & may_up)
-            | ((all_free(holes, down) >> self.width) & may_down)
-            | ((all_free(holes, left) << 1) & may_left)
-            | ((all_free(holes, right) >> 1) & may_right);
-        pieces & ways
+    pub fn take_cells(&self, pieces: &Column<B>, cells: &mut Column<B>, count: usize) {
+        for &offset in &self.offsets {
+            update(cells, count, |at, cells| cells ^ pieces[at] << offset);
+        }
+    }
+
+    /// A test for the places from which a step leads into holes. If the piece `is_broad`, it passes
+    /// some others too.
+    #[inline(always)]
+    pub fn movable(&self) -> impl Fn(B) -> B {
+        let Self { entries: [up, down, left, right], exits, width, .. } = *self;
+        #[inline(always)]
+        move |holes| {
+            let free = |[first, last]: [u32; 2]| (holes >> first) & (holes >> last);
+            (free(up) << width) & exits[0]
+                | (free(down) >> width) & exits[1]
+                | (free(left) << 1) & exits[2]
+                | (free(right) >> 1) & exits[3]
+        }
     }
 
     /// Where a piece can go in one unit of the metric. `free` includes the piece's own cells.
     #[inline(always)]
     pub fn destinations(&self, from: Lanes<B>, free: Lanes<B>, metric: Metric) -> Lanes<B> {
-        let room = self.places_within(free);
+        let mut room = free;
+        for &offset in &self.offsets[1..] {
+            room = room & (free >> offset);
+        }
         let [up, down, left, right] = self.exits;
-        let reached = match metric {
-            Metric::Steps => self.step(from, self.exits) & room,
-            Metric::Straight => {
-                self.flood(from, room, [up, down, B::NONE, B::NONE])
-                    | self.flood(from, room, [B::NONE, B::NONE, left, right])
+        let (is_upright, is_sideways) = (up.any(), left.any());
+        let mut reached = from;
+        if metric == Metric::Steps {
+            reached = self.step(from, self.exits) & room;
+        } else if metric == Metric::Moves && is_upright && is_sideways {
+            reached = self.flood(from, room, self.exits);
+        } else {
+            if is_upright {
+                reached = self.flood(from, room, [up, down, B::NONE, B::NONE]);
             }
-            Metric::Moves => self.flood(from, room, self.exits),
-        };
+            if is_sideways {
+                reached = reached | self.flood(from, room, [B::NONE, B::NONE, left, right]);
+            }
+        }
         reached & !from
     }
 
@@ -123,16 +159,6 @@ impl<B: Bits> KindRules<B> {
     }
 }
 
-/// The places from which every offset leads to a free cell.
-#[inline(always)]
-fn all_free<B: Bits>(free: Lanes<B>, offsets: &[u32]) -> Lanes<B> {
-    let mut places = Lanes::splat(!B::NONE);
-    for &offset in offsets {
-        places = places & (free >> offset);
-    }
-    places
-}
-
 /// A mirror as operations on bitboards.
 pub struct Reflection<B> {
     /// Each exchanges the cells under a mask with those a shift further on.
@@ -157,16 +183,20 @@ impl<B: Bits> Reflection<B> {
     }
 
     #[inline(always)]
-    pub fn cells(&self, mut cells: Lanes<B>) -> Lanes<B> {
+    pub fn reflect(&self, cells: &mut Column<B>, count: usize) {
         for &(line, shift) in &self.swaps {
-            let differing = ((cells >> shift) ^ cells) & line;
-            cells = cells ^ differing ^ (differing << shift);
+            update(cells, count, |_, cells| {
+                let differing = ((cells >> shift) ^ cells) & line;
+                cells ^ differing ^ (differing << shift)
+            });
         }
-        cells
     }
 
+    /// Writes the places of the images of one kind's pieces.
     #[inline(always)]
-    pub fn places(&self, kind: usize, places: Lanes<B>) -> Lanes<B> {
-        self.cells(places << self.pivots[kind])
+    pub fn images(&self, kind: usize, pieces: &Column<B>, images: &mut Column<B>, count: usize) {
+        let pivot = self.pivots[kind];
+        update(images, count, |at, _| pieces[at] << pivot);
+        self.reflect(images, count);
     }
 }

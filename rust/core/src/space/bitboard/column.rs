@@ -1,0 +1,19 @@
+//! Columns: one bitboard for each position of a batch.
+
+use super::Bits;
+
+/// The most positions in a batch.
+pub const BATCH: usize = 128;
+/// Loops over a column go on to a multiple of this, so that they are vector code to the end.
+const STRIDE: usize = 16;
+
+pub type Column<B> = [B; BATCH];
+
+/// Changes the first `count` bitboards, and perhaps a few stale ones after them. `change` gets the
+/// index and the old value. It becomes vector code if it has neither a loop nor a branch.
+#[inline(always)]
+pub fn update<B: Bits>(column: &mut Column<B>, count: usize, change: impl Fn(usize, B) -> B) {
+    for at in 0..((count + STRIDE - 1) & !(STRIDE - 1)).min(BATCH) {
+        column[at] = change(at, column[at]);
+    }
+}
