@@ -47,11 +47,7 @@ pub enum Cpu {
 }
 
 impl Cpu {
-    /// The best that this CPU has, unless the code must be `portable`.
-    pub fn best(portable: bool) -> Self {
-        if portable {
-            return Self::Portable;
-        }
+    pub fn best() -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(extensions) = *x86::DETECTED {
             return Self::X86(extensions);

@@ -82,7 +82,7 @@ impl<'p> Incremental<'p> {
         };
         Some(Self {
             puzzle,
-            cpu: Cpu::best(options.portable),
+            cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
             goals: puzzle.goals().map(test).collect(),
             symmetry: mirror.map(|mirror| {
                 let reflection = Reflection::new(frame, &mirror);

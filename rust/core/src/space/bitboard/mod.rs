@@ -71,7 +71,7 @@ impl<'p, B: Bits> Bitboards<'p, B> {
         };
         Self {
             puzzle,
-            cpu: Cpu::best(options.portable),
+            cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
             cells: puzzle.frame().cells().collect(),
             codec: Codec::new(puzzle, kinds.iter().map(|kind| kind.body)),
             goals: puzzle.goals().map(places).collect(),
