@@ -7,10 +7,12 @@ mod reconstruct;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod upper_bound;
 
 use serde::{Deserialize, Serialize};
 
 use self::thresholds::ThresholdSchedule;
+use self::upper_bound::UpperBound;
 use super::{Engine, Switches, Task, Turn};
 use crate::algorithms::{Fixed, Width};
 use crate::frontier::{Context, Pool, SavedFrontier};
@@ -89,7 +91,7 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     macro_rules! search {
         ($width:expr) => {
             Search { puzzle, space, options, metric, strategy, context, lower_bound, width: $width }
-                .decide(saved)
+                .decide(saved, UpperBound::new(task, work))
         };
     }
     let marks = space.operator_bits();
@@ -112,15 +114,19 @@ pub struct Search<'a, W> {
 }
 
 impl<W: Width> Search<'_, W> {
-    fn decide(&self, saved: Option<(SearchState, Loading)>) -> Result<Finding, Halt> {
+    fn decide(
+        &self,
+        saved: Option<(SearchState, Loading)>,
+        upper: UpperBound,
+    ) -> Result<Finding, Halt> {
         let Self { puzzle, space, strategy, .. } = *self;
         match saved {
             None if puzzle.has_full_goal() && strategy.is_none() => {
                 self.search_bidirectional(&space.canonical_key(puzzle.goal()))
             }
-            None => self.search_forward(ThresholdSchedule::new(puzzle, strategy), None),
+            None => self.search_forward(ThresholdSchedule::new(puzzle, strategy), None, upper),
             Some((SearchState::Forward(schedule, saved), loading)) => {
-                self.search_forward(schedule, Some((saved, loading)))
+                self.search_forward(schedule, Some((saved, loading)), upper)
             }
             Some((SearchState::Bidirectional(saved), loading)) => self.resume(&saved, loading),
         }

@@ -7,6 +7,7 @@
 //! the successors and the finished shards go to disk.
 
 use std::mem::take;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -19,6 +20,8 @@ use crate::space::Expander;
 
 /// Duplicate detection waits until the successors are this many times as large as their layer.
 const BACKLOG: usize = 8;
+/// Or this many words, since each round has to fill the tables again.
+const LEAST_BACKLOG: usize = 1 << 21;
 /// The table of a small layer has room for this many such layers.
 const SERIAL_ROOM: usize = 4;
 
@@ -66,9 +69,10 @@ impl<W: Width> LayerBuilder<'_, W> {
         let Context { pool, work, .. } = self.context;
         let Worker { expander, table, pruner, found, .. } = worker;
         // The table serves several layers before it is refilled.
-        let (known, expected) = (self.known(false), SERIAL_ROOM * self.current.words);
+        let layers = [self.previous, self.current];
+        let (known, expected) = (&layers[self.known(false)], SERIAL_ROOM * self.current.words);
         let list = &mut shard.list;
-        let mut filling = Filling { known: &known, shard: (0, 1), expected, table, pruner, list };
+        let mut filling = Filling { known, shard: (0, 1), expected, table, pruner, list };
         let mut sink = |keys: &[u64], goals: &[usize]| {
             self.record(keys, goals, found)?;
             if found.keys.is_empty() { self.insert(keys, &mut filling) } else { Ok(()) }
@@ -121,7 +125,7 @@ impl<W: Width> LayerBuilder<'_, W> {
             folder.filter(|_| self.files.is_some()).map(|it| it.new_file()).transpose()?;
         let room = self.context.room() / 2 / 8;
         let own_room = if eager { 8 * words } else { room / workers.len() };
-        let backlog = BACKLOG * self.current.words;
+        let backlog = (BACKLOG * self.current.words).max(if eager { 0 } else { LEAST_BACKLOG });
         let backlog = if overflow.is_some() { backlog } else { backlog.min(room) };
         let (waiting, goal_seen) = (AtomicUsize::new(0), AtomicBool::new(false));
         budget.in_parallel(workers, |Worker { expander, outbox, found, .. }| {
@@ -168,7 +172,8 @@ impl<W: Width> LayerBuilder<'_, W> {
         is_last: bool,
     ) -> Result<(), Stop> {
         let Context { pool, budget, .. } = self.context;
-        let (known, count) = (&self.known(self.graph.is_bipartite()), shards.len());
+        let layers = [self.previous, self.current];
+        let (known, count) = (&layers[self.known(self.graph.is_bipartite())], shards.len());
         let jobs = Mutex::new(shards.iter_mut().zip(inboxes).enumerate());
         let next_job = || lock(&jobs).next();
         budget.in_parallel(workers, |Worker { table, pruner, .. }| {
@@ -228,12 +233,12 @@ impl<W: Width> LayerBuilder<'_, W> {
         goals.iter().try_for_each(|at| found.record(&keys[at * words..][..words]))
     }
 
-    /// The layers whose positions a successor may repeat. Marks keep it from going back.
-    fn known(&self, is_bipartite: bool) -> Vec<&Layer> {
+    /// Which of the previous and the current layer a successor may repeat. Marks keep it from going back.
+    fn known(&self, is_bipartite: bool) -> Range<usize> {
         match (self.width.marks() != 0, is_bipartite) {
-            (true, _) => vec![self.current],
-            (false, true) => vec![self.previous],
-            (false, false) => vec![self.previous, self.current],
+            (true, _) => 1..2,
+            (false, true) => 0..1,
+            (false, false) => 0..2,
         }
     }
 

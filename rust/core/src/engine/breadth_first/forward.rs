@@ -3,17 +3,22 @@
 //! The first iteration is plain breadth-first search, and decides small puzzles. As the work grows,
 //! a part of it goes to ever larger pattern databases. Once there is one, an iteration prunes every
 //! position whose depth plus heuristic exceeds a threshold, and the next one raises the threshold.
+//! Once an upper bound is within reach, the threshold goes straight to it, and that iteration is the last.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::graph::{Bound, PositionGraph};
 use super::thresholds::ThresholdSchedule;
+use super::upper_bound::UpperBound;
 use super::{Search, SearchState, Strategy};
 use crate::algorithms::Width;
 use crate::frontier::{Frontier, SavedFrontier};
 use crate::heuristic::{BuildResult, Pattern, PatternDatabase};
 use crate::model::Finding;
-use crate::runtime::{Halt, Loading};
+use crate::runtime::{Halt, Loading, Stop};
+
+/// Exact search does so many units of work for each of the beam's: before the last iteration, and in it.
+const BEAM_RATIOS: [u64; 2] = [2, 8];
 
 enum IterationEnd<'a> {
     Decided(Finding),
@@ -28,6 +33,7 @@ impl<'a, W: Width> Search<'a, W> {
         &self,
         mut schedule: ThresholdSchedule,
         mut saved: Option<(SavedFrontier, Loading)>,
+        mut upper: UpperBound,
     ) -> Result<Finding, Halt> {
         // A checkpoint holds no pattern database, so the one that was in use is built again.
         let pattern = schedule.patterns.checked_sub(1).and_then(|level| self.pattern(level));
@@ -48,7 +54,7 @@ impl<'a, W: Width> Search<'a, W> {
                 Some((saved, loading)) => seeded(&[])?.restored(&saved, &loading)?,
                 None => seeded(&start)?.archived()?,
             };
-            match self.iterate(frontier, &graph, &mut schedule)? {
+            match self.iterate(frontier, &graph, &mut schedule, &mut upper)? {
                 IterationEnd::Decided(finding) => return Ok(finding),
                 IterationEnd::Listed(goals) => return self.search_bidirectional(&goals),
                 IterationEnd::Again(BuildResult::Unsolvable(proof)) => return Ok(proof.into()),
@@ -58,7 +64,8 @@ impl<'a, W: Width> Search<'a, W> {
                     database = Some(better);
                 }
             }
-            schedule.begin_iteration(self.lower_bound.get());
+            self.leap(&mut schedule, &mut upper)?;
+            schedule.begin_iteration(self.lower_bound.get(), upper.length);
         }
     }
 
@@ -67,9 +74,15 @@ impl<'a, W: Width> Search<'a, W> {
         mut frontier: Frontier<W>,
         graph: &PositionGraph,
         schedule: &mut ThresholdSchedule,
+        upper: &mut UpperBound,
     ) -> Result<IterationEnd<'a>, Halt> {
         let work = self.context.work;
         while frontier.len() > 0 {
+            if let Some(bound) = &graph.bound {
+                let is_last = upper.length == schedule.threshold;
+                upper.improve(self.context, BEAM_RATIOS[usize::from(is_last)])?;
+                bound.length.store(schedule.lower_threshold(upper.length), Relaxed);
+            }
             self.raise_lower_bound(frontier.depth + 1);
             if schedule.threshold.is_none() && schedule.is_trial_due() {
                 if self.strategy != Some(Strategy::Bounded)
@@ -102,7 +115,19 @@ impl<'a, W: Width> Search<'a, W> {
         drop(frontier);
         self.raise_lower_bound(threshold + 1);
         schedule.adapt_stride(threshold);
+        self.leap(schedule, upper)?;
         self.improve_heuristic(schedule).map(IterationEnd::Again)
+    }
+
+    /// Aims the next iteration at the upper bound, if that is within reach. With a share to keep
+    /// to, shorter iterations are better: they at least raise the lower bound.
+    fn leap(&self, schedule: &mut ThresholdSchedule, upper: &mut UpperBound) -> Result<(), Stop> {
+        upper.improve(self.context, BEAM_RATIOS[0])?;
+        if let Some(length) = upper.length.filter(|_| self.context.work.is_unbounded()) {
+            let gap = length.checked_sub(self.lower_bound.get()).expect("the bounds cannot cross");
+            schedule.leap(gap + 1);
+        }
+        Ok(())
     }
 
     /// Builds the largest further pattern database that is now worth its work, or finds a proof.
