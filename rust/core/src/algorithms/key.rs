@@ -17,6 +17,12 @@ const SEED: u64 = 0x243f_6a88_85a3_08d3;
 pub trait Width: Copy + Send + Sync {
     fn words(self) -> usize;
 
+    /// The key of this index.
+    #[inline(always)]
+    fn nth_mut(self, keys: &mut [u64], index: usize) -> &mut [u64] {
+        &mut keys[index * self.words()..][..self.words()]
+    }
+
     /// The bits of the first word that mark used operators, and are no part of the position.
     #[inline(always)]
     fn marks(self) -> u64 {
@@ -51,6 +57,11 @@ impl<const WORDS: usize> Width for Fixed<WORDS> {
     #[inline(always)]
     fn words(self) -> usize {
         WORDS
+    }
+
+    #[inline(always)]
+    fn nth_mut(self, keys: &mut [u64], index: usize) -> &mut [u64] {
+        &mut keys.as_chunks_mut::<WORDS>().0[index]
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The table that tells new positions from known ones. It compares whole keys, and joins the
 //! marks of those that are the same position.
 
-use std::hint::select_unpredictable;
+use std::hint::{black_box, select_unpredictable};
 
 use crate::algorithms::Width;
 use crate::runtime::{Budget, Claim, Stop};
@@ -106,12 +106,14 @@ impl<'b, W: Width> DuplicateTable<'b, W> {
         let (words, slots) = (width.words(), &mut self.slots[..]);
         let count = slots.len() / words;
         let shift = count.leading_zeros() + 65 - usize::BITS;
+        // If the compiler knew that a write can change nothing, it would branch around it.
+        let zero = black_box(0);
         let (mut fresh, mut waiting) = ([0; 256], [0; 256]);
         for keys in keys.chunks(usize::from(u8::MAX) * words) {
             let (mut found, mut left, mut round) = (0u8, 0u8, 0);
             for (index, key) in keys.chunks_exact(words).enumerate() {
                 let at = (spread(key, width) >> shift) as usize;
-                let (is_new, is_taken) = join(&mut slots[at * words..][..words], key, width);
+                let (is_new, is_taken) = join(width.nth_mut(slots, at), key, width, zero);
                 (fresh[usize::from(found)], waiting[usize::from(left)]) = (at as u32, index as u8);
                 (found, left) = (found + u8::from(is_new), left + u8::from(is_taken));
             }
@@ -122,7 +124,7 @@ impl<'b, W: Width> DuplicateTable<'b, W> {
                     let key = &keys[usize::from(index) * words..][..words];
                     let home = (spread(key, width) >> shift) as usize;
                     let at = (home + round * (round + 1) / 2) & (count - 1);
-                    let (is_new, is_taken) = join(&mut slots[at * words..][..words], key, width);
+                    let (is_new, is_taken) = join(width.nth_mut(slots, at), key, width, zero);
                     (fresh[usize::from(found)], waiting[usize::from(left)]) = (at as u32, index);
                     (found, left) = (found + u8::from(is_new), left + u8::from(is_taken));
                 }
@@ -143,7 +145,7 @@ impl<'b, W: Width> DuplicateTable<'b, W> {
         for fresh in fresh.chunks(WORDS_AT_A_TIME.div_ceil(words)) {
             taken.resize(taken.len().max(fresh.len() * words), 0);
             for (key, &at) in taken.chunks_exact_mut(words).zip(fresh) {
-                key.copy_from_slice(&slots[at as usize * words..][..words]);
+                key.copy_from_slice(self.width.nth_mut(slots, at as usize));
             }
             visit(&mut taken[..fresh.len() * words])?;
         }
@@ -167,17 +169,15 @@ fn spread(key: &[u64], width: impl Width) -> u64 {
 
 /// Puts a key into a slot, unless that holds another position. Says whether it was empty, and whether it does.
 #[inline(always)]
-fn join(slot: &mut [u64], key: &[u64], width: impl Width) -> (bool, bool) {
+fn join(slot: &mut [u64], key: &[u64], width: impl Width, zero: u64) -> (bool, bool) {
     let (mut occupied, mut differs) = (slot[0], (slot[0] ^ key[0]) & !width.marks());
     for word in 1..width.words() {
         occupied |= slot[word];
         differs |= slot[word] ^ key[word];
     }
-    let is_taken = select_unpredictable(occupied == 0, 0, differs) != 0;
+    let is_taken = differs.min(occupied) != 0;
     for word in 0..width.words() {
-        // Only the first word has marks, but a plain choice between the others compiles to a branch.
-        let joined = key[word] | slot[word] & width.marks();
-        slot[word] = select_unpredictable(is_taken, slot[word], joined);
+        slot[word] |= select_unpredictable(is_taken, zero, key[word]);
     }
     (occupied == 0, is_taken)
 }

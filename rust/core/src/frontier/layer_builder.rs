@@ -23,7 +23,7 @@ const BACKLOG: usize = 8;
 /// Or this many words, since each round has to fill the tables again.
 const LEAST_BACKLOG: usize = 1 << 21;
 /// The table of a small layer has room for this many such layers.
-const SERIAL_ROOM: usize = 4;
+const SERIAL_ROOM: usize = 8;
 
 pub struct LayerBuilder<'g, W> {
     pub context: Context<'g>,

@@ -16,7 +16,7 @@ const SHARD_WORDS: usize = 8 << 10;
 const MOST_GROWTH: f64 = 32.0;
 const MAX_SHARDS: usize = 4096;
 /// A thread is worth starting for this many words of a layer.
-const THREAD_WORDS: usize = 1 << 10;
+const THREAD_WORDS: usize = 2 << 10;
 
 pub struct Frontier<'a, W> {
     pub(super) context: Context<'a>,

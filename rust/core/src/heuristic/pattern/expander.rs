@@ -3,7 +3,7 @@
 use super::{PLACE_BITS, Pattern, PatternKey};
 use crate::frontier::Graph;
 use crate::runtime::Halt;
-use crate::space::bitboard::{BATCH, Bits, Buffer, Column, Kernel, Move, MoveFinder, Pext};
+use crate::space::bitboard::{BATCH, Bits, Buffer, COLUMN, Column, Kernel, Move, MoveFinder, Pext};
 use crate::space::{Expander, Sink, Space, Successors};
 
 impl Graph for Pattern<'_> {
@@ -25,7 +25,7 @@ struct PatternExpander<'a> {
 
 impl Expander for PatternExpander<'_> {
     fn expand(&mut self, keys: &[u64], sink: Sink) -> Result<(), Halt> {
-        keys.as_chunks().0.chunks(BATCH / 2).try_for_each(|batch| {
+        keys.as_chunks().0.chunks(BATCH / 4).try_for_each(|batch| {
             let cpu = self.pattern.board.cpu;
             cpu.run(ExpandPatterns(self, batch));
             let keys = self.successors.as_slice();
@@ -42,7 +42,7 @@ impl Kernel for ExpandPatterns<'_, '_> {
     fn run(self, _: impl Pext) {
         let Self(expander, batch) = self;
         let Pattern { board, tracked, abstracted, .. } = expander.pattern;
-        let [mut abstracted_cells, mut places] = [[0; BATCH]; 2];
+        let [mut abstracted_cells, mut places] = [[0; COLUMN]; 2];
         for (at, &[holes, _]) in batch.iter().enumerate() {
             (expander.finder.holes[at], abstracted_cells[at]) = (holes, board.codec.floor & !holes);
         }

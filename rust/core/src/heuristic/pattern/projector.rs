@@ -3,7 +3,7 @@
 use super::{PLACE_BITS, Pattern, PatternKey};
 use crate::space::Space;
 use crate::space::bitboard::{
-    BATCH, Bitboards, Bits, Column, Kernel, Pext, PlaceColumns, PositionBatch, update,
+    BATCH, Bitboards, Bits, COLUMN, Column, Kernel, Pext, PlaceColumns, PositionBatch, update,
 };
 
 /// One thread's state.
@@ -26,11 +26,11 @@ impl<'a> Projector<'a> {
         let (words, batch) = match &pattern.incremental {
             Some(space) => (space.key_words(), Batch::Incremental(Box::new(space.place_columns()))),
             None => {
-                let batch = Box::new((PositionBatch::new(), [0; BATCH]));
+                let batch = Box::new((PositionBatch::new(), [0; COLUMN]));
                 (pattern.board.key_words(), Batch::Packed(batch))
             }
         };
-        Self { pattern, words, batch, holes: [0; BATCH], patterns: Vec::new() }
+        Self { pattern, words, batch, holes: [0; COLUMN], patterns: Vec::new() }
     }
 
     pub fn project(&mut self, keys: &[u64]) -> &[PatternKey] {
@@ -84,7 +84,7 @@ impl Kernel for ProjectBatch<'_, '_> {
     fn run(self, cpu: impl Pext) {
         let Self(Projector { pattern, words, batch, holes, patterns }, keys) = self;
         let Pattern { board, tracked, abstracted, .. } = pattern;
-        let (count, floor, mut packed) = (keys.len() / *words, board.codec.floor, [0; BATCH]);
+        let (count, floor, mut packed) = (keys.len() / *words, board.codec.floor, [0; COLUMN]);
         batch.decode(board, keys, holes, cpu);
         if abstracted.is_empty() {
             update(holes, count, |_, _| floor);

@@ -8,7 +8,7 @@
 //!
 //! Where the whole planes fit one word, as on Klotski's board, they are the key as they stand.
 
-use super::{BATCH, Bits, Column, Pext, Portable, mask, update};
+use super::{Bits, COLUMN, Column, Pext, Portable, mask, update};
 use crate::model::{Piece, Puzzle};
 
 /// Enough planes for 127 kinds.
@@ -35,7 +35,7 @@ pub struct PositionBatch<B> {
 
 impl<B: Bits> PositionBatch<B> {
     pub fn new() -> Self {
-        Self { anchors: [B::NONE; BATCH], planes: [[B::NONE; BATCH]; MAX_PLANES] }
+        Self { anchors: [B::NONE; COLUMN], planes: [[B::NONE; COLUMN]; MAX_PLANES] }
     }
 
     #[inline(always)]
@@ -224,7 +224,7 @@ impl<B: Bits> Codec<B> {
                 }
             }
             for lane in 0..INTERLEAVE {
-                let at = (first + lane) % BATCH;
+                let at = (first + lane) % COLUMN;
                 positions.anchors[at] = anchors[lane];
                 for (plane, field) in positions.planes.iter_mut().zip(&fields[lane][..planes]) {
                     plane[at] = field.deposit(anchors[lane], cpu);
@@ -240,8 +240,8 @@ impl<B: Bits> Codec<B> {
                 *bits = B::truncate((key >> (plane * self.field)).into()) & self.floor;
             }
         }
-        positions.anchors = [self.floor; BATCH];
-        let mut places = [B::NONE; BATCH];
+        update(&mut positions.anchors, keys.len(), |_, _| self.floor);
+        let mut places = [B::NONE; COLUMN];
         for kind in (0..self.kinds).filter(|kind| self.bodies[kind + 1] != B::ONE) {
             positions.find_pieces(&code_masks(kind)[..planes], &mut places, keys.len());
             let mut rest = self.bodies[kind + 1].without_lowest();
@@ -261,7 +261,7 @@ impl<B: Bits> Codec<B> {
         moves: &[Move],
         keys: &mut [u64],
     ) {
-        let mut parents = [0; BATCH];
+        let mut parents = [0; COLUMN];
         for (plane, column) in planes.iter().enumerate() {
             for (key, &bits) in parents.iter_mut().zip(column) {
                 *key |= (bits.into() as u64) << (plane * self.field);
@@ -270,7 +270,7 @@ impl<B: Bits> Codec<B> {
         for (step, key) in moves.iter().zip(keys) {
             let bits =
                 |at: u8| masks.key_bits[usize::from(step.kind) * masks.area + usize::from(at)];
-            *key = parents[usize::from(step.parent) % BATCH] ^ bits(step.from) ^ bits(step.to);
+            *key = parents[usize::from(step.parent)] ^ bits(step.from) ^ bits(step.to);
         }
     }
 
@@ -289,7 +289,7 @@ impl<B: Bits> Codec<B> {
             return self.encode_whole(&positions.planes[..planes], masks, moves, keys);
         }
         for (step, key) in moves.iter().zip(keys.chunks_exact_mut(words)) {
-            let (parent, kind) = (usize::from(step.parent) % BATCH, usize::from(step.kind));
+            let (parent, kind) = (usize::from(step.parent), usize::from(step.kind));
             let (old_anchor, old_rest) = masks.cells[kind * masks.area + usize::from(step.from)];
             let (new_anchor, new_rest) = masks.cells[kind * masks.area + usize::from(step.to)];
             let anchors = positions.anchors[parent] ^ old_rest ^ new_rest;

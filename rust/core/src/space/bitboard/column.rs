@@ -2,12 +2,14 @@
 
 use super::Bits;
 
-/// The most positions in a batch.
-pub const BATCH: usize = 128;
+/// The length of a column, which any byte can index.
+pub const COLUMN: usize = 256;
+/// The most positions in a batch. A byte can count them.
+pub const BATCH: usize = COLUMN - STRIDE;
 /// Loops over a column go on to a multiple of this, so that they are vector code to the end.
 const STRIDE: usize = 16;
 
-pub type Column<B> = [B; BATCH];
+pub type Column<B> = [B; COLUMN];
 
 /// Changes the first `count` bitboards, and perhaps a few stale ones after them. `change` gets the
 /// index and the old value. It becomes vector code if it has neither a loop nor a branch.

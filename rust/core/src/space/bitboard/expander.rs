@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    BATCH, Bitboards, Bits, Buffer, Column, Kernel, Move, MoveFinder, Pext, PositionBatch,
+    Bitboards, Bits, Buffer, COLUMN, Column, Kernel, Move, MoveFinder, Pext, PositionBatch,
     Symmetry, update,
 };
 use crate::model::Metric;
@@ -34,7 +34,7 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
             first: 0,
             positions: PositionBatch::new(),
             images: PositionBatch::new(),
-            places: vec![[B::NONE; BATCH]; space.kinds.len()],
+            places: vec![[B::NONE; COLUMN]; space.kinds.len()],
             finder: MoveFinder::new(metric),
             moves: Buffer::default(),
             moves_of: vec![0..0; space.kinds.len()],
@@ -59,7 +59,7 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
     #[inline(always)]
     fn find_moves_to(&mut self, goal: &[B], count: usize) {
         // The places that lack their piece.
-        let mut missing = [B::NONE; BATCH];
+        let mut missing = [B::NONE; COLUMN];
         for (places, &wanted) in self.places.iter().zip(goal).filter(|(_, wanted)| wanted.any()) {
             update(&mut missing, count, |at, missing| missing | !places[at] & wanted);
         }
@@ -70,7 +70,7 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
         for (moves, &wanted) in self.moves_of.iter().zip(goal) {
             if is_met || (is_near && wanted.any()) {
                 for (at, step) in moves.clone().zip(&self.moves.as_slice()[moves.clone()]) {
-                    let missing = missing[usize::from(step.parent) % BATCH];
+                    let missing = missing[usize::from(step.parent)];
                     let (left, entered) = (B::bit(step.from.into()), B::bit(step.to.into()));
                     if missing | (left & wanted) == entered & wanted {
                         self.goals.push(at);
@@ -89,7 +89,7 @@ impl<'s, B: Bits> BatchExpander<'s, B> {
         for plane in &mut images.planes[..planes] {
             update(plane, count, |_, _| B::NONE);
         }
-        let mut image = [B::NONE; BATCH];
+        let mut image = [B::NONE; COLUMN];
         for (kind, pieces) in places.iter().enumerate() {
             symmetry.reflection.images(kind, pieces, &mut image, count);
             let code = symmetry.masks.code(kind);

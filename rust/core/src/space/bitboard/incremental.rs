@@ -10,7 +10,7 @@ pub use self::columns::PlaceColumns;
 use self::expander::IncrementalExpander;
 use self::layout::{Key, Layout};
 use super::rules::{KindRules, Reflection};
-use super::{Codec, Cpu, batch_size, expander_bytes};
+use super::{BATCH, Codec, Cpu, batch_size, expander_bytes};
 use crate::algorithms::ones;
 use crate::model::{Cell, Kind, Metric, Mirror, Piece, Puzzle};
 use crate::space::{Expander, FEW_GOALS, Space, SpaceOptions};
@@ -88,7 +88,7 @@ impl<'p> Incremental<'p> {
                 let reflection = Reflection::new(frame, &mirror);
                 (mirror, reflection)
             }),
-            batch: batch_size(puzzle),
+            batch: batch_size(puzzle, BATCH),
             cells,
             kinds,
             layout,

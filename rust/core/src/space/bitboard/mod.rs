@@ -49,9 +49,9 @@ fn expander_bytes<B>(key_words: usize, kinds: usize) -> usize {
 }
 
 /// Open boards have many successors to a position, so their batches are smaller.
-fn batch_size(puzzle: &Puzzle) -> usize {
+fn batch_size(puzzle: &Puzzle, most: usize) -> usize {
     let most_successors = puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1);
-    (16384 / most_successors).next_power_of_two().clamp(8, BATCH)
+    (16384 / most_successors).next_power_of_two().clamp(8, most)
 }
 
 impl<'p, B: Bits> Bitboards<'p, B> {
@@ -78,7 +78,8 @@ impl<'p, B: Bits> Bitboards<'p, B> {
             kinds,
             masks: MoveMasks::new(puzzle, |piece| piece),
             symmetry,
-            batch: batch_size(puzzle),
+            // Guided search goes by the order of the successors, and so by this size.
+            batch: batch_size(puzzle, 128),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the moves of a batch of positions, whatever their keys are like.
 
 use super::rules::KindRules;
-use super::{BATCH, Bits, Column, LANES, Lanes, Move, update};
+use super::{Bits, COLUMN, Column, LANES, Lanes, Move, update};
 use crate::model::{Cell, Metric};
 use crate::space::Edge;
 
@@ -57,7 +57,7 @@ pub struct MoveFinder<B> {
 impl<B: Bits> MoveFinder<B> {
     pub fn new(metric: Metric) -> Self {
         let ([holes, movable], (movers, places, destinations)) =
-            ([[B::NONE; BATCH]; 2], Default::default());
+            ([[B::NONE; COLUMN]; 2], Default::default());
         Self { holes, metric, movable, movers, places, destinations }
     }
 
@@ -73,7 +73,7 @@ impl<B: Bits> MoveFinder<B> {
         let Self { holes, movable, movers, places, destinations, .. } = self;
         let (test, first, body) = (rules.movable(), movers.len, rules.body);
         update(movable, count, |at, _| pieces(at) & test(holes[at]));
-        let (mut parents, mut left) = ([0; 256], 0u8);
+        let (mut parents, mut left) = ([0; COLUMN], 0u8);
         for (parent, movable) in movable[..count].iter().enumerate() {
             parents[usize::from(left)] = parent as u8;
             left += u8::from(movable.any());
@@ -86,12 +86,12 @@ impl<B: Bits> MoveFinder<B> {
             let free = destinations.extend(count);
             for at in 0..count {
                 let parent = parents[at];
-                let pieces = &mut movable[usize::from(parent) % BATCH];
+                let pieces = movable[usize::from(parent)];
                 let (from, others) = (pieces.lowest_index(), pieces.without_lowest());
                 movers[at] = Move { parent, kind: kind as u8, from: from as u8, to: 0 };
-                places[at] = *pieces ^ others;
-                free[at] = holes[usize::from(parent) % BATCH] | body << from;
-                (*pieces, parents[usize::from(left)]) = (others, parent);
+                places[at] = pieces ^ others;
+                free[at] = holes[usize::from(parent)] | body << from;
+                (movable[usize::from(parent)], parents[usize::from(left)]) = (others, parent);
                 left += u8::from(others.any());
             }
         }
@@ -136,9 +136,9 @@ impl<B: Bits> MoveFinder<B> {
             let made = &mut made.extend(count * N).as_chunks_mut().0[..count];
             let destinations = &mut self.destinations.items[..count];
             for at in 0..count {
-                let (mover, places) = (movers[at], destinations[at]);
-                made[at] = make(Move { to: places.lowest_index() as u8, ..mover });
-                (movers[left], destinations[left]) = (mover, places.without_lowest());
+                let places = destinations[at];
+                made[at] = make(Move { to: places.lowest_index() as u8, ..movers[at] });
+                (movers[left], destinations[left]) = (movers[at], places.without_lowest());
                 left += usize::from(places.without_lowest().any());
             }
         }

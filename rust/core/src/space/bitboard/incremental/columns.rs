@@ -2,7 +2,7 @@
 
 use super::layout::{Coding, Field, Layout, Plane};
 use crate::space::bitboard::rules::KindRules;
-use crate::space::bitboard::{BATCH, Bits, Column, Pext, update};
+use crate::space::bitboard::{Bits, COLUMN, Column, Pext, update};
 
 pub struct PlaceColumns<'a> {
     layout: &'a Layout,
@@ -16,9 +16,9 @@ pub struct PlaceColumns<'a> {
 
 impl<'a> PlaceColumns<'a> {
     pub(super) fn new(layout: &'a Layout, rules: &'a [KindRules<u64>], floor: u64) -> Self {
-        let columns = |count| vec![[0; BATCH]; count];
+        let columns = |count| vec![[0; COLUMN]; count];
         let (planes, places) = (columns(layout.planes.len()), columns(rules.len()));
-        Self { layout, rules, floor, words: [[0; BATCH]; 2], planes, places }
+        Self { layout, rules, floor, words: [[0; COLUMN]; 2], planes, places }
     }
 
     /// Reads up to `BATCH` keys, and works out their holes.

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::{Entry, Incremental, Key, PlaceColumns};
 use crate::model::Metric;
 use crate::runtime::Halt;
-use crate::space::bitboard::{BATCH, Buffer, Column, Kernel, Move, MoveFinder, Pext, update};
+use crate::space::bitboard::{Buffer, COLUMN, Column, Kernel, Move, MoveFinder, Pext, update};
 use crate::space::{Expander, Sink, Successors};
 
 /// The positions of a batch, or their mirror images.
@@ -32,7 +32,7 @@ impl Side<'_> {
         from: (&Key, u8),
         to: (&Key, u8),
     ) -> ([u64; WORDS], u32) {
-        let parent = usize::from(parent) % BATCH;
+        let parent = usize::from(parent);
         let word = |at: usize| self.columns.words[at][parent] ^ from.0[at] ^ to.0[at];
         let earlier = (self.pieces[parent] ^ 1 << (from.1 % 64)) & !(u64::MAX << (to.1 % 64));
         (std::array::from_fn(word), earlier.count_ones())
@@ -82,13 +82,13 @@ pub struct IncrementalExpander<'s> {
 
 impl<'s> IncrementalExpander<'s> {
     pub fn new(space: &'s Incremental<'s>, metric: Metric, is_marking: bool) -> Self {
-        let side = || Side { columns: space.place_columns(), pieces: [0; BATCH] };
+        let side = || Side { columns: space.place_columns(), pieces: [0; COLUMN] };
         Self {
             space,
             is_marking,
             positions: side(),
             images: space.symmetry.is_some().then(side),
-            unused: [u64::MAX; BATCH],
+            unused: [u64::MAX; COLUMN],
             finder: MoveFinder::new(metric),
             moves: Buffer::default(),
             keys: Buffer::default(),
