@@ -1,7 +1,7 @@
 // What the solver has to say, and its progress bar.
 
 import { byId, html, setText } from "../dom.js";
-import { counted } from "../words.js";
+import { counted, number } from "../words.js";
 
 /** `tone` is "plain", "good", "hint", "unsolvable", "stopped" or "error"; `offer` adds a button. */
 export function say(tone, heading, detail = "", offer = null) {
@@ -24,17 +24,18 @@ export const isSaying = (tone) => byId("status").dataset.tone === tone;
 
 export function showSearching(isSearching) {
   byId("searching").hidden = !isSearching;
+  byId("take").hidden = true;
   byId("progress").removeAttribute("value");
   setText("progress-text", "Searching…");
 }
 
 /** No search knows how far it has to go, so the bar shows how much of its time is used. */
-export function showProgress({ states, depth, seconds, limit }) {
+export function showProgress({ states, depth, seconds, limit, best, least }) {
   if (limit) byId("progress").value = seconds / limit;
-  const facts = [
-    states > 1 && counted(states, "position"),
-    depth && `depth ${depth}`,
-    `${Math.floor(seconds)} s${limit ? ` of at most ${limit}` : ""}`,
-  ];
+  byId("take").hidden = !best;
+  const facts = best
+    ? [`best ${number(best)}, at least ${number(least)}`]
+    : [states > 1 && counted(states, "position"), depth && `depth ${depth}`];
+  facts.push(`${Math.floor(seconds)}\u00a0s${limit ? ` of at most ${limit}` : ""}`);
   setText("progress-text", facts.filter(Boolean).join(" · "));
 }
