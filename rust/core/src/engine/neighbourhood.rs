@@ -49,8 +49,10 @@ pub fn search(task: Task, steps: &[Step], room: usize) -> Result<Option<Vec<Step
         return Ok(None);
     }
     let claim = budget.claim_for(space::bytes_for(puzzle) + puzzle.table_bytes(16, 32))?;
-    let space =
-        space::for_puzzle(puzzle, SpaceOptions { canonical: false, portable: switches.portable });
+    let space = space::for_puzzle(
+        puzzle,
+        SpaceOptions { portable: switches.portable, ..SpaceOptions::default() },
+    );
     claim.add(space.expander_bytes())?;
     shortest_near(puzzle, &*space, &mut *space.expander(metric), metric, steps, room, budget)
         .map(Some)
