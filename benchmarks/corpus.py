@@ -9,6 +9,8 @@ from typing import Final
 
 from protocol import PuzzleSource
 
+import slide
+
 METRICS: Final = ("steps", "straight", "moves")
 
 
@@ -58,6 +60,12 @@ def published_cases(corpus: Path) -> list[Case]:
     ]
 
 
+def jam_cases(corpus: Path) -> list[Case]:
+    """Rush Hour's 40 cards, on the plain 6x6 board that other solvers and the release read."""
+    folder = corpus / "collections" / "jams"
+    return [_jam_case(folder, row) for row in listed(folder)]
+
+
 def berkeley_cases(corpus: Path) -> list[Case]:
     folder = corpus.resolve() / "berkeley"
     return [_berkeley_case(folder, row) for row in listed(folder)]
@@ -88,6 +96,15 @@ def _published_case(line: str) -> Case:
         solvable=solvable,
         lengths={entry["metric"]: entry["optimal"]} if solvable else {},
     )
+
+
+def _jam_case(folder: Path, row: dict[str, str]) -> Case:
+    # The last column holds only the exit, so the red car stops just short of it.
+    entry = json.loads(slide.to_text(slide.load(str(folder / row["file"])), format="json"))
+    start, goal = [line[:-1] for line in entry["start"]], [line[1:] for line in entry["goal"]]
+    goal = [line.replace("#", ".") for line in goal]
+    puzzle = {"start": start, "goal": goal, "distinct": entry["distinct"], "axis_locked": True}
+    return Case(entry["name"], puzzle, 36, solvable=True, lengths={"moves": int(row["expected"])})
 
 
 def _berkeley_case(folder: Path, row: dict[str, str]) -> Case:

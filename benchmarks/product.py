@@ -1,4 +1,7 @@
-"""Slide's side of the benchmarks. Run as a script, it answers one request of the protocol."""
+"""Slide's side of the benchmarks. Run as a script, it answers one request of the protocol.
+
+It then times `slide.search`, or `slide.solve` if it is given the argument `solve`.
+"""
 
 import json
 import sys
@@ -84,4 +87,5 @@ def _peak_bytes() -> int | None:
 
 
 if __name__ == "__main__":
-    print(json.dumps(asdict(time_search(Request(**json.load(sys.stdin))))))
+    timed = time_solve if sys.argv[1:] == ["solve"] else time_search
+    print(json.dumps(asdict(timed(Request(**json.load(sys.stdin))))))

@@ -63,6 +63,7 @@ fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
                 switches.strategy = Some(named(value.extract()?, &Strategy::ALL, Strategy::name)?);
             }
             "portable" => switches.portable = value.extract()?,
+            "packed" => switches.packed = value.extract()?,
             "eager" => switches.eager = value.extract()?,
             other => return Err(PyTypeError::new_err(format!("there is no option {other:?}"))),
         }

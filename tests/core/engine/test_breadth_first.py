@@ -16,8 +16,8 @@ from strategies import crowded, described, drawn, embedded, klotski_like, maze, 
 
 PATHS = [
     {"threads": 1},
-    {"threads": 1, "strategy": "plain", "portable": True},
-    {"threads": 1, "strategy": "bounded"},
+    {"threads": 1, "strategy": "plain", "portable": True, "packed": True},
+    {"threads": 1, "strategy": "bounded", "packed": True},
     {"threads": 2, "strategy": "bidirectional", "eager": True},
     {"threads": 3, "strategy": "bounded", "eager": True, "portable": True},
 ]
@@ -201,3 +201,41 @@ def test_a_frame_of_walls_changes_no_solution_and_leaves_the_patterns(tmp_path):
         assert (outcome.length, outcome.states) == (bare.length, bare.states)
         pruned += outcome.states != whole.states
     assert pruned >= 10
+
+
+def jam(rng, side):
+    """Cars and trucks in their lanes, of which one has to reach the right-hand edge."""
+    rows = [["."] * side for _ in range(side)]
+    lane = rng.randrange(side)
+    rows[lane][:2] = "**"
+    names = list("abcdefghijklmnopqrstuvwxyz")
+    for _ in range(400):
+        length, (down, right) = rng.choice([2, 2, 3]), rng.choice([(0, 1), (1, 0)])
+        row, col = (rng.randrange(side - (length - 1) * way) for way in (down, right))
+        cells = [(row + at * down, col + at * right) for at in range(length)]
+        has_room = sum(line.count(".") for line in rows) - length >= 6
+        if has_room and (down or row != lane) and all(rows[r][c] == "." for r, c in cells):
+            name = names.pop()
+            for r, c in cells:
+                rows[r][c] = name
+    goal = ["." * (side - 2) + ("**" if row == lane else "..") for row in range(side)]
+    start, goal = (
+        drawn("/".join(map("".join, it)), distinct="*", axis_locked=True) for it in (rows, goal)
+    )
+    return Puzzle(start, goal, partial=True)
+
+
+@pytest.mark.parametrize("side", [5, 6, 7])
+def test_locked_pieces_whose_keys_leave_out_the_empty_lanes(side):
+    rng = Random(side)
+    for _ in range(8):
+        assert_agrees(jam(rng, side))
+
+
+def test_an_upper_bound_saves_iterations_and_changes_no_solution():
+    engine = slide.load("pandemonium")._engine()
+    options = {"method": "breadth-first", "optimal": "moves", "threads": 2}
+    # Only a search that is to run to its end asks the beam for a bound.
+    leaping, stepping = engine.search(**options), engine.search(share=10**12, **options)
+    assert (leaping.slides, leaping.length[2]) == (stepping.slides, 80)
+    assert 2 * leaping.states < stepping.states

@@ -73,7 +73,7 @@ pub enum SearchState {
 /// Only a search with no bound on its share saves checkpoints, or resumes one.
 fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     let Task { puzzle, metric, budget, folder, lower_bound, switches, .. } = task;
-    let Switches { strategy, portable, eager } = switches;
+    let Switches { strategy, portable, eager, packed } = switches;
     // A board of one word may get patterns, of which up to three exist at once, each with a space.
     let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };
     let _tables =
@@ -82,7 +82,7 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });
     }
-    let quickest_for = folder.is_none().then_some(metric);
+    let quickest_for = (folder.is_none() && !packed).then_some(metric);
     let options = SpaceOptions { canonical: true, portable, quickest_for };
     let space = &*space::for_puzzle(puzzle, options);
     let saved = folder.filter(|_| work.is_unbounded()).map_or(Ok(None), Folder::resume)?;

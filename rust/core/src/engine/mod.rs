@@ -66,4 +66,6 @@ pub struct Switches {
     pub portable: bool,
     /// Treat even tiny layers as large.
     pub eager: bool,
+    /// Give exact search packed keys, as a work folder does.
+    pub packed: bool,
 }

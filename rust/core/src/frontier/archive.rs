@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use super::{BLOCK_WORDS, Block, Context, FilterForm, KeyList, Pool};
 use crate::algorithms::{Width, hash, shard_of};
-use crate::runtime::{Budget, DataFile, Extent, Stop, lock};
+use crate::runtime::{Budget, Claim, DataFile, Extent, Stop, lock};
 
 /// One shard of a layer.
 #[derive(Clone)]
@@ -96,6 +96,7 @@ impl Archive {
     ) -> impl FnMut(&[u64]) -> Result<bool, Stop> + 'a {
         let (log, shards) = (lock(&self.log), &self.layers[depth]);
         let (mut read, mut claim) = (Vec::<Vec<u64>>::new(), budget.claim());
+        #[inline(always)]
         move |key| {
             let hash = hash(key);
             let shard = shard_of(hash, shards.len());
@@ -105,15 +106,7 @@ impl Archive {
                     self.form.holds(hash, *buckets, |at| word(&log, start + at))
                 }
                 Storage::Disk(extent) => {
-                    if read.get(shard).is_none_or(Vec::is_empty) {
-                        if budget.memory_left() < 2 * claim.bytes() {
-                            read.clear();
-                            claim.set(0)?;
-                        }
-                        claim.add(extent.words() * 8)?;
-                        read.resize(shards.len(), Vec::new());
-                        read[shard] = extent.read()?;
-                    }
+                    read_once(extent, shard, &mut read, &mut claim, budget)?;
                     self.form.holds(hash, *buckets, |at| read[shard][at])
                 }
             })
@@ -121,6 +114,27 @@ impl Archive {
     }
 }
 
+/// Brings one shard's filter into memory. The others stay, unless memory is short.
+fn read_once(
+    extent: &Extent,
+    shard: usize,
+    read: &mut Vec<Vec<u64>>,
+    claim: &mut Claim,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    if read.get(shard).is_none_or(Vec::is_empty) {
+        if budget.memory_left() < 2 * claim.bytes() {
+            read.clear();
+            claim.set(0)?;
+        }
+        claim.add(extent.words() * 8)?;
+        read.resize(read.len().max(shard + 1), Vec::new());
+        read[shard] = extent.read()?;
+    }
+    Ok(())
+}
+
+#[inline(always)]
 fn word(log: &[Block], at: usize) -> u64 {
     log[at / BLOCK_WORDS][at % BLOCK_WORDS]
 }

@@ -22,8 +22,8 @@ use crate::space::Expander;
 const BACKLOG: usize = 8;
 /// Or this many words, since each round has to fill the tables again.
 const LEAST_BACKLOG: usize = 1 << 21;
-/// The table of a small layer has room for this many such layers.
-const SERIAL_ROOM: usize = 8;
+/// The table of a small layer has room for several more, up to this many words.
+const SERIAL_WORDS: usize = 12 << 10;
 
 pub struct LayerBuilder<'g, W> {
     pub context: Context<'g>,
@@ -68,9 +68,9 @@ impl<W: Width> LayerBuilder<'_, W> {
     pub fn build_serially(&self, worker: &mut Worker<W>, shard: &mut Shard) -> Result<(), Stop> {
         let Context { pool, work, .. } = self.context;
         let Worker { expander, table, pruner, found, .. } = worker;
-        // The table serves several layers before it is refilled.
         let layers = [self.previous, self.current];
-        let (known, expected) = (&layers[self.known(false)], SERIAL_ROOM * self.current.words);
+        let (known, expected) =
+            (&layers[self.known(false)], (8 * self.current.words).min(SERIAL_WORDS));
         let list = &mut shard.list;
         let mut filling = Filling { known, shard: (0, 1), expected, table, pruner, list };
         let mut sink = |keys: &[u64], goals: &[usize]| {

@@ -108,7 +108,7 @@ fn the_classic_layout_has_one_best_solution_however_it_is_searched() {
             let options = Options {
                 optimal: Some(metric),
                 limits,
-                switches: Switches { portable, eager, strategy: None },
+                switches: Switches { portable, eager, strategy: None, packed: portable },
                 ..Options::default()
             };
             match solve(&puzzle, &options, None).unwrap().verdict {

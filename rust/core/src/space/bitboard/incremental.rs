@@ -147,3 +147,56 @@ impl Space for Incremental<'_> {
         self.key(&std::cmp::min_by_key(pieces, image, packed))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::testing::walked_with_every_rule;
+    use crate::space::bitboard::Bitboards;
+
+    /// Each successor's pieces, its edge and whether it is a goal, for the pieces of one position.
+    fn successors(
+        space: &dyn Space,
+        pieces: &[Piece],
+        metric: Metric,
+    ) -> Vec<(Vec<Piece>, [usize; 4])> {
+        let (mut found, words) = (Vec::new(), space.key_words());
+        let expansion = space.expander(metric).expand(&space.key(pieces), &mut |batch| {
+            for (at, key) in batch.keys.chunks(words).enumerate() {
+                let (mut pieces, edge) = (space.pieces(key), (batch.edge)(at));
+                assert_eq!(
+                    batch.canonical_keys[at * words..][..words],
+                    space.canonical_key(&pieces)
+                );
+                pieces.sort_unstable();
+                let is_goal = batch.goals.contains(&at);
+                found.push((pieces, [edge.from, edge.to, edge.steps as usize, is_goal.into()]));
+            }
+            Ok(())
+        });
+        expansion.unwrap();
+        found.sort_unstable();
+        found
+    }
+
+    #[test]
+    fn has_the_moves_and_goals_that_packed_keys_have() {
+        let mut counts = [0; 2];
+        for seed in 0..600 {
+            let (puzzle, _) = walked_with_every_rule(seed, 8, 1);
+            let (metric, portable) = (Metric::ALL[seed as usize % 3], seed % 5 == 0);
+            let options = SpaceOptions { canonical: true, portable, quickest_for: Some(metric) };
+            let Some(space) = Incremental::new(&puzzle, options) else { continue };
+            counts[space.key_words() - 1] += 1;
+            let (packed, mut pieces) =
+                (Bitboards::<u64>::new(&puzzle, options), puzzle.start().to_vec());
+            for turn in 0..8 {
+                let expected = successors(&packed, &pieces, metric);
+                assert_eq!(successors(&space, &pieces, metric), expected, "seed {seed}");
+                let Some((next, _)) = expected.into_iter().cycle().nth(7 * turn) else { break };
+                pieces = next;
+            }
+        }
+        assert!(counts.iter().all(|&count| count >= 30), "{counts:?}");
+    }
+}

@@ -1,7 +1,7 @@
 //! Finds the moves of a batch of positions, whatever their keys are like.
 
 use super::rules::KindRules;
-use super::{Bits, COLUMN, Column, LANES, Lanes, Move, update};
+use super::{Bits, COLUMN, Column, LANES, Lanes, Move};
 use crate::model::{Cell, Metric};
 use crate::space::Edge;
 
@@ -71,8 +71,8 @@ impl<B: Bits> MoveFinder<B> {
         pieces: impl Fn(usize) -> B,
     ) {
         let Self { holes, movable, movers, places, destinations, .. } = self;
-        let (test, first, body) = (rules.movable(), movers.len, rules.body);
-        update(movable, count, |at, _| pieces(at) & test(holes[at]));
+        let (first, body) = (movers.len, rules.body);
+        rules.find_movable(pieces, holes, movable, count);
         let (mut parents, mut left) = ([0; COLUMN], 0u8);
         for (parent, movable) in movable[..count].iter().enumerate() {
             parents[usize::from(left)] = parent as u8;

@@ -77,18 +77,26 @@ impl<B: Bits> KindRules<B> {
         }
     }
 
-    /// A test for the places from which a step leads into holes. If the piece `is_broad`, it passes
-    /// some others too.
+    /// Writes those of the pieces that can step into holes. If the kind `is_broad`, it writes some others too.
     #[inline(always)]
-    pub fn movable(&self) -> impl Fn(B) -> B {
+    pub fn find_movable(
+        &self,
+        pieces: impl Fn(usize) -> B,
+        holes: &Column<B>,
+        movable: &mut Column<B>,
+        count: usize,
+    ) {
         let Self { entries: [up, down, left, right], exits, width, .. } = *self;
-        #[inline(always)]
-        move |holes| {
-            let free = |[first, last]: [u32; 2]| (holes >> first) & (holes >> last);
-            (free(up) << width) & exits[0]
-                | (free(down) >> width) & exits[1]
-                | (free(left) << 1) & exits[2]
-                | (free(right) >> 1) & exits[3]
+        let free = |at: usize, [first, last]: [u32; 2]| (holes[at] >> first) & (holes[at] >> last);
+        let upright =
+            |at| (free(at, up) << width) & exits[0] | (free(at, down) >> width) & exits[1];
+        let sideways = |at| (free(at, left) << 1) & exits[2] | (free(at, right) >> 1) & exits[3];
+        match (exits[0].any(), exits[2].any()) {
+            (false, _) => update(movable, count, |at, _| pieces(at) & sideways(at)),
+            (true, false) => update(movable, count, |at, _| pieces(at) & upright(at)),
+            (true, true) => {
+                update(movable, count, |at, _| pieces(at) & (upright(at) | sideways(at)))
+            }
         }
     }
 
