@@ -31,7 +31,7 @@ JAMS = "the 40 jams"
 
 @dataclass(frozen=True)
 class Job:
-    """One solver on one puzzle, or a set in sum. Rows that name the same job share its measurements."""
+    """One solver on one puzzle, or on a set in sum. Rows share the measurements of a job."""
 
     solver: str
     case: str

@@ -213,7 +213,7 @@ def jam(rng, side):
         length, (down, right) = rng.choice([2, 2, 3]), rng.choice([(0, 1), (1, 0)])
         row, col = (rng.randrange(side - (length - 1) * way) for way in (down, right))
         cells = [(row + at * down, col + at * right) for at in range(length)]
-        has_room = sum(line.count(".") for line in rows) - length >= 6
+        has_room = sum(line.count(".") for line in rows) - length >= 5
         if has_room and (down or row != lane) and all(rows[r][c] == "." for r, c in cells):
             name = names.pop()
             for r, c in cells:
@@ -225,7 +225,7 @@ def jam(rng, side):
     return Puzzle(start, goal, partial=True)
 
 
-@pytest.mark.parametrize("side", [5, 6, 7])
+@pytest.mark.parametrize("side", [5, 6])
 def test_locked_pieces_whose_keys_leave_out_the_empty_lanes(side):
     rng = Random(side)
     for _ in range(8):

@@ -111,7 +111,7 @@ def killed(arguments, folder, *, new_files, file_size):
 
 # Each search needs a file of more than `size` bytes, so it cannot finish before it is killed.
 @pytest.mark.skipif(os.name != "posix", reason="needs a limit on the size of files")
-@pytest.mark.parametrize(("name", "size"), [("pandemonium", 6 << 20), ("tiles", 20 << 20)])
+@pytest.mark.parametrize(("name", "size"), [("pandemonium", 1 << 20), ("tiles", 20 << 20)])
 def test_a_search_killed_at_random_moments_resumes_to_the_same_answer(tmp_path, name, size):
     if name == "tiles":
         name = tmp_path / "tiles.txt"

@@ -1,4 +1,4 @@
-//! Finished layers, cut down to about 18 bits a position.
+//! Finished layers, cut down to 16 to 18 bits a position.
 //!
 //! They are only needed to reconstruct the path, and for that a filter is enough. It has no false
 //! negatives. A false positive is a dead end, since no path from there reaches the start in time. No

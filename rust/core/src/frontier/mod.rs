@@ -1,7 +1,8 @@
 //! The layers of a breadth-first search: how they are made, held and remembered.
 //!
 //! Moves are reversible, so a successor can only repeat a position of the previous, the current or
-//! the next layer. Only those three are kept whole, in shards by hash that fit the cache.
+//! the next layer. Only those three are kept whole, in shards by hash that fit the cache. Where keys mark
+//! their used operators, no successor lies in the previous layer.
 
 mod archive;
 mod checkpoint;

@@ -104,9 +104,13 @@ impl<'a, W: Width> Frontier<'a, W> {
             [whole] => builder.build_serially(&mut self.workers[0], whole)?,
             shards => builder.build_in_shards(&mut self.workers[..threads], shards)?,
         }
-        let mut filters: Vec<_> =
-            shards.iter_mut().filter_map(|shard| shard.filter.take()).collect();
-        let mut next = Layer::new(shards.into_iter().map(|shard| shard.list).collect());
+        let (mut lists, mut filters) =
+            (Vec::with_capacity(shards.len()), Vec::with_capacity(shards.len()));
+        for Shard { list, filter } in shards {
+            lists.push(list);
+            filters.extend(filter);
+        }
+        let mut next = Layer::new(lists);
         let goals = self.take_found();
         if context.work.is_spent() || !goals.is_empty() {
             next.clear(context.pool);
@@ -114,7 +118,6 @@ impl<'a, W: Width> Frontier<'a, W> {
         }
         if let Some(archive) = &mut self.archive {
             self.index_memory.add(size_of_val(&*filters) + 64)?;
-            filters.shrink_to_fit();
             archive.layers.push(filters);
         }
         self.previous.clear(context.pool);

@@ -6,7 +6,7 @@ use super::checkpoint::to_bytes;
 use crate::model::{Metric, Puzzle};
 
 pub const MARK: &[u8; 12] = b"slide-search";
-/// Keys, their hash, the archive's layout and every `Serialize` type are part of the format.
+/// Packed keys, their hash, the archive's fingerprints and every `Serialize` type are part of the format.
 const VERSION: u32 = 1;
 pub const LEN: usize = 32;
 
