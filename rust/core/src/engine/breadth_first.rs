@@ -7,10 +7,12 @@ mod reconstruct;
 #[cfg(test)]
 mod tests;
 mod thresholds;
+mod upper_bound;
 
 use serde::{Deserialize, Serialize};
 
 use self::thresholds::ThresholdSchedule;
+use self::upper_bound::UpperBound;
 use super::{Engine, Switches, Task, Turn};
 use crate::algorithms::{Fixed, Width};
 use crate::frontier::{Context, Pool, SavedFrontier};
@@ -71,7 +73,7 @@ pub enum SearchState {
 /// Only a search with no bound on its share saves checkpoints, or resumes one.
 fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     let Task { puzzle, metric, budget, folder, lower_bound, switches, .. } = task;
-    let Switches { strategy, portable, eager } = switches;
+    let Switches { strategy, portable, eager, packed } = switches;
     // A board of one word may get patterns, of which up to three exist at once, each with a space.
     let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };
     let _tables =
@@ -80,7 +82,8 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });
     }
-    let options = SpaceOptions { canonical: true, portable };
+    let quickest_for = (folder.is_none() && !packed).then_some(metric);
+    let options = SpaceOptions { canonical: true, portable, quickest_for };
     let space = &*space::for_puzzle(puzzle, options);
     let saved = folder.filter(|_| work.is_unbounded()).map_or(Ok(None), Folder::resume)?;
     let pool = Pool::new(space.key_words(), budget);
@@ -88,12 +91,13 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     macro_rules! search {
         ($width:expr) => {
             Search { puzzle, space, options, metric, strategy, context, lower_bound, width: $width }
-                .decide(saved)
+                .decide(saved, UpperBound::new(task, work))
         };
     }
+    let marks = space.operator_bits();
     match space.key_words() {
-        1 => search!(Fixed::<1>),
-        2 => search!(Fixed::<2>),
+        1 => search!(Fixed::<1> { marks }),
+        2 => search!(Fixed::<2> { marks }),
         words => search!(words),
     }
 }
@@ -110,15 +114,19 @@ pub struct Search<'a, W> {
 }
 
 impl<W: Width> Search<'_, W> {
-    fn decide(&self, saved: Option<(SearchState, Loading)>) -> Result<Finding, Halt> {
+    fn decide(
+        &self,
+        saved: Option<(SearchState, Loading)>,
+        upper: UpperBound,
+    ) -> Result<Finding, Halt> {
         let Self { puzzle, space, strategy, .. } = *self;
         match saved {
             None if puzzle.has_full_goal() && strategy.is_none() => {
                 self.search_bidirectional(&space.canonical_key(puzzle.goal()))
             }
-            None => self.search_forward(ThresholdSchedule::new(puzzle, strategy), None),
+            None => self.search_forward(ThresholdSchedule::new(puzzle, strategy), None, upper),
             Some((SearchState::Forward(schedule, saved), loading)) => {
-                self.search_forward(schedule, Some((saved, loading)))
+                self.search_forward(schedule, Some((saved, loading)), upper)
             }
             Some((SearchState::Bidirectional(saved), loading)) => self.resume(&saved, loading),
         }

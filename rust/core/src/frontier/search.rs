@@ -16,7 +16,7 @@ const SHARD_WORDS: usize = 8 << 10;
 const MOST_GROWTH: f64 = 32.0;
 const MAX_SHARDS: usize = 4096;
 /// A thread is worth starting for this many words of a layer.
-const THREAD_WORDS: usize = 1 << 10;
+const THREAD_WORDS: usize = 2 << 10;
 
 pub struct Frontier<'a, W> {
     pub(super) context: Context<'a>,
@@ -62,7 +62,7 @@ impl<'a, W: Width> Frontier<'a, W> {
 
     /// Makes a new frontier remember its layers, for `filter`.
     pub fn archived(mut self) -> Result<Self, Stop> {
-        let archive = self.archive.insert(Archive::default());
+        let archive = self.archive.insert(Archive::new(self.context));
         let filter = archive.store(&self.current.shards[0], self.width, self.context.pool, None)?;
         archive.layers.push(vec![filter]);
         Ok(self)
@@ -104,9 +104,13 @@ impl<'a, W: Width> Frontier<'a, W> {
             [whole] => builder.build_serially(&mut self.workers[0], whole)?,
             shards => builder.build_in_shards(&mut self.workers[..threads], shards)?,
         }
-        let mut filters: Vec<_> =
-            shards.iter_mut().filter_map(|shard| shard.filter.take()).collect();
-        let mut next = Layer::new(shards.into_iter().map(|shard| shard.list).collect());
+        let (mut lists, mut filters) =
+            (Vec::with_capacity(shards.len()), Vec::with_capacity(shards.len()));
+        for Shard { list, filter } in shards {
+            lists.push(list);
+            filters.extend(filter);
+        }
+        let mut next = Layer::new(lists);
         let goals = self.take_found();
         if context.work.is_spent() || !goals.is_empty() {
             next.clear(context.pool);
@@ -114,7 +118,6 @@ impl<'a, W: Width> Frontier<'a, W> {
         }
         if let Some(archive) = &mut self.archive {
             self.index_memory.add(size_of_val(&*filters) + 64)?;
-            filters.shrink_to_fit();
             archive.layers.push(filters);
         }
         self.previous.clear(context.pool);
@@ -142,13 +145,15 @@ impl<'a, W: Width> Frontier<'a, W> {
                             theirs.visit_shard((shard, shards), width, pool, restore)
                         })?;
                     }
-                    let fresh = table.insert_new(keys);
-                    if fresh.len() < keys.len() {
-                        let fresh: HashSet<_> = fresh.chunks(width.words()).collect();
-                        let mut shared =
-                            keys.chunks(width.words()).filter(|it| !fresh.contains(it));
-                        shared.try_for_each(|key| found.record(key))?;
+                    if table.insert(keys) * width.words() < keys.len() {
+                        let mut shared: HashSet<_> = keys.chunks(width.words()).collect();
+                        table.take_new(|new| {
+                            new.chunks(width.words()).for_each(|key| _ = shared.remove(key));
+                            Ok(())
+                        })?;
+                        shared.into_iter().try_for_each(|key| found.record(key))?;
                     }
+                    table.skip_new();
                     budget.check()
                 })?;
                 table.clear();

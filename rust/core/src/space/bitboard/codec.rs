@@ -8,11 +8,9 @@
 //!
 //! Where the whole planes fit one word, as on Klotski's board, they are the key as they stand.
 
-use super::{Bits, LANES, Lanes, Pext, Portable, mask};
+use super::{Bits, COLUMN, Column, Pext, Portable, mask, update};
 use crate::model::{Piece, Puzzle};
 
-/// The most positions in a batch.
-pub const BATCH: usize = 128;
 /// Enough planes for 127 kinds.
 pub const MAX_PLANES: usize = 7;
 const MAX_ANCHORS: usize = 128;
@@ -30,19 +28,6 @@ const SPREAD: [u64; 256] = {
     table
 };
 
-/// One bitboard for each position of a batch.
-pub type Column<B> = [B; BATCH];
-
-#[inline(always)]
-pub fn lanes<B: Bits>(column: &Column<B>, group: usize) -> Lanes<B> {
-    Lanes(column.as_chunks::<LANES>().0[group])
-}
-
-#[inline(always)]
-pub fn set_lanes<B: Bits>(column: &mut Column<B>, group: usize, lanes: Lanes<B>) {
-    column.as_chunks_mut::<LANES>().0[group] = lanes.0;
-}
-
 pub struct PositionBatch<B> {
     pub anchors: Column<B>,
     pub planes: [Column<B>; MAX_PLANES],
@@ -50,22 +35,30 @@ pub struct PositionBatch<B> {
 
 impl<B: Bits> PositionBatch<B> {
     pub fn new() -> Self {
-        Self { anchors: [B::NONE; BATCH], planes: [[B::NONE; BATCH]; MAX_PLANES] }
+        Self { anchors: [B::NONE; COLUMN], planes: [[B::NONE; COLUMN]; MAX_PLANES] }
     }
 
-    /// The places of the pieces that have this code.
     #[inline(always)]
-    pub fn pieces(&self, code: &[B; MAX_PLANES], group: usize, planes: usize) -> Lanes<B> {
-        let mut pieces = Lanes::splat(!B::NONE);
-        for (plane, &marked) in self.planes[..planes].iter().zip(code) {
-            pieces = pieces & (lanes(plane, group) ^ !marked);
+    pub fn find_holes(&self, holes: &mut Column<B>, count: usize, planes: usize) {
+        update(holes, count, |at, _| self.anchors[at]);
+        for plane in &self.planes[..planes] {
+            update(holes, count, |at, holes| holes & !plane[at]);
         }
-        pieces
+    }
+
+    /// Writes the places of the pieces that have this code.
+    #[inline(always)]
+    pub fn find_pieces(&self, code: &[B], pieces: &mut Column<B>, count: usize) {
+        update(pieces, count, |_, _| !B::NONE);
+        for (plane, &marked) in self.planes.iter().zip(code) {
+            update(pieces, count, |at, pieces| pieces & (plane[at] ^ !marked));
+        }
     }
 }
 
 /// A move within a batch. `from` and `to` are bit indices.
 #[derive(Clone, Copy, Default)]
+#[repr(align(4))]
 pub struct Move {
     pub parent: u8,
     pub kind: u8,
@@ -231,7 +224,7 @@ impl<B: Bits> Codec<B> {
                 }
             }
             for lane in 0..INTERLEAVE {
-                let at = (first + lane) % BATCH;
+                let at = (first + lane) % COLUMN;
                 positions.anchors[at] = anchors[lane];
                 for (plane, field) in positions.planes.iter_mut().zip(&fields[lane][..planes]) {
                     plane[at] = field.deposit(anchors[lane], cpu);
@@ -247,18 +240,15 @@ impl<B: Bits> Codec<B> {
                 *bits = B::truncate((key >> (plane * self.field)).into()) & self.floor;
             }
         }
-        positions.anchors = [self.floor; BATCH];
+        update(&mut positions.anchors, keys.len(), |_, _| self.floor);
+        let mut places = [B::NONE; COLUMN];
         for kind in (0..self.kinds).filter(|kind| self.bodies[kind + 1] != B::ONE) {
-            let code = code_masks(kind);
-            for group in 0..keys.len().div_ceil(LANES) {
-                let places = positions.pieces(&code, group, planes);
-                let mut anchors = lanes(&positions.anchors, group);
-                let mut rest = self.bodies[kind + 1].without_lowest();
-                while rest.any() {
-                    anchors = anchors ^ (places << rest.lowest_index());
-                    rest = rest.without_lowest();
-                }
-                set_lanes(&mut positions.anchors, group, anchors);
+            positions.find_pieces(&code_masks(kind)[..planes], &mut places, keys.len());
+            let mut rest = self.bodies[kind + 1].without_lowest();
+            while rest.any() {
+                let offset = rest.lowest_index();
+                update(&mut positions.anchors, keys.len(), |at, all| all ^ places[at] << offset);
+                rest = rest.without_lowest();
             }
         }
     }
@@ -271,7 +261,7 @@ impl<B: Bits> Codec<B> {
         moves: &[Move],
         keys: &mut [u64],
     ) {
-        let mut parents = [0; BATCH];
+        let mut parents = [0; COLUMN];
         for (plane, column) in planes.iter().enumerate() {
             for (key, &bits) in parents.iter_mut().zip(column) {
                 *key |= (bits.into() as u64) << (plane * self.field);
@@ -280,7 +270,7 @@ impl<B: Bits> Codec<B> {
         for (step, key) in moves.iter().zip(keys) {
             let bits =
                 |at: u8| masks.key_bits[usize::from(step.kind) * masks.area + usize::from(at)];
-            *key = parents[usize::from(step.parent) % BATCH] ^ bits(step.from) ^ bits(step.to);
+            *key = parents[usize::from(step.parent)] ^ bits(step.from) ^ bits(step.to);
         }
     }
 
@@ -299,7 +289,7 @@ impl<B: Bits> Codec<B> {
             return self.encode_whole(&positions.planes[..planes], masks, moves, keys);
         }
         for (step, key) in moves.iter().zip(keys.chunks_exact_mut(words)) {
-            let (parent, kind) = (usize::from(step.parent) % BATCH, usize::from(step.kind));
+            let (parent, kind) = (usize::from(step.parent), usize::from(step.kind));
             let (old_anchor, old_rest) = masks.cells[kind * masks.area + usize::from(step.from)];
             let (new_anchor, new_rest) = masks.cells[kind * masks.area + usize::from(step.to)];
             let anchors = positions.anchors[parent] ^ old_rest ^ new_rest;

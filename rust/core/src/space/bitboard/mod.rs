@@ -5,12 +5,15 @@
 
 mod bits;
 mod codec;
+mod column;
 mod cpu;
 mod expander;
+mod incremental;
+mod moves;
 mod rules;
 
 use self::rules::{KindRules, Reflection};
-pub use self::{bits::*, codec::*, cpu::*};
+pub use self::{bits::*, codec::*, column::*, cpu::*, incremental::*, moves::*};
 use super::{Expander, Space, SpaceOptions};
 use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
 
@@ -41,6 +44,16 @@ pub fn mask<B: Bits>(puzzle: &Puzzle, cells: impl Iterator<Item = Cell>) -> B {
     cells.fold(B::NONE, |mask, cell| mask | B::bit(puzzle.frame().rank(cell) as u32))
 }
 
+fn expander_bytes<B>(key_words: usize, kinds: usize) -> usize {
+    (64 << 10) * (1 + key_words) + 2 * kinds * size_of::<Column<B>>()
+}
+
+/// Open boards have many successors to a position, so their batches are smaller.
+fn batch_size(puzzle: &Puzzle, most: usize) -> usize {
+    let most_successors = puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1);
+    (16384 / most_successors).next_power_of_two().clamp(8, most)
+}
+
 impl<'p, B: Bits> Bitboards<'p, B> {
     pub fn new(puzzle: &'p Puzzle, options: SpaceOptions) -> Self {
         let mirror = options.canonical.then(|| puzzle.mirror()).flatten();
@@ -56,8 +69,6 @@ impl<'p, B: Bits> Bitboards<'p, B> {
             goal.iter().for_each(|it| places[it.kind] |= mask(puzzle, [it.place].into_iter()));
             places
         };
-        // Open boards have many successors to a position, so their batches are smaller.
-        let most_successors = puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1);
         Self {
             puzzle,
             cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
@@ -67,7 +78,8 @@ impl<'p, B: Bits> Bitboards<'p, B> {
             kinds,
             masks: MoveMasks::new(puzzle, |piece| piece),
             symmetry,
-            batch: (16384 / most_successors).next_power_of_two().clamp(8, BATCH),
+            // Guided search goes by the order of the successors, and so by this size.
+            batch: batch_size(puzzle, 128),
         }
     }
 }
@@ -97,6 +109,6 @@ impl<B: Bits> Space for Bitboards<'_, B> {
     }
 
     fn expander_bytes(&self) -> usize {
-        (64 << 10) * (1 + self.codec.words)
+        expander_bytes::<B>(self.codec.words, self.kinds.len())
     }
 }
