@@ -15,7 +15,7 @@ use self::thresholds::ThresholdSchedule;
 use self::upper_bound::UpperBound;
 use super::{Engine, Switches, Task, Turn};
 use crate::algorithms::{Fixed, Width};
-use crate::frontier::{Context, Pool, SavedFrontier};
+use crate::frontier::{Context, FilterForm, Pool, SavedFrontier};
 use crate::model::{Exhausted, Finding, Grid, Metric, Puzzle, Rule, Rule::*, Step};
 use crate::runtime::{Folder, Halt, Loading, Saving, Stop, Work};
 use crate::space::{self, Space, SpaceOptions};
@@ -70,10 +70,8 @@ pub enum SearchState {
     Bidirectional([SavedFrontier; 2]),
 }
 
-/// Only a search with no bound on its share saves checkpoints, or resumes one.
 fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
-    let Task { puzzle, metric, budget, folder, lower_bound, switches, .. } = task;
-    let Switches { strategy, portable, eager, packed } = switches;
+    let Task { puzzle, metric, budget, folder, switches, .. } = task;
     // A board of one word may get patterns, of which up to three exist at once, each with a space.
     let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };
     let _tables =
@@ -82,12 +80,40 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
         budget.count_states(1);
         return Ok(Finding::Solution { steps: Vec::new(), optimal: Some(metric) });
     }
-    let quickest_for = (folder.is_none() && !packed).then_some(metric);
-    let options = SpaceOptions { canonical: true, portable, quickest_for };
-    let space = &*space::for_puzzle(puzzle, options);
+    let packed = SpaceOptions { canonical: true, portable: switches.portable, quickest_for: None };
+    let quickest_for = (folder.is_none() && !switches.packed).then_some(metric);
+    let options = SpaceOptions { quickest_for, ..packed };
+    let space = space::for_puzzle(puzzle, options);
+    match search_in(&*space, options, task, work) {
+        // The quickest keys are not always the shortest.
+        Err(Halt::Stopped(stop))
+            if stop.is_want_of_memory()
+                && work.is_unbounded()
+                && space.least_key_words() < space.key_words() =>
+        {
+            budget.resume();
+            search_in(&*space::for_puzzle(puzzle, packed), packed, task, work)
+        }
+        ending => ending,
+    }
+}
+
+/// Only a search with no bound on its share saves checkpoints, or resumes one.
+fn search_in(
+    space: &dyn Space,
+    options: SpaceOptions,
+    task: Task,
+    work: &Work,
+) -> Result<Finding, Halt> {
+    let Task { puzzle, metric, budget, folder, lower_bound, switches, .. } = task;
+    let Switches { strategy, eager, .. } = switches;
     let saved = folder.filter(|_| work.is_unbounded()).map_or(Ok(None), Folder::resume)?;
     let pool = Pool::new(space.key_words(), budget);
-    let context = Context { pool: &pool, budget, work, folder, eager };
+    let filter = match folder {
+        Some(_) => FilterForm::Fingerprints,
+        None => FilterForm::for_successors(space::most_successors(puzzle)),
+    };
+    let context = Context { pool: &pool, budget, work, folder, filter, eager };
     macro_rules! search {
         ($width:expr) => {
             Search { puzzle, space, options, metric, strategy, context, lower_bound, width: $width }

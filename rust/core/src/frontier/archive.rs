@@ -31,9 +31,7 @@ pub struct Archive {
 }
 
 impl Archive {
-    pub fn new(context: Context) -> Self {
-        let form =
-            if context.folder.is_some() { FilterForm::Fingerprints } else { FilterForm::Bloom };
+    pub fn new(form: FilterForm) -> Self {
         Self { form, log: Mutex::default(), layers: Vec::new() }
     }
 
@@ -88,7 +86,7 @@ impl Archive {
         pool.give_back(&mut lock(&self.log));
     }
 
-    /// A test for the layer at one depth: true for every key in it, and for hardly any other.
+    /// A test for the layer at one depth: true for every key in it, and for few others.
     pub fn filter<'a>(
         &'a self,
         depth: usize,

@@ -41,7 +41,7 @@ impl<W: Width> Frontier<'_, W> {
         };
         self.previous = Layer::new(each(&saved.layers[0], list)?);
         self.current = Layer::new(each(&saved.layers[1], list)?);
-        self.archive.insert(Archive::new(self.context)).layers =
+        self.archive.insert(Archive::new(self.context.filter)).layers =
             each(&saved.archive, |shards| each(shards, filter))?;
         (self.depth, self.seen) = (saved.archive.len() - 1, saved.seen);
         Ok(self)

@@ -1,6 +1,6 @@
 //! The search context that the frontiers of one search share, and each thread's own state.
 
-use super::{DuplicateTable, Graph, KeyList, Pool, Pruner};
+use super::{DuplicateTable, FilterForm, Graph, KeyList, Pool, Pruner};
 use crate::algorithms::Width;
 use crate::runtime::{Budget, Claim, Folder, Stop, Work};
 use crate::space::Expander;
@@ -12,6 +12,8 @@ pub struct Context<'a> {
     pub work: &'a Work<'a>,
     /// Where keys go when memory is short.
     pub folder: Option<&'a Folder>,
+    /// That of the archives.
+    pub filter: FilterForm,
     /// Whether even tiny layers are split, shared out and put on disk, as tests want.
     pub eager: bool,
 }

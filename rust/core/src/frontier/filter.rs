@@ -18,6 +18,12 @@ pub enum FilterForm {
 }
 
 impl FilterForm {
+    /// The quicker form that will do, if a position has at most so many successors. On the way back
+    /// a false positive is expanded too, and must lead to less than one more.
+    pub fn for_successors(most: usize) -> Self {
+        if most < 200 { Self::Bloom } else { Self::Fingerprints }
+    }
+
     /// The number of buckets, and the filter's words.
     pub fn build(
         self,

@@ -4,8 +4,9 @@ use crate::space::Expander;
 
 pub trait Graph: Sync {
     fn expander(&self) -> Box<dyn Expander + '_>;
-    /// About how much memory an expander takes.
+    /// About how much memory an expander and a pruner take.
     fn expander_bytes(&self) -> usize;
+    fn work_per_successor(&self) -> usize;
 
     /// Whether the search ends at the first layer that holds a goal.
     fn seeks_goals(&self) -> bool {

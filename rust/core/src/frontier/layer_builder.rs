@@ -119,7 +119,7 @@ impl<W: Width> LayerBuilder<'_, W> {
         shards: usize,
         next_run: impl Fn() -> Option<&'r Run<'r>> + Sync,
     ) -> Result<bool, Stop> {
-        let (Context { pool, budget, work, folder, eager }, words) =
+        let (Context { pool, budget, work, folder, eager, .. }, words) =
             (self.context, self.width.words());
         let overflow =
             folder.filter(|_| self.files.is_some()).map(|it| it.new_file()).transpose()?;
@@ -211,10 +211,10 @@ impl<W: Width> LayerBuilder<'_, W> {
         mut sink: impl FnMut(&[u64], &[usize]) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (Context { budget, work, .. }, words) = (self.context, self.width.words());
-        let seeks_goals = self.graph.seeks_goals();
+        let (seeks_goals, work_per_successor) =
+            (self.graph.seeks_goals(), self.graph.work_per_successor());
         let result = expander.expand(keys, &mut |batch| {
-            // Keys of more than two words take slower paths.
-            let plain = batch.keys.len() * if words > 2 { 2 } else { 1 };
+            let plain = batch.keys.len() / words * work_per_successor;
             // However costly the pieces, a goal that is one move away is found in the first turn.
             let extra = if self.depth > 1 { batch.extra_work } else { 0 };
             work.charge((plain + extra) as u64);

@@ -15,7 +15,7 @@ mod layer;
 mod layer_builder;
 mod search;
 
-use self::{
-    archive::*, context::*, duplicate_table::*, filter::*, key_list::*, layer::*, layer_builder::*,
+use self::{archive::*, context::*, duplicate_table::*, key_list::*, layer::*, layer_builder::*};
+pub use self::{
+    checkpoint::*, context::Context, filter::FilterForm, graph::*, key_list::Pool, search::*,
 };
-pub use self::{checkpoint::*, context::Context, graph::*, key_list::Pool, search::*};

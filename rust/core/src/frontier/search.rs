@@ -62,7 +62,7 @@ impl<'a, W: Width> Frontier<'a, W> {
 
     /// Makes a new frontier remember its layers, for `filter`.
     pub fn archived(mut self) -> Result<Self, Stop> {
-        let archive = self.archive.insert(Archive::new(self.context));
+        let archive = self.archive.insert(Archive::new(self.context.filter));
         let filter = archive.store(&self.current.shards[0], self.width, self.context.pool, None)?;
         archive.layers.push(vec![filter]);
         Ok(self)
@@ -81,7 +81,7 @@ impl<'a, W: Width> Frontier<'a, W> {
         })
     }
 
-    /// A test for the layer at one depth: true for every key in it, and for hardly any other.
+    /// A test for the layer at one depth: true for every key in it, and for few others.
     pub fn filter(&self, depth: usize) -> impl FnMut(&[u64]) -> Result<bool, Stop> + '_ {
         self.archive.as_ref().expect("the frontier is archived").filter(depth, self.context.budget)
     }

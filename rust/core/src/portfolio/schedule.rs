@@ -285,7 +285,7 @@ impl<'p> Profile<'p> {
             ..=20 => 1500 * MS,
             21..=SMALL if self.puzzle.kinds().iter().any(Kind::is_locked) => 200 * MS,
             _ if self.ends_exactly => 40 * MS,
-            21..=SMALL => 13 * MS,
+            21..=SMALL => 10 * MS,
             cells if cells <= MIDDLE => 2 * MS,
             _ => MS / 2,
         }

@@ -53,6 +53,10 @@ pub trait Expander: Send {
 
 pub trait Space: Send + Sync {
     fn key_words(&self) -> usize;
+    /// The same, or that of the puzzle's packed keys if they are shorter.
+    fn least_key_words(&self) -> usize {
+        self.key_words()
+    }
     /// The key of a position that has the start's pieces.
     fn key(&self, pieces: &[Piece]) -> Vec<u64>;
     /// The position that a key stands for, in no set order.
@@ -101,6 +105,11 @@ pub struct SpaceOptions {
 
 /// Up to this many goals, testing for them costs little beside making the keys.
 const FEW_GOALS: usize = 16;
+
+/// About the most that a position can have.
+pub fn most_successors(puzzle: &Puzzle) -> usize {
+    puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1)
+}
 
 /// The memory that [`for_puzzle`] takes at most, to be claimed before it.
 pub fn bytes_for(puzzle: &Puzzle) -> usize {

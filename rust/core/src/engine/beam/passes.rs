@@ -142,7 +142,6 @@ impl<'b, D: Domain> Passes<'b, D> {
         if layers.advance(&mut self.domain, &self.opposite, work)? {
             pass.last_advance = layers.depth;
         }
-        self.budget.set_depth(layers.depth);
         pass.has_dropped |= layers.has_dropped();
         if let Some(step) = trail.pop_front() {
             on_trail.play(&self.domain, step);

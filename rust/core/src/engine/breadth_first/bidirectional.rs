@@ -98,7 +98,7 @@ impl<W: Width> Search<'_, W> {
     }
 
     /// For each further move from where the frontiers met, a set that holds the positions on
-    /// shortest paths and hardly any others. The last holds only goals.
+    /// shortest paths and few others. The last holds only goals.
     fn paths_to_goals(
         &self,
         shared: &[u64],

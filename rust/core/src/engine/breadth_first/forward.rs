@@ -81,7 +81,8 @@ impl<'a, W: Width> Search<'a, W> {
             if let Some(bound) = &graph.bound {
                 let is_last = upper.length == schedule.threshold;
                 upper.improve(self.context, BEAM_RATIOS[usize::from(is_last)])?;
-                bound.length.store(schedule.lower_threshold(upper.length), Relaxed);
+                bound.length.fetch_min(upper.length.unwrap_or(usize::MAX), Relaxed);
+                schedule.threshold = Some(bound.length.load(Relaxed));
             }
             self.raise_lower_bound(frontier.depth + 1);
             if schedule.threshold.is_none() && schedule.is_trial_due() {

@@ -30,7 +30,14 @@ impl Graph for PositionGraph<'_> {
     }
 
     fn expander_bytes(&self) -> usize {
-        self.space.expander_bytes()
+        let bytes = self.space.expander_bytes();
+        bytes + self.bound.as_ref().map_or(0, |_| bytes / 2)
+    }
+
+    fn work_per_successor(&self) -> usize {
+        // Keys of more than two words take slower paths.
+        let words = self.space.least_key_words();
+        if words > 2 { 2 * words } else { words }
     }
 
     fn seeks_goals(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::graph::PositionGraph;
 use crate::algorithms::{Fixed, Width};
-use crate::frontier::{Context, Frontier, Pool};
+use crate::frontier::{Context, FilterForm, Frontier, Pool};
 use crate::model::testing::{CLASSIC, drawn};
 use crate::model::{Metric, Puzzle};
 use crate::runtime::{Budget, Folder, Limits, UNBOUNDED, Work};
@@ -51,7 +51,8 @@ fn count_layers(
     let folder = on_disk.then(|| Folder::open(scratch.path(), None, puzzle, metric).unwrap().0);
     let (pool, work, folder) =
         (Pool::new(width.words(), &budget), Work::new(&budget, UNBOUNDED), folder.as_ref());
-    let context = Context { pool: &pool, budget: &budget, work: &work, folder, eager };
+    let filter = FilterForm::Fingerprints;
+    let context = Context { pool: &pool, budget: &budget, work: &work, folder, filter, eager };
     let graph = PositionGraph { space, metric, seeks_goals: false, bound: None };
     let mut frontier =
         Frontier::new(context, &graph, width, &space.canonical_key(puzzle.start())).unwrap();

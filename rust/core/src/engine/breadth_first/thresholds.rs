@@ -8,9 +8,10 @@ use crate::model::Puzzle;
 
 /// Each iteration is meant to take this many times the work of the last.
 const GROWTH: f64 = 3.5;
-/// The most strides that a leap to an upper bound covers, and how much the work is likely to grow
-/// with each. That is less than before, since ever fewer positions are left to find.
-const LEAP: (usize, u64) = (4, 2);
+/// The most strides that a leap to an upper bound covers.
+const LONGEST_LEAP: usize = 4;
+/// The growth that is expected of each stride in a leap, when ever fewer positions are left to find.
+const LATE_GROWTH: u64 = 2;
 const LEAST_TRIAL_SHARE: u64 = 30_000;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -81,20 +82,13 @@ impl ThresholdSchedule {
     /// skipped counts towards the next pattern.
     pub fn leap(&mut self, distance: usize) {
         let strides = distance.div_ceil(self.stride);
-        if strides <= LEAP.0 {
-            (self.stride, self.work) = (distance, self.work * LEAP.1.pow(strides as u32 - 1));
+        if strides <= LONGEST_LEAP {
+            (self.stride, self.work) = (distance, self.work * LATE_GROWTH.pow(strides as u32 - 1));
         }
     }
 
     pub fn begin_iteration(&mut self, lower_bound: usize, upper_bound: Option<usize>) {
-        (self.threshold, self.has_pruned, self.work) =
-            (Some(lower_bound - 1 + self.stride), false, 0);
-        self.lower_threshold(upper_bound);
-    }
-
-    /// Brings the threshold down to the length of a solution, and returns it.
-    pub fn lower_threshold(&mut self, upper_bound: Option<usize>) -> usize {
-        let lowest = self.threshold.into_iter().chain(upper_bound).min();
-        *self.threshold.insert(lowest.unwrap_or(usize::MAX))
+        let threshold = (lower_bound - 1 + self.stride).min(upper_bound.unwrap_or(usize::MAX));
+        (self.threshold, self.has_pruned, self.work) = (Some(threshold), false, 0);
     }
 }

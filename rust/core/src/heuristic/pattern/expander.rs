@@ -15,6 +15,10 @@ impl Graph for Pattern<'_> {
     fn expander_bytes(&self) -> usize {
         self.board.expander_bytes()
     }
+
+    fn work_per_successor(&self) -> usize {
+        PatternKey::default().len()
+    }
 }
 
 struct PatternExpander<'a> {

@@ -94,6 +94,7 @@ impl Kernel for ProjectBatch<'_, '_> {
             if abstracted.is_empty() {
                 board.kinds[tracked.kind].take_cells(places, holes, count);
             }
+            // As `Tracked::pack` does, but a piece at a time, so that the inner loop is the long one.
             for shift in (0..tracked.count).map(|at| tracked.shift + at * PLACE_BITS) {
                 for (key, places) in packed[..count].iter_mut().zip(&mut *places) {
                     *key |= u64::from(places.lowest_index()) << shift;

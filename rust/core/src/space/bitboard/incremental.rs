@@ -107,6 +107,10 @@ impl Space for Incremental<'_> {
         self.layout.words
     }
 
+    fn least_key_words(&self) -> usize {
+        self.layout.words.min(self.packed.words)
+    }
+
     fn key(&self, pieces: &[Piece]) -> Vec<u64> {
         self.layout.union(self.puzzle, pieces, Layout::bits_of)[..self.layout.words].to_vec()
     }

@@ -14,7 +14,7 @@ mod rules;
 
 use self::rules::{KindRules, Reflection};
 pub use self::{bits::*, codec::*, column::*, cpu::*, incremental::*, moves::*};
-use super::{Expander, Space, SpaceOptions};
+use super::{Expander, Space, SpaceOptions, most_successors};
 use crate::model::{Cell, Metric, Mirror, Piece, Puzzle};
 
 pub struct Bitboards<'p, B> {
@@ -50,8 +50,7 @@ fn expander_bytes<B>(key_words: usize, kinds: usize) -> usize {
 
 /// Open boards have many successors to a position, so their batches are smaller.
 fn batch_size(puzzle: &Puzzle, most: usize) -> usize {
-    let most_successors = puzzle.start().len() * puzzle.inner_floor_and_holes().1.max(1);
-    (16384 / most_successors).next_power_of_two().clamp(8, most)
+    (16384 / most_successors(puzzle)).next_power_of_two().clamp(8, most)
 }
 
 impl<'p, B: Bits> Bitboards<'p, B> {
