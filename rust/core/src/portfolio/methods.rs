@@ -110,7 +110,18 @@ impl<'a> Methods<'a> {
                 let gap = best.length.0.saturating_sub(self.task.lower_bound.get());
                 // A solution that a wide beam cannot shorten is likely the one to prove.
                 let is_settled = beam.last_gain > 0 && !is_beam_hopeful;
-                (self.exact.1, if gap / 4 <= self.last_rise || is_settled { 6 } else { 1 })
+                let is_hopeful = gap / 4 <= self.last_rise || is_settled;
+                let is_near = gap <= self.last_rise && record.spent > 5 * SLICE;
+                (
+                    self.exact.1,
+                    if is_near {
+                        24
+                    } else if is_hopeful {
+                        6
+                    } else {
+                        1
+                    },
+                )
             }
             Method::Beam => (SLICE, if is_beam_hopeful { 16 } else { 4 }),
             Method::Construction => (self.builders[0].1, weight(8, 1)),

@@ -3,6 +3,9 @@
 //! A round begins with a pass from the start that knows only the best solution. Once there is one,
 //! the next passes go back from its end and forth again, each informed by the one before. Wherever
 //! a pass meets a position of that one, their ways join to a solution.
+//!
+//! Passes that follow one solution tend to keep its route. So a round that gains nothing is followed
+//! by a *restart*: some narrower rounds that know nothing of it.
 
 use std::collections::VecDeque;
 
@@ -45,6 +48,12 @@ struct Passes<'b, D: Domain> {
     grows: bool,
     budget: &'b Budget,
     best: Option<Vec<Move>>,
+    /// The solution that the passes follow and try to beat. In a restart, it is the restart's own.
+    guide: Option<Vec<Move>>,
+    /// In a restart, the width with which to go on afterwards.
+    resumed_width: Option<usize>,
+    /// Whether this round has shortened the best solution.
+    has_gained: bool,
     pass: Option<Pass<'b, D>>,
     /// The tables of the last pass, if the next goes the other way.
     opposite: Vec<Seen<'b>>,
@@ -60,7 +69,7 @@ struct Passes<'b, D: Domain> {
 struct Pass<'b, D: Domain> {
     layers: Layers<'b, D>,
     is_backward: bool,
-    /// The rest of the best solution, as this pass would go it. Its positions are always kept.
+    /// The rest of the guide, as this pass would go it. Its positions are always kept.
     trail: (Position<D>, VecDeque<Move>),
     /// The last depth at which it got anywhere.
     last_advance: usize,
@@ -84,6 +93,7 @@ impl<D: Domain> Search for Passes<'_, D> {
                     (self.pass, self.opposite, self.passes) = (None, Vec::new(), 0);
                     self.width /= 2;
                     self.most_width = self.width;
+                    self.end_restart();
                     self.budget.resume();
                 }
                 Err(stop) => return Err(stop.into()),
@@ -98,7 +108,7 @@ impl<D: Domain> Search for Passes<'_, D> {
     }
 
     fn adopt(&mut self, moves: Vec<Move>) {
-        if moves.len() < self.bound() {
+        if moves.len() < self.best.as_ref().map_or(MOST_DEPTH, Vec::len) {
             self.accept(moves);
         }
     }
@@ -115,6 +125,9 @@ pub fn passes<'b>(
         grows: matches!(plan, Plan::Growing(_)),
         budget,
         best: None,
+        guide: None,
+        resumed_width: None,
+        has_gained: false,
         pass: None,
         opposite: Vec::new(),
         round: 0,
@@ -129,7 +142,8 @@ pub fn passes<'b>(
 impl<'b, D: Domain> Passes<'b, D> {
     /// Only a solution that is shorter than this is of use.
     fn bound(&self) -> usize {
-        self.best.as_ref().map_or(MOST_DEPTH, Vec::len)
+        let unguided = self.best.as_ref().map_or(MOST_DEPTH, |it| MOST_DEPTH.min(3 * it.len()));
+        self.guide.as_ref().map_or(unguided, Vec::len)
     }
 
     /// Makes one layer, and says whether that gave a shorter solution.
@@ -169,7 +183,7 @@ impl<'b, D: Domain> Passes<'b, D> {
         work.charge(self.domain.aim(Aim { is_backward, is_informed, round: self.round }));
         let domain = &self.domain;
         let mut root = Position::new(domain, domain.start());
-        let mut trail: VecDeque<_> = self.best.iter().flatten().copied().collect();
+        let mut trail: VecDeque<_> = self.guide.iter().flatten().copied().collect();
         if is_backward {
             trail.iter().for_each(|&step| root.play(domain, step));
             root = Position::new(domain, &root.layout);
@@ -185,7 +199,7 @@ impl<'b, D: Domain> Passes<'b, D> {
 
     /// A first solution can be far too long to go by.
     fn likely_layers(&self) -> usize {
-        if self.round == 0 || self.best.is_none() { self.bound().min(64) } else { self.bound() }
+        if self.round == 0 || self.guide.is_none() { self.bound().min(64) } else { self.bound() }
     }
 
     /// Adds the other goal positions near the end of the solution.
@@ -211,14 +225,35 @@ impl<'b, D: Domain> Passes<'b, D> {
     fn end_pass(&mut self, pass: Pass<'b, D>) {
         self.opposite = pass.layers.into_tables();
         self.passes += 1;
-        if self.best.is_some() && self.passes < if self.grows { 3 } else { 2 } {
+        if self.guide.is_some() && self.passes < if self.grows { 3 } else { 2 } {
             return;
         }
         (self.opposite, self.passes, self.round) = (Vec::new(), 0, self.round + 1);
         if !self.grows {
             self.is_finished = true;
-            return;
+        } else if let Some(width) = self.resumed_width {
+            self.width *= 2;
+            if 2 * self.width > width {
+                self.width = width;
+                self.end_restart();
+            }
+        } else {
+            let is_stuck = !self.has_gained && self.best.is_some() && self.width >= FAST_GROWTH;
+            self.widen();
+            if is_stuck && self.domain.strata() > 1 {
+                (self.guide, self.resumed_width) = (None, Some(self.width));
+                self.width /= 16;
+            }
         }
+        self.has_gained = false;
+    }
+
+    fn end_restart(&mut self) {
+        self.resumed_width = None;
+        self.guide.clone_from(&self.best);
+    }
+
+    fn widen(&mut self) {
         // Two passes have tables at once. A quarter of the memory is left to the other methods.
         let bytes =
             2 * BYTES_PER_POSITION * self.likely_layers() + Layers::bytes_per_width(&self.domain);
@@ -274,8 +309,8 @@ impl<'b, D: Domain> Passes<'b, D> {
         Some(way)
     }
 
-    /// Takes moves for the best solution, up to where they meet a goal, if they are legal and do.
-    /// At a stop it takes none.
+    /// Takes moves for the guide, up to where they meet a goal, if they are legal and do. At a stop it
+    /// takes none. Returns whether they are also the best solution so far.
     fn accept(&mut self, mut moves: Vec<Move>) -> bool {
         let domain = &self.domain;
         let (mut position, mut length) = (Position::new(domain, domain.start()), 0);
@@ -288,10 +323,13 @@ impl<'b, D: Domain> Passes<'b, D> {
             length += 1;
         }
         moves.truncate(length);
-        self.best = Some(moves);
-        self.idle_rounds = 0;
+        let is_best = self.best.as_ref().is_none_or(|best| length < best.len());
+        if is_best {
+            (self.best, self.has_gained, self.idle_rounds) = (Some(moves.clone()), true, 0);
+        }
+        self.guide = Some(moves);
         self.is_finished |= length == 0;
-        true
+        is_best
     }
 }
 

@@ -45,7 +45,8 @@ const CRAMPED: Style = Style {
 const SPREADING: Style =
     Style { cohesion: 0.15, spread: 0.25, least_area: 3, abreast: 0.9, patience: 20.0, ..CRAMPED };
 const PATIENT: Style = Style { cohesion: 0.1, abreast: 1.0, patience: 40.0, ..SPREADING };
-const UNSPREAD: Style = Style { cohesion: 0.15, spread: 0.0, ..CRAMPED };
+const UNSPREAD: Style = Style { escort: 0.04, recall: 8.0, spread: 0.0, ..CRAMPED };
+const LIVELY: Style = Style { momentum: 0.05, recall: 6.0, spread: 0.05, ..CRAMPED };
 const ROOMY: Style = Style { cohesion: 0.6, escort: 0.0, patience: 1000.0, ..CRAMPED };
 /// For goals that place many pieces, whose distances then say more than rarity does.
 pub const GREEDY: Style =
@@ -58,7 +59,7 @@ pub fn styles_for(puzzle: &Puzzle) -> &'static [Style] {
     if puzzle.goals().all(|goal| goal.len() > FEW_PIECES) {
         &[GREEDY, CRAMPED, Style { cohesion: 0.3, pull: 1.0, ..GREEDY }]
     } else if puzzle.inner_floor_and_holes().1 <= FEW_HOLES {
-        &[CRAMPED, SPREADING, UNSPREAD, PATIENT]
+        &[CRAMPED, SPREADING, UNSPREAD, PATIENT, LIVELY]
     } else {
         &[ROOMY, Style { spread: 0.0, ..ROOMY }, Style { cohesion: 0.3, ..SPREADING }]
     }
