@@ -107,21 +107,11 @@ impl<'a> Methods<'a> {
             // Its first turn comes first, and decides small puzzles.
             Method::Exact if record.spent == 0 => (0, 4),
             Method::Exact => {
-                let gap = best.length.0.saturating_sub(self.task.lower_bound.get());
                 // A solution that a wide beam cannot shorten is likely the one to prove.
                 let is_settled = beam.last_gain > 0 && !is_beam_hopeful;
-                let is_hopeful = gap / 4 <= self.last_rise || is_settled;
-                let is_near = gap <= self.last_rise && record.spent > 5 * SLICE;
-                (
-                    self.exact.1,
-                    if is_near {
-                        24
-                    } else if is_hopeful {
-                        6
-                    } else {
-                        1
-                    },
-                )
+                let is_hopeful = self.gap(best) / 4 <= self.last_rise || is_settled;
+                let weight = if is_hopeful { 6 } else { 1 };
+                (self.exact.1, if self.is_proof_near(best) { 24 } else { weight })
             }
             Method::Beam => (SLICE, if is_beam_hopeful { 16 } else { 4 }),
             Method::Construction => (self.builders[0].1, weight(8, 1)),
@@ -130,6 +120,15 @@ impl<'a> Methods<'a> {
             Method::Shortening if self.shortened == Some(best.length.0) => return None,
             Method::Shortening => (work_allowed(best.steps.len()), weight(2, 1)),
         })
+    }
+
+    fn gap(&self, best: &Best) -> usize {
+        best.length.0.saturating_sub(self.task.lower_bound.get())
+    }
+
+    /// Whether the bound meets the length if it rises once more as it did. At first it rises fast.
+    fn is_proof_near(&self, best: &Best) -> bool {
+        self.exact.1 > 10 * SLICE && self.gap(best) <= self.last_rise.max(1)
     }
 
     /// Returns the work that the turn took. A method that runs short of memory retires.
@@ -190,6 +189,10 @@ impl<'a> Methods<'a> {
         // How far a share is overrun depends on the threads.
         work.charge(share);
         self.last_rise = task.lower_bound.get() - before;
+        // A turn that falls just short would be all waste.
+        if self.is_proof_near(best) {
+            self.exact.1 = self.exact.1.saturating_mul(EXACT_GROWTH);
+        }
         if let Finding::Solution { steps, optimal } = ending? {
             best.offer(steps, row.name);
             if optimal == Some(task.metric) {
