@@ -9,6 +9,8 @@ mod tests;
 mod thresholds;
 mod upper_bound;
 
+use std::mem::replace;
+
 use serde::{Deserialize, Serialize};
 
 use self::thresholds::ThresholdSchedule;
@@ -31,12 +33,11 @@ impl Engine for BreadthFirst {
         // Patterns need a board of one word. Saved searches hold the keys of the whole board.
         let inside = frame.height.saturating_sub(2) * frame.width.saturating_sub(2);
         let would_fit = frame.area() > 64 && inside <= 64 && task.folder.is_none();
-        let Some(inner) = would_fit.then(|| puzzle.unframed()).flatten() else {
-            return Box::new(move |work| search(task, work));
-        };
+        let (inner, mut earlier_work) = (would_fit.then(|| puzzle.unframed()).flatten(), 0);
         Box::new(move |work| {
-            let mut finding = search(Task { puzzle: &inner, ..task }, work)?;
-            if let Finding::Solution { steps, .. } = &mut finding {
+            let task = Task { puzzle: inner.as_ref().unwrap_or(puzzle), ..task };
+            let mut finding = search(task, work, replace(&mut earlier_work, work.share()))?;
+            if let (Some(inner), Finding::Solution { steps, .. }) = (&inner, &mut finding) {
                 for step in steps {
                     let [row, col] = inner.frame().coordinates(step.from()).map(usize::from);
                     *step = Step::new(frame.at(row + 1, col + 1), step.direction());
@@ -70,7 +71,8 @@ pub enum SearchState {
     Bidirectional([SavedFrontier; 2]),
 }
 
-fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
+/// Each turn begins anew. `earlier_work` is the share of the last, which did not suffice.
+fn search(task: Task, work: &Work, earlier_work: u64) -> Result<Finding, Halt> {
     let Task { puzzle, metric, budget, folder, switches, .. } = task;
     // A board of one word may get patterns, of which up to three exist at once, each with a space.
     let spaces = if puzzle.frame().area() <= 64 { 4 } else { 1 };
@@ -84,7 +86,8 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
     let quickest_for = (folder.is_none() && !switches.packed).then_some(metric);
     let options = SpaceOptions { quickest_for, ..packed };
     let space = space::for_puzzle(puzzle, options);
-    match search_in(&*space, options, task, work) {
+    let schedule = ThresholdSchedule::new(puzzle, switches.strategy, earlier_work);
+    match search_in(&*space, options, task, schedule, work) {
         // The quickest keys are not always the shortest.
         Err(Halt::Stopped(stop))
             if stop.is_want_of_memory()
@@ -92,7 +95,7 @@ fn search(task: Task, work: &Work) -> Result<Finding, Halt> {
                 && space.least_key_words() < space.key_words() =>
         {
             budget.resume();
-            search_in(&*space::for_puzzle(puzzle, packed), packed, task, work)
+            search_in(&*space::for_puzzle(puzzle, packed), packed, task, schedule, work)
         }
         ending => ending,
     }
@@ -103,6 +106,7 @@ fn search_in(
     space: &dyn Space,
     options: SpaceOptions,
     task: Task,
+    schedule: ThresholdSchedule,
     work: &Work,
 ) -> Result<Finding, Halt> {
     let Task { puzzle, metric, budget, folder, lower_bound, switches, .. } = task;
@@ -117,7 +121,7 @@ fn search_in(
     macro_rules! search {
         ($width:expr) => {
             Search { puzzle, space, options, metric, strategy, context, lower_bound, width: $width }
-                .decide(saved, UpperBound::new(task, work))
+                .decide(saved, schedule, UpperBound::new(task, work))
         };
     }
     let marks = space.operator_bits();
@@ -143,6 +147,7 @@ impl<W: Width> Search<'_, W> {
     fn decide(
         &self,
         saved: Option<(SearchState, Loading)>,
+        schedule: ThresholdSchedule,
         upper: UpperBound,
     ) -> Result<Finding, Halt> {
         let Self { puzzle, space, strategy, .. } = *self;
@@ -150,7 +155,7 @@ impl<W: Width> Search<'_, W> {
             None if puzzle.has_full_goal() && strategy.is_none() => {
                 self.search_bidirectional(&space.canonical_key(puzzle.goal()))
             }
-            None => self.search_forward(ThresholdSchedule::new(puzzle, strategy), None, upper),
+            None => self.search_forward(schedule, None, upper),
             Some((SearchState::Forward(schedule, saved), loading)) => {
                 self.search_forward(schedule, Some((saved, loading)), upper)
             }

@@ -32,7 +32,8 @@ pub struct ThresholdSchedule {
 }
 
 impl ThresholdSchedule {
-    pub fn new(puzzle: &Puzzle, strategy: Option<Strategy>) -> Self {
+    /// Work that was done in an earlier turn counts in part, so that its patterns are built at once.
+    pub fn new(puzzle: &Puzzle, strategy: Option<Strategy>, earlier_work: u64) -> Self {
         let next_trial = match strategy {
             Some(Strategy::Plain) => u64::MAX,
             Some(_) => 0,
@@ -40,7 +41,7 @@ impl ThresholdSchedule {
             None if puzzle.frame().area() <= 20 => 1_000_000,
             None => 100_000,
         };
-        Self { next_trial, stride: 1, ..Self::default() }
+        Self { next_trial, stride: 1, work: earlier_work / 3, ..Self::default() }
     }
 
     pub fn is_trial_due(&self) -> bool {

@@ -15,6 +15,8 @@ pub type Column<B> = [B; COLUMN];
 /// index and the old value. It becomes vector code if it has neither a loop nor a branch.
 #[inline(always)]
 pub fn update<B: Bits>(column: &mut Column<B>, count: usize, change: impl Fn(usize, B) -> B) {
+    // With an iterator the compiler keeps a bounds check in `change`, and a scalar end to the loop.
+    #[expect(clippy::needless_range_loop)]
     for at in 0..((count + STRIDE - 1) & !(STRIDE - 1)).min(BATCH) {
         column[at] = change(at, column[at]);
     }
