@@ -10,6 +10,7 @@ from serving import ENDLESS
 
 import rules
 import slide
+from slide.solving.solver import result_of
 from slide.web import answers, hints
 from strategies import klotski_like, rearranged, roomy
 
@@ -108,6 +109,21 @@ def test_any_solution_is_the_default_only_on_a_large_board(visit):
     game.solve()
     game.press("Look for a shorter one")
     expect(game.page.locator("#metric")).to_have_value("moves")
+
+
+def test_a_further_search_never_makes_the_solution_longer(visit, monkeypatch):
+    puzzle = slide.load("random-12")
+    short = result_of(puzzle._engine().search(best="moves", share=20_000_000), puzzle)
+    long = slide.search(puzzle)
+    assert short.length.moves < long.length.moves
+    monkeypatch.setattr(answers, "solution", lambda *_: answers.described(short))
+    monkeypatch.setattr(answers, "best_solution", lambda *_: answers.described(long))
+    game = visit(library="random-12")
+    game.solve()
+    game.press("Look for a shorter one")
+    game.shows("status", "Search longer")
+    game.shows("status", f"A solution in {short.length.moves:,} moves.")
+    game.shows("status", f"{short.length.steps:,} steps.")
 
 
 def steps_of(solution):

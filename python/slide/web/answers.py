@@ -9,7 +9,7 @@ from slide.model.result import Result
 from slide.web.searches import Answer, Searcher
 
 # The page asks for this whenever it opens a puzzle, so it must not keep the machine busy.
-_SECONDS_FOR_BEST = 1.5
+_SECONDS_FOR_LENGTHS = 1.5
 # How long a player waits for a proof, and then for a solution to get shorter.
 _SECONDS_FOR_EXACT = 1.0
 _SECONDS_TO_IMPROVE = 3.0
@@ -31,22 +31,22 @@ def short_solution(
     )
     if result.status != "stopped":
         return result
-    return searcher.best(puzzle, metric, _SECONDS_TO_IMPROVE, seconds)
+    return searcher.best(puzzle, metric, soon=_SECONDS_TO_IMPROVE, seconds=seconds)
 
 
 def best_solution(searcher: Searcher, puzzle: Puzzle, metric: Metric, patient: bool) -> Answer:
     """A `patient` player waits for a proof until the time limit."""
     if patient:
-        return described(searcher.best(puzzle, metric, math.inf, math.inf))
+        return described(searcher.best(puzzle, metric, soon=math.inf, seconds=math.inf))
     return described(short_solution(searcher, puzzle, metric))
 
 
-def best(searcher: Searcher, puzzle: Puzzle) -> Answer:
+def shortest_lengths(searcher: Searcher, puzzle: Puzzle) -> Answer:
     """The fewest moves and steps, as far as a short search proves them."""
     shortest: dict[Metric, int] = {}
     metrics: tuple[Metric, ...] = ("moves", "steps")
     for metric in metrics:
-        result = searcher.search(puzzle, metric, _SECONDS_FOR_BEST)
+        result = searcher.search(puzzle, metric, _SECONDS_FOR_LENGTHS)
         if result.length is None:
             return {"solvable": result.status != "unsolvable", "shortest": shortest}
         shortest[metric] = getattr(result.length, metric)

@@ -54,7 +54,7 @@ def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
         "solve": _solve,
         "hurry": lambda body: searches.hurry(field(body, "search", str)),
         "hint": partial(_hint, Hints()),
-        "best": lambda body: partial(answers.best, puzzle=layouts.read(_layout(body))),
+        "best": lambda body: partial(answers.shortest_lengths, puzzle=layouts.read(_layout(body))),
     }
     routes = [Route(f"/api/{name}", partial(respond, api[name]), methods=["POST"]) for name in api]
     return Starlette(

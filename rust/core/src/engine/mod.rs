@@ -2,6 +2,8 @@
 //!
 //! Every file in this folder is a module. An engine is registered by a row of the schedule.
 
+use std::cell::Cell;
+
 use self::breadth_first::Strategy;
 use crate::model::{Finding, Metric, Puzzle, Rule};
 use crate::runtime::{Budget, Claim, Folder, Halt, Stop, Work};
@@ -21,6 +23,10 @@ pub trait Engine {
     /// Whether it can do anything for a puzzle whose rules it honours.
     fn supports(_puzzle: &Puzzle) -> bool {
         true
+    }
+
+    fn takes(puzzle: &Puzzle) -> bool {
+        puzzle.uses_only(Self::RULES) && Self::supports(puzzle)
     }
 
     /// Begins work. For any engine but the inventory, the start has every piece of some goal.
@@ -45,9 +51,9 @@ pub struct Task<'a> {
     pub budget: &'a Budget,
     pub folder: Option<&'a Folder>,
     /// No solution is shorter in `metric`. It is the driver's, and engines only raise it.
-    pub lower_bound: &'a std::cell::Cell<usize>,
+    pub lower_bound: &'a Cell<usize>,
     /// A solution of this length in `metric` is in hand, unless it is `usize::MAX`.
-    pub upper_bound: &'a std::cell::Cell<usize>,
+    pub upper_bound: &'a Cell<usize>,
     pub switches: Switches,
 }
 
@@ -55,6 +61,32 @@ impl<'a> Task<'a> {
     /// Claims an engine's tables: so many bytes for each cell, and for each piece or kind.
     pub fn claim_tables(&self, per_cell: usize, per_piece: usize) -> Result<Claim<'a>, Stop> {
         self.budget.claim_for(self.puzzle.table_bytes(per_cell, per_piece))
+    }
+}
+
+/// The bounds of a task that has no part in another's. At first nothing is known.
+pub struct OwnBounds {
+    pub lower: Cell<usize>,
+    pub upper: Cell<usize>,
+}
+
+impl Default for OwnBounds {
+    fn default() -> Self {
+        Self { lower: 0.into(), upper: usize::MAX.into() }
+    }
+}
+
+impl OwnBounds {
+    /// A task with these bounds, and without a work folder.
+    pub fn task<'a>(
+        &'a self,
+        puzzle: &'a Puzzle,
+        metric: Metric,
+        budget: &'a Budget,
+        switches: Switches,
+    ) -> Task<'a> {
+        let (lower_bound, upper_bound) = (&self.lower, &self.upper);
+        Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches }
     }
 }
 

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use super::breadth_first::BreadthFirst;
-use super::{Engine, Switches, Task, Turn, regions};
+use super::{Engine, OwnBounds, Switches, Task, Turn, regions};
 use crate::invariant::frozen;
 use crate::model::{Finding, KindName, Metric, Puzzle, Reason, Rule, Rule::*};
 use crate::runtime::{Halt, UNBOUNDED, Work};
@@ -80,15 +80,8 @@ fn is_solvable(easier: &Puzzle, rest: Rest, work: &mut Work) -> Result<Option<bo
     let mut answer = regions::is_solvable(easier, &mut part);
     work.spend(part.spent() as usize)?;
     if is_for_exact && answer == Err(Halt::Spent) {
-        let task = Task {
-            puzzle: easier,
-            metric: Metric::Steps,
-            budget: work.budget,
-            folder: None,
-            lower_bound: &0.into(),
-            upper_bound: &usize::MAX.into(),
-            switches: Switches::default(),
-        };
+        let bounds = OwnBounds::default();
+        let task = bounds.task(easier, Metric::Steps, work.budget, Switches::default());
         let finding = BreadthFirst::start(task)(&mut Work::new(work.budget, share));
         answer = finding.map(|it| match it {
             Finding::Solution { .. } => Some(true),

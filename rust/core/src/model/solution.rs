@@ -66,10 +66,9 @@ impl Slide {
 
 /// Joins steps into slides that are as long as can be.
 pub fn join_steps(frame: Frame, steps: &[Step]) -> impl Iterator<Item = Slide> {
-    let straight_on = move |a: &Step, b: &Step| *b == Step::new(a.to(frame), a.direction());
     let slide =
         move |run: &[Step]| Slide::between(frame, run[0].from(), run[run.len() - 1].to(frame));
-    steps.chunk_by(straight_on).map(slide)
+    Metric::Straight.moves_of(frame, steps).map(slide)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

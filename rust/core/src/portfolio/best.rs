@@ -53,7 +53,7 @@ impl<'a> Best<'a> {
     }
 }
 
-fn length_of(puzzle: &Puzzle, steps: &[Step], metric: Metric) -> usize {
+pub fn length_of(puzzle: &Puzzle, steps: &[Step], metric: Metric) -> usize {
     metric.moves_of(puzzle.frame(), steps).count()
 }
 
@@ -77,17 +77,18 @@ pub fn improve<'a>(
     let ending =
         budget.keeping_back(to_finish, || take_turns(task, least, share, driver, &mut best));
     driver.bounds.raise(metric, task.lower_bound.get() as u64);
-    let is_proved = report(task, least, &best);
+    // A bound above the length is a fault, which the caller reports.
+    let is_proved = report(task, least, &best) == best.length.0;
     budget.begin(best.engine);
     let optimal = is_proved.then_some(metric);
     (Ok(Finding::Solution { steps: best.steps, optimal }), ending.err().filter(|_| !is_proved))
 }
 
-/// Shows how far the search is, and says whether the length has met the bound.
-fn report(task: Task, least: usize, best: &Best) -> bool {
+/// Shows how far the search is, and returns the lower bound.
+fn report(task: Task, least: usize, best: &Best) -> usize {
     let bound = least.max(task.lower_bound.get());
     task.budget.set_bounds(best.length.0 as u64, bound as u64);
-    bound >= best.length.0
+    bound
 }
 
 /// Ends at the proof, or once no method has more to try, or after a share of work.
@@ -98,11 +99,11 @@ fn take_turns<'a>(
     driver: &mut Driver<'a>,
     best: &mut Best<'a>,
 ) -> Result<(), Stop> {
-    let mut methods = Methods::new(task);
+    let mut methods = Methods::new(task, least);
     // For each method, the sum of its turns' work, each divided by its weight at the time. The
     // next turn goes to the one that will be furthest behind after it.
     let mut clocks = Method::ALL.map(|_| 0);
-    while !report(task, least, best) && share > 0 {
+    while report(task, least, best) < best.length.0 && share > 0 {
         task.budget.check()?;
         let terms = Method::ALL.map(|method| methods.terms(method, best));
         if terms.iter().zip(Method::ALL).all(|(terms, it)| terms.is_none() || it == Method::Exact) {

@@ -1,6 +1,6 @@
 //! The methods that work on a solution in hand, and the terms of their turns.
 
-use super::best::Best;
+use super::best::{Best, length_of};
 use super::driver::Driver;
 use super::schedule::{MS, Row, Schedule};
 use crate::engine::beam::{Beam, BeamSearch};
@@ -57,6 +57,8 @@ impl Record {
 
 pub struct Methods<'a> {
     task: Task<'a>,
+    /// The lower bound that was known before exact search began.
+    least: usize,
     records: [Record; Method::ALL.len()],
     exact: (Row, u64),
     exact_turn: Option<Turn<'a>>,
@@ -75,9 +77,10 @@ pub struct Methods<'a> {
 }
 
 impl<'a> Methods<'a> {
-    pub fn new(task: Task<'a>) -> Self {
+    pub fn new(task: Task<'a>, least: usize) -> Self {
         let mut methods = Self {
             task,
+            least,
             records: Default::default(),
             exact: Schedule::exact_search(task.puzzle),
             exact_turn: None,
@@ -90,8 +93,7 @@ impl<'a> Methods<'a> {
             work_per_neighbour: 50 + 5 * task.puzzle.hole_count() as u64,
             shortened: None,
         };
-        methods.records[Method::Beam as usize].is_retired =
-            !task.puzzle.uses_only(Beam::RULES) || !Beam::supports(task.puzzle);
+        methods.records[Method::Beam as usize].is_retired = !Beam::takes(task.puzzle);
         methods.records[Method::Construction as usize].is_retired = methods.builders.is_empty();
         methods
     }
@@ -123,7 +125,7 @@ impl<'a> Methods<'a> {
     }
 
     fn gap(&self, best: &Best) -> usize {
-        best.length.0.saturating_sub(self.task.lower_bound.get())
+        best.length.0.saturating_sub(self.least.max(self.task.lower_bound.get()))
     }
 
     /// Whether the bound meets the length if it rises once more as it did. At first it rises fast.
@@ -193,11 +195,15 @@ impl<'a> Methods<'a> {
         if self.is_proof_near(best) {
             self.exact.1 = self.exact.1.saturating_mul(EXACT_GROWTH);
         }
-        if let Finding::Solution { steps, optimal } = ending? {
-            best.offer(steps, row.name);
-            if optimal == Some(task.metric) {
-                task.lower_bound.set(best.length.0);
+        match ending? {
+            Finding::Solution { steps, optimal } => {
+                if optimal == Some(task.metric) {
+                    task.lower_bound.set(length_of(task.puzzle, &steps, task.metric));
+                }
+                best.offer(steps, row.name);
             }
+            Finding::Unsolvable(_) => task.lower_bound.set(usize::MAX),
+            Finding::Nothing => {}
         }
         Ok(false)
     }

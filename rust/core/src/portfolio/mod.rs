@@ -13,7 +13,6 @@ mod stand_ins;
 #[cfg(test)]
 mod tests;
 
-use std::cell::Cell;
 use std::path::PathBuf;
 
 use self::bounds::metric_met;
@@ -22,7 +21,7 @@ use self::finish::finish;
 use self::schedule::{Schedule, has_the_schedule_for_tiles, suits_exact_search};
 use self::stand_ins::StandIns;
 pub use self::{outcome::*, schedule::engine_names};
-use crate::engine::{Switches, Task};
+use crate::engine::{OwnBounds, Switches, Task};
 use crate::model::{Advice, Finding, Metric, Puzzle, Tray};
 use crate::runtime::{Budget, Folder, Limits, Progress, Stop, UNBOUNDED, Watcher};
 
@@ -73,14 +72,13 @@ pub fn solve(
     let upper_bound = &usize::MAX.into();
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, upper_bound, switches };
     // With `best`, a plain search comes first. It goes by moves, so it keeps its bounds apart.
-    let bounds_of_best = [0, usize::MAX].map(Cell::new);
+    let bounds_of_best = OwnBounds::default();
     let stand_ins = StandIns::new(&budget);
     let mut driver = Driver::new(task, &stand_ins, options);
     let plain = driver.run(schedule);
     let (finding, cut_short) = match options.best {
         Some(metric) => {
-            let (lower_bound, upper_bound) = (&bounds_of_best[0], &bounds_of_best[1]);
-            let task = Task { metric, lower_bound, upper_bound, ..task };
+            let task = bounds_of_best.task(puzzle, metric, &budget, switches);
             best::improve(task, &mut driver, plain, options.share.unwrap_or(UNBOUNDED))
         }
         None => (plain, None),
@@ -117,6 +115,9 @@ pub fn solve(
     let min_length = match &mut verdict {
         Verdict::Solved { length, optimal: optimal @ None, .. } => {
             let bounds = driver.bounds.at_the_end(task);
+            if Metric::ALL.iter().any(|&it| bounds.get(it) > length.get(it)) {
+                return Err(bug("its solution is shorter than a lower bound"));
+            }
             *optimal = metric_met(*length, bounds, wanted.or(options.best))
                 .filter(|_| options.only.is_none());
             optimal.is_none().then_some(bounds)

@@ -4,12 +4,11 @@
 //! one after another solve the whole, the shortest of each make the shortest, and their lower bounds
 //! add up. It lives here since each part gets a schedule of its own.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use super::schedule::Schedule;
 use crate::engine::invariants::Order;
-use crate::engine::{Engine, Task, Turn};
+use crate::engine::{Engine, OwnBounds, Task, Turn};
 use crate::invariant::parts::{self, Part};
 use crate::model::{Finding, Frame, Grid, Metric, Point, Puzzle, Reason, Rule, Rule::*, Step};
 use crate::runtime::{Claim, Halt, UNBOUNDED, Work};
@@ -93,9 +92,9 @@ impl<'a> Split<'a> {
             work.spend(1)?;
             let Some(((_, index), attempt)) = self.open.pop_first() else { break };
             let mut attempt = attempt.map_or_else(|| self.begin(index, work), Ok)?;
-            let (most, before) = (work.share(), attempt.borrow_owner().lower_bound.get());
+            let (most, before) = (work.share(), attempt.borrow_owner().bounds.lower.get());
             let ending = attempt.with_dependent_mut(|_, turns| turns.take_next(most, work));
-            self.lower_bound += attempt.borrow_owner().lower_bound.get() - before;
+            self.lower_bound += attempt.borrow_owner().bounds.lower.get() - before;
             self.task.lower_bound.update(|bound| bound.max(self.lower_bound));
             match ending? {
                 None => {
@@ -130,10 +129,9 @@ impl<'a> Split<'a> {
         work.charge((200 + 4 * puzzle.frame().area() + task.puzzle.kinds().len() / 8) as u64);
         // The other engines are no worse at a part that is most of the board. Only its order is new.
         let is_alone = self.parts.len() == 1 && 4 * cells.len() > 3 * task.puzzle.floor_area();
-        let (lower_bound, upper_bound) = (0.into(), usize::MAX.into());
-        let owner = Owner { puzzle, whole: task, lower_bound, upper_bound, _claim: claim };
-        Ok(Attempt::new(owner, |Owner { puzzle, whole, lower_bound, upper_bound, .. }| Turns {
-            task: Task { puzzle, folder: None, lower_bound, upper_bound, ..*whole },
+        let owner = Owner { puzzle, whole: task, bounds: OwnBounds::default(), _claim: claim };
+        Ok(Attempt::new(owner, |Owner { puzzle, whole, bounds, .. }| Turns {
+            task: bounds.task(puzzle, whole.metric, whole.budget, whole.switches),
             schedule: match is_alone {
                 true => Schedule::only(puzzle, Order::NAME, UNBOUNDED),
                 false => Schedule::new(puzzle, false),
@@ -161,8 +159,7 @@ impl<'a> Split<'a> {
 struct Owner<'a> {
     puzzle: Puzzle,
     whole: Task<'a>,
-    lower_bound: Cell<usize>,
-    upper_bound: Cell<usize>,
+    bounds: OwnBounds,
     _claim: Claim<'a>,
 }
 

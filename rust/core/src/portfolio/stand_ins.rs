@@ -4,13 +4,13 @@
 //! puzzle, though another may be nearer. There is none once every goal is ruled out, by whichever
 //! engines. One that knows no doors is given the puzzle [`Indoors`].
 
-use std::cell::{Cell, OnceCell, RefCell};
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 
 use super::indoors::Indoors;
 use super::schedule::Row;
-use crate::engine::{Task, Turn};
+use crate::engine::{OwnBounds, Task, Turn};
 use crate::model::{Advice, Finding, Puzzle, Reason};
 use crate::runtime::{Budget, Claim, Halt, Stop, Work};
 
@@ -30,9 +30,7 @@ pub struct StandIns<'b> {
     ruled_out: RefCell<RuledOut>,
     claim: Claim<'b>,
     /// A bound for one goal is none for the puzzle, so nothing reads this.
-    lower_bound: Cell<usize>,
-    /// A solution of the puzzle need be none of a stand-in, so this stays unset.
-    upper_bound: Cell<usize>,
+    bounds: OwnBounds,
 }
 
 #[derive(Default)]
@@ -63,8 +61,7 @@ impl<'b> StandIns<'b> {
             indoors: Default::default(),
             ruled_out: RefCell::default(),
             claim: budget.claim(),
-            lower_bound: Cell::default(),
-            upper_bound: usize::MAX.into(),
+            bounds: OwnBounds::default(),
         }
     }
 
@@ -76,8 +73,7 @@ impl<'b> StandIns<'b> {
     }
 
     pub fn start<'a>(&'a self, engine: Row, task: Task<'a>) -> Turn<'a> {
-        let Self { lower_bound, upper_bound, .. } = self;
-        let task = Task { folder: None, lower_bound, upper_bound, ..task };
+        let task = self.bounds.task(task.puzzle, task.metric, task.budget, task.switches);
         let mut begun = VecDeque::<(usize, Turn)>::new();
         let (mut first_new, mut at_once) = (0, AT_ONCE);
         Box::new(move |work| {

@@ -10,7 +10,7 @@ use crate::runtime::{Halt, Work};
 /// The new path may stray so far from the rectangle around the old ones.
 const MARGIN: i32 = 8;
 
-/// A solution that is no longer in the metric. It merges moves with later ones, then with earlier ones.
+/// A solution that is at most as long in the metric. It merges moves with later ones, then with earlier ones.
 pub fn merge_moves(
     puzzle: &Puzzle,
     metric: Metric,

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 
 use crate::engine::beam::BeamSearch;
-use crate::engine::{Switches, Task};
+use crate::engine::{OwnBounds, Switches, Task};
 use crate::heuristic::quick_lower_bounds;
 use crate::model::{Cell, Frame, Grid, Metric, Piece, Point, Puzzle, Step};
 use crate::runtime::{Budget, Claim, Stop, UNBOUNDED, Work, lock};
@@ -282,9 +282,8 @@ impl Search<'_> {
         if quick_lower_bounds(puzzle, budget).get(metric) >= length as u64 {
             return Ok(None);
         }
-        let (lower_bound, upper_bound) = (&0.into(), &length.into());
-        let task =
-            Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches };
+        let bounds = OwnBounds { lower: 0.into(), upper: length.into() };
+        let task = bounds.task(puzzle, metric, budget, switches);
         let mut beam = BeamSearch::one_round(task, effort.width)?;
         beam.adopt(&moved(steps, whole, puzzle.frame(), -1));
         let work = Work::new(budget, UNBOUNDED);

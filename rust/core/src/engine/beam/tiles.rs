@@ -5,7 +5,7 @@
 
 use super::domain::{ARRIVAL, Aim, Domain, Head, MOST_CELLS, Move, Successor};
 use crate::algorithms::hash;
-use crate::engine::{Engine, Switches, Task, tiles};
+use crate::engine::{Engine, OwnBounds, Switches, Task, tiles};
 use crate::model::{Cell, Coordinates, Finding, Metric, Piece, Puzzle, Tray, distance};
 use crate::runtime::{Claim, Stop, Work};
 use crate::space::bitboard::Cpu;
@@ -230,10 +230,8 @@ impl Domain for Numbered<'_> {
         let pieces =
             placed.map(|(&tile, &place)| Piece { kind: self.kinds[usize::from(tile)], place });
         let puzzle = &self.puzzle.with_start(pieces.collect());
-        let (metric, budget, switches) = (Metric::Steps, work.budget, Switches::default());
-        let (lower_bound, upper_bound) = (&0.into(), &usize::MAX.into());
-        let task =
-            Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches };
+        let (bounds, budget) = (OwnBounds::default(), work.budget);
+        let task = bounds.task(puzzle, Metric::Steps, budget, Switches::default());
         let (finding, spent) =
             Work::unbounded(budget, |work| Ok((tiles::Tiles::start(task)(work)?, work.spent())))?;
         work.charge(spent);

@@ -26,8 +26,8 @@ impl<'a> UpperBound<'a> {
     /// Only a search that is to run to its end starts a beam, and only if no solution is in hand.
     pub fn new(task: Task<'a>, work: &Work) -> Self {
         let length = Some(task.upper_bound.get()).filter(|&length| length < usize::MAX);
-        let is_supported = task.puzzle.uses_only(Beam::RULES) && Beam::supports(task.puzzle);
-        let task = (length.is_none() && work.is_unbounded() && is_supported).then_some(task);
+        let task =
+            (length.is_none() && work.is_unbounded() && Beam::takes(task.puzzle)).then_some(task);
         Self { length, task, beam: None, beam_bytes: 0, counted: 0, owed: 0 }
     }
 

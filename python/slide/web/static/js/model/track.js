@@ -82,6 +82,20 @@ export class Track {
     }
   }
 
+  /** The steps after the cursor, as slides. */
+  slidesAhead() {
+    const { puzzle } = this.position;
+    const [places, slides] = [this.position.places.slice(), []];
+    const point = (piece) => Object.values(pointOf(puzzle, places[piece]));
+    for (let step = this.cursor; step < this.length; step++) {
+      const piece = this.#pieces[step];
+      if (step === this.cursor || this.begins(step, "straight")) slides.push(...point(piece), 0, 0);
+      places[piece] += this.#shifts[this.#codes[step] & DIRECTION];
+      slides.splice(-2, 2, ...point(piece));
+    }
+    return Uint8Array.from(slides);
+  }
+
   seek(target) {
     const known = Math.min(Math.floor(target / CHECKPOINT_STEPS), this.#checkpoints.length - 1);
     if (target < this.cursor || known * CHECKPOINT_STEPS > this.cursor) {

@@ -78,7 +78,14 @@ export class Solver {
 
   /** A `patient` search goes on until its solution is proved shortest, or its time is up. */
   #solveFor(asked, patient = false) {
-    const use = (answer) => this.#attach(this.#learn(answer, asked), asked);
+    const use = (answer) => {
+      // A new search starts afresh, and may not beat what is left of the solution on the board.
+      const { hasSolution, solution, position, track } = this.#game;
+      if (hasSolution && asked && !solution.whole) {
+        this.#plans.add(position, asked, { slides: track.slidesAhead() });
+      }
+      this.#attach(this.#learn(answer, asked), asked);
+    };
     return this.#search("solve", { best: asked, patient }, use);
   }
 
