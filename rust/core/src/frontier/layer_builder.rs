@@ -21,7 +21,7 @@ use crate::space::Expander;
 /// Duplicate detection waits until the successors are this many times as large as their layer.
 const BACKLOG: usize = 8;
 /// Or this many words, since each round has to fill the tables again.
-const LEAST_BACKLOG: usize = 1 << 21;
+const LEAST_BACKLOG: usize = 1 << 24;
 /// The table of a small layer has room for several more, up to this many words.
 const SERIAL_WORDS: usize = 12 << 10;
 

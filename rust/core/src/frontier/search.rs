@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::{
     Archive, BLOCK_WORDS, Context, Graph, KeyList, Layer, LayerBuilder, LayerFiles, Shard, Worker,
 };
-use crate::algorithms::Width;
+use crate::algorithms::{Width, shard_of};
 use crate::runtime::{Claim, DataFile, Folder, Halt, Stop};
 
 /// The words of one layer that go into a shard; three layers of it then fit a core's own cache.
@@ -43,15 +43,19 @@ impl<'a, W: Width> Frontier<'a, W> {
         width: W,
         seeds: &[u64],
     ) -> Result<Self, Stop> {
-        let mut list = KeyList::default();
-        list.extend(seeds, context.pool)?;
+        // Each shard of the next layers would otherwise have to look through all the seeds.
+        let count = (seeds.len() / SHARD_WORDS).next_power_of_two().min(MAX_SHARDS);
+        let mut shards: Vec<_> = (0..count).map(|_| KeyList::default()).collect();
+        for key in seeds.chunks_exact(width.words()) {
+            shards[shard_of(width.hash(key), count)].push(key, context.pool)?;
+        }
         Ok(Self {
             context,
             graph,
             width,
             workers: Vec::new(),
             previous: Layer::new(vec![KeyList::default()]),
-            current: Layer::new(vec![list]),
+            current: Layer::new(shards),
             archive: None,
             archive_file: None,
             index_memory: context.budget.claim(),
@@ -63,8 +67,9 @@ impl<'a, W: Width> Frontier<'a, W> {
     /// Makes a new frontier remember its layers, for `filter`.
     pub fn archived(mut self) -> Result<Self, Stop> {
         let archive = self.archive.insert(Archive::new(self.context.filter));
-        let filter = archive.store(&self.current.shards[0], self.width, self.context.pool, None)?;
-        archive.layers.push(vec![filter]);
+        let store = |shard| archive.store(shard, self.width, self.context.pool, None);
+        let filters = self.current.shards.iter().map(store).collect::<Result<_, _>>()?;
+        archive.layers.push(filters);
         Ok(self)
     }
 

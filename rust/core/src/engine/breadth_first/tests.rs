@@ -123,3 +123,33 @@ fn the_classic_layout_has_one_best_solution_however_it_is_searched() {
         assert_eq!(plain, run(false, true, 3));
     }
 }
+
+#[test]
+fn many_seeds_are_one_layer_in_several_shards() {
+    let puzzle = drawn(CLASSIC.0, CLASSIC.1);
+    let (budget, metric) = (Budget::new(Limits::default(), None), Metric::Moves);
+    let space = &*space::for_puzzle(&puzzle, SpaceOptions::default());
+    let (pool, work) = (Pool::new(1, &budget), Work::new(&budget, UNBOUNDED));
+    let (folder, filter, eager) = (None, FilterForm::Bloom, false);
+    let context = Context { pool: &pool, budget: &budget, work: &work, folder, filter, eager };
+    let graph = PositionGraph { space, metric, seeks_goals: false, bound: None };
+    let frontier =
+        |seeds: &[u64]| Frontier::new(context, &graph, Fixed::<1>::default(), seeds).unwrap();
+    let (mut from_start, mut seeds) = (frontier(&space.key(puzzle.start())), Vec::new());
+    while from_start.depth < 70 {
+        let visit = from_start.visit(|keys| {
+            seeds.extend(keys);
+            Ok(())
+        });
+        visit.unwrap();
+        from_start.advance().unwrap();
+    }
+    assert!(seeds.len() > 16 << 10);
+    let mut from_seeds = frontier(&seeds).archived().unwrap();
+    for &size in &CLASSIC_LAYERS[70..] {
+        from_seeds.advance().unwrap();
+        assert_eq!(from_seeds.len(), size);
+    }
+    let mut admits = from_seeds.filter(0);
+    assert!(seeds.iter().all(|&key| admits(&[key]).unwrap()));
+}
