@@ -90,6 +90,8 @@ pub struct Budget {
     supply: Supply,
     threads: OnceLock<usize>,
     pub(super) pool: Mutex<Option<Arc<ThreadPool>>>,
+    /// It is held while the pool is at work.
+    pub(super) parallel_phase: Mutex<()>,
     memory_used: AtomicUsize,
     ending: Mutex<Ending>,
     progress: Mutex<Progress>,
@@ -108,6 +110,7 @@ impl Budget {
             supply: Supply::new(),
             threads: OnceLock::new(),
             pool: Mutex::default(),
+            parallel_phase: Mutex::default(),
             memory_used: AtomicUsize::new(0),
             progress: Mutex::default(),
             watcher: Mutex::new(watcher.map(|watcher| (watcher, WATCH_INTERVAL))),

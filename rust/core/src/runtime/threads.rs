@@ -18,6 +18,7 @@ impl Budget {
     ///
     /// The threads end with the budget, so a forked child inherits no pool that it could hang on.
     /// Workers must share their jobs out as they go: if threads cannot start, only the first runs.
+    /// So too within another parallel phase, whose threads would wait for each other for good.
     pub fn in_parallel<W: Send>(
         &self,
         workers: &mut [W],
@@ -25,7 +26,8 @@ impl Budget {
     ) -> Result<(), Stop> {
         let work = |worker: &mut W| work(worker).map_err(|stop| self.halt(stop));
         let Some((first, others)) = workers.split_first_mut() else { return Ok(()) };
-        let Some(pool) = (!others.is_empty()).then(|| self.pool(others.len())).flatten() else {
+        let phase = (!others.is_empty()).then(|| self.parallel_phase.try_lock().ok()).flatten();
+        let Some(pool) = phase.as_ref().and_then(|_| self.pool(others.len())) else {
             return work(first);
         };
         pool.in_place_scope(|scope| {
@@ -69,6 +71,22 @@ impl Budget {
 mod tests {
     use super::*;
     use crate::runtime::Limits;
+
+    #[test]
+    fn a_phase_within_another_runs_on_the_thread_that_began_it() {
+        for threads in [2, 3, 8] {
+            let budget = Budget::new(Limits { threads: Some(threads), ..Limits::default() }, None);
+            let mut counts = vec![vec![0; threads]; threads];
+            let count = |count: &mut u32| {
+                *count += 1;
+                Ok(())
+            };
+            budget.in_parallel(&mut counts, |counts| budget.in_parallel(counts, count)).unwrap();
+            assert!(counts.iter().all(|it| it[0] == 1 && it.iter().sum::<u32>() == 1));
+            budget.in_parallel(&mut counts[0], count).unwrap();
+            assert_eq!(counts[0][threads - 1], 1);
+        }
+    }
 
     #[test]
     fn the_watcher_is_heard_while_only_another_thread_works() {
