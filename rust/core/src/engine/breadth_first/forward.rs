@@ -18,7 +18,7 @@ use crate::model::Finding;
 use crate::runtime::{Halt, Loading, Stop};
 
 /// Exact search does so many units of work for each of the beam's: before the last iteration, and in it.
-const BEAM_RATIOS: [u64; 2] = [2, 8];
+const BEAM_RATIOS: [u64; 2] = [2, 3];
 
 enum IterationEnd<'a> {
     Decided(Finding),
