@@ -5,8 +5,8 @@ from html import escape
 from math import log10
 from typing import NamedTuple
 
-LEFT, DECADE, ROW, TOP = 170, 160, 26, 44
-TICKS = (1, 10, 100, 1000)
+LEFT, DECADE, ROW, TOP = 170, 120, 26, 44
+TICKS = (1, 10, 100, 1000, 10000)
 
 
 class Bar(NamedTuple):
