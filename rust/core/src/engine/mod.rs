@@ -90,7 +90,8 @@ impl OwnBounds {
     }
 }
 
-/// For tests: they let small puzzles reach all the code. None may change a solution.
+/// For tests: they let small puzzles reach all the code. None may change what an engine finds in
+/// a turn without a bound.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Switches {
     pub strategy: Option<Strategy>,

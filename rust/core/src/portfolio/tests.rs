@@ -55,10 +55,8 @@ const CANCELLED: Script = ("cancelled", |task| {
 fn ending(round: &[Script], mut options: Options) -> Result<(usize, bool), Stop> {
     let puzzle = &drawn("aa../....", "..aa/....");
     options.limits.memory.get_or_insert(MEMORY);
-    let (budget, lower_bound) = (&Budget::new(options.limits.clone(), None), &0.into());
-    let (metric, switches) = (Metric::Steps, Switches::default());
-    let upper_bound = &usize::MAX.into();
-    let task = Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches };
+    let (budget, bounds) = (&Budget::new(options.limits.clone(), None), OwnBounds::default());
+    let task = bounds.task(puzzle, Metric::Steps, budget, Switches::default());
     let stand_ins = StandIns::new(budget);
     let finding = Driver::new(task, &stand_ins, &options).run(Schedule::scripted(puzzle, round))?;
     let Finding::Solution { steps, optimal } = finding else { panic!("{finding:?}") };

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::{Switches, Task};
+use crate::engine::{OwnBounds, Switches};
 use crate::model::testing::{drawn, seeded, walked, walked_with_every_rule};
 use crate::model::{Direction, Length, Metric, join_steps, replay};
 use crate::runtime::{Limits, UNBOUNDED};
@@ -90,8 +90,8 @@ fn in_windows(
     threads: usize,
 ) -> (Vec<Step>, [u64; 2]) {
     let budget = &Budget::new(Limits { threads: Some(threads), ..Limits::default() }, None);
-    let (lower_bound, upper_bound, switches) = (&0.into(), &usize::MAX.into(), Switches::default());
-    let task = Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches };
+    let bounds = OwnBounds::default();
+    let task = bounds.task(puzzle, metric, budget, Switches::default());
     let (mut windows, mut steps) = (Windows::default(), walk.to_vec());
     for _ in 0..2 {
         windows.take_turn(task, &mut steps, &Work::new(budget, UNBOUNDED)).unwrap();

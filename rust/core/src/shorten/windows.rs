@@ -282,7 +282,7 @@ impl Search<'_> {
         if quick_lower_bounds(puzzle, budget).get(metric) >= length as u64 {
             return Ok(None);
         }
-        let bounds = OwnBounds { lower: 0.into(), upper: length.into() };
+        let bounds = OwnBounds::default();
         let task = bounds.task(puzzle, metric, budget, switches);
         let mut beam = BeamSearch::one_round(task, effort.width)?;
         beam.adopt(&moved(steps, whole, puzzle.frame(), -1));

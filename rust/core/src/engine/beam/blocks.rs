@@ -136,7 +136,7 @@ impl<'a, const W: usize> Blocks<'a, W> {
         let targets = [puzzle.goals().map(set).collect(), vec![set(puzzle.start())]];
         Ok(Self {
             metric,
-            cpu: if switches.portable { Cpu::Portable } else { Cpu::best() },
+            cpu: Cpu::best(switches.portable),
             cells: floor.iter().map(|&cell| frame.coordinates(cell)).collect(),
             places,
             kinds: puzzle.start().iter().map(|piece| (piece.kind * area) as u16).collect(),

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::Switches;
 use crate::engine::breadth_first::BreadthFirst;
+use crate::engine::{OwnBounds, Switches};
 use crate::model::testing::{CLASSIC, drawn, seeded, walked_with_every_rule};
 use crate::model::{join_steps, replay};
 use crate::runtime::{Budget, Limits, UNBOUNDED};
@@ -12,9 +12,7 @@ const PANDEMONIUM: (&str, &str) =
 
 fn with_task<T>(puzzle: &Puzzle, metric: Metric, limits: Limits, job: impl FnOnce(Task) -> T) -> T {
     let (budget, switches) = (&Budget::new(limits, None), Switches::default());
-    let (lower_bound, upper_bound) = (&0.into(), &usize::MAX.into());
-    let result =
-        job(Task { puzzle, metric, budget, folder: None, lower_bound, upper_bound, switches });
+    let result = job(OwnBounds::default().task(puzzle, metric, budget, switches));
     assert_eq!(budget.progress().memory, 0);
     result
 }

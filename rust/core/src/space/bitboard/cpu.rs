@@ -47,7 +47,11 @@ pub enum Cpu {
 }
 
 impl Cpu {
-    pub fn best() -> Self {
+    /// The best that this CPU has, unless the code must be `portable`.
+    pub fn best(portable: bool) -> Self {
+        if portable {
+            return Self::Portable;
+        }
         #[cfg(target_arch = "x86_64")]
         if let Some(extensions) = *x86::DETECTED {
             return Self::X86(extensions);

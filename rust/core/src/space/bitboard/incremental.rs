@@ -82,7 +82,7 @@ impl<'p> Incremental<'p> {
         };
         Some(Self {
             puzzle,
-            cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
+            cpu: Cpu::best(options.portable),
             goals: puzzle.goals().map(test).collect(),
             symmetry: mirror.map(|mirror| {
                 let reflection = Reflection::new(frame, &mirror);

@@ -70,7 +70,7 @@ impl<'p, B: Bits> Bitboards<'p, B> {
         };
         Self {
             puzzle,
-            cpu: if options.portable { Cpu::Portable } else { Cpu::best() },
+            cpu: Cpu::best(options.portable),
             cells: puzzle.frame().cells().collect(),
             codec: Codec::new(puzzle, kinds.iter().map(|kind| kind.body)),
             goals: puzzle.goals().map(places).collect(),
