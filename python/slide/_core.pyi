@@ -56,8 +56,12 @@ class Outcome:
 class Replay:
     # The index of the first illegal slide, and why it is illegal.
     fault: Final[tuple[int, str] | None]
+    # The place of the piece that blocks it.
+    obstacle: Final[_Cell | None]
     reaches_goal: Final[bool]
     length: Final[_Length]
+    # The row and the column of each of the start's pieces, after the legal slides.
+    places: Final[bytes]
 
 @final
 class Puzzle:

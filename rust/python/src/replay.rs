@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{Puzzle, Replayer, Slide};
+use slide_core::{Point, Puzzle, Replayer, Slide};
 
 use crate::callback::call;
 use crate::{Lengths, lengths, unpack};
@@ -13,8 +13,10 @@ const WORK_BETWEEN_PAUSES: usize = 1 << 20;
 #[pyclass(frozen, get_all, module = "slide._core")]
 pub struct Replay {
     fault: Option<(usize, String)>,
+    obstacle: Option<Point>,
     reaches_goal: bool,
     length: Lengths,
+    places: Py<PyBytes>,
 }
 
 /// Takes no part after the one with the first illegal slide.
@@ -53,7 +55,10 @@ pub fn replay(
         }
     }
     let replay = replayer.ending(fault);
+    let places: Vec<u8> = replayer.places().flat_map(|(row, col)| [row as u8, col as u8]).collect();
     Ok(Replay {
+        obstacle: replay.fault.as_ref().and_then(|(_, fault)| fault.obstacle()),
+        places: PyBytes::new(py, &places).unbind(),
         fault: replay.fault.map(|(index, fault)| (index, fault.to_string())),
         reaches_goal: replay.reaches_goal,
         length: lengths(replay.length),

@@ -29,6 +29,16 @@ pub enum Fault {
     Barred { piece: PieceName, door: Point },
 }
 
+impl Fault {
+    /// The place of the piece that is in the way, if it is a piece.
+    pub fn obstacle(&self) -> Option<Point> {
+        match self {
+            Self::Blocked { obstacle, .. } => Some(obstacle.place),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replay {
     /// The index of the first illegal slide, and its fault.
@@ -75,6 +85,11 @@ impl<'p> Replayer<'p> {
         Ok(edge * distance as usize)
     }
 
+    /// Where the start's pieces stand after the legal slides.
+    pub fn places(&self) -> impl Iterator<Item = Point> {
+        self.grid.pieces().iter().map(|piece| self.grid.puzzle.frame().point(piece.place))
+    }
+
     /// What the replay has found, given the illegal slide that ended it, if any.
     pub fn ending(&self, fault: Option<(usize, Fault)>) -> Replay {
         let reaches_goal = fault.is_none() && self.grid.meets_goal();
@@ -96,7 +111,7 @@ fn step_of_a_unit(grid: &mut Grid, slide: Slide) -> Option<(usize, Direction, u6
     Some((id, Direction::between(from, to), 1))
 }
 
-/// Makes one slide, and returns its piece, direction and distance.
+/// Makes one slide, and returns its piece, direction and distance. An illegal one moves nothing.
 fn play(puzzle: &Puzzle, grid: &mut Grid, slide: Slide) -> Result<(usize, Direction, u64), Fault> {
     let frame = puzzle.frame();
     let point = (slide.row.into(), slide.col.into());
@@ -125,11 +140,13 @@ fn play(puzzle: &Puzzle, grid: &mut Grid, slide: Slide) -> Result<(usize, Direct
         && (grid.glide(id, direction, steps)
             || (shape.leading(place, direction).len() * steps > shape.area()
                 && grid.sweep(id, direction, steps)));
-    for _ in 0..if is_done { 0 } else { distance } {
+    for made in 0..if is_done { 0 } else { distance } {
         let mut ahead = grid.kind(id).shape.leading(grid.pieces()[id].place, direction);
         if let Some(cell) = ahead.find(|&cell| !grid.may_enter(id, cell)) {
             let (piece, wall) = (name(), frame.point(cell));
-            return Err(match grid.owner(cell).map(|other| puzzle.name(grid.pieces()[other])) {
+            let obstacle = grid.owner(cell).map(|other| puzzle.name(grid.pieces()[other]));
+            (0..made).for_each(|_| grid.step(id, direction.opposite()));
+            return Err(match obstacle {
                 Some(obstacle) => Fault::Blocked { piece, obstacle },
                 None if frame.cell(wall).is_none() => Fault::Leaves(piece),
                 None if puzzle.is_wall(cell) => Fault::Walled { piece, wall },
