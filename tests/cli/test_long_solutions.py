@@ -119,10 +119,9 @@ LAYOUTS = {
 def test_check_holds_little_of_a_solution(run, monkeypatch, layout):
     for size in "formats.source._CHUNK", "formats.unwrap.json_text._STRETCH":
         monkeypatch.setattr(f"slide.{size}", 2048)
-    monkeypatch.setattr("slide.cli.commands.check._MAX_BYTES_KEPT", 2048)
     Path("still").write_text('{"start": ["A."], "goal": ["A."]}')
     Path("moves").write_text(LAYOUTS[layout]())
-    run("check still")
+    run("check still", "so that every notation is loaded")
     ends = []
     assert peak_of(lambda: ends.append(run("check still --solution moves"))) < 150_000
     assert (ends[0].status, ends[0].out[:6]) == (0, "Valid:")

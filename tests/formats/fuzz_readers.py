@@ -15,7 +15,7 @@ from collection_samples import SAMPLES
 with atheris.instrument_imports(include=["slide"]):
     import slide
     from slide.formats import writing  # noqa: F401
-    from slide.formats.notations.slides import Solution
+    from slide.formats.notations.answers import read_answer
     from slide.formats.shared.holding import every_board
 
 # The formats in which each reader is tried. None detects the format.
@@ -94,8 +94,9 @@ def read_puzzle(data, formats):
 
 def read_slides(data, scratch):
     scratch.write_bytes(data)
-    with contextlib.suppress(slide.FormatError):
-        list(Solution(scratch).parts())
+    for name in "klotski", "eight":
+        with contextlib.suppress(slide.FormatError):
+            read_answer(slide.load(name), scratch)
 
 
 def write_and_read(puzzle):

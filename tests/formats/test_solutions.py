@@ -7,7 +7,8 @@ import pytest
 from slide import FormatError, _core
 from slide.formats import source
 from slide.formats.notations import streaming
-from slide.formats.notations.slides import Solution
+from slide.formats.notations.notation import NO_SOLUTION, Given
+from slide.formats.notations.slides import read_slides
 from slide.formats.unwrap import json_text
 
 SLIDES = [[n % 256, n % 7, n % 101, 255 - n % 256] for n in range(300)]
@@ -24,9 +25,10 @@ class Read(NamedTuple):
 def read(monkeypatch):
     def read(text, encoding="utf-8"):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode(encoding))))
-        given = Solution("-")
-        slides = b"".join(packed for packed, _ in given.parts())
-        return None if given.says_unsolvable else Read(slides, given.stray)
+        parts = list(read_slides(Given("answer", streaming.text_in_parts("-"), None, None)))
+        strays = (it.written(len(it.slides) // 4).text for it in parts if it.fault)
+        stray = next((tuple(map(int, text.split())) for text in strays), None)
+        return None if NO_SOLUTION in parts else Read(b"".join(it.slides for it in parts), stray)
 
     return read
 

@@ -8,7 +8,8 @@ from typing import NamedTuple, TextIO
 from slide.cli import results, streams, terminal
 from slide.cli.running import Status
 from slide.formats.notations.results import as_json
-from slide.formats.notations.words import as_words
+from slide.formats.notations.words import as_columns
+from slide.formats.notations.writing import written
 from slide.model.packed import as_lines
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
@@ -28,6 +29,7 @@ class Answer(NamedTuple):
     boards: bool = False
     words: bool = False
     as_json: bool = False
+    notation: str | None = None
 
     @property
     def status(self) -> Status:
@@ -46,8 +48,8 @@ class Answer(NamedTuple):
         return self._machine_readable()
 
     def print_beside_picture(self) -> None:
-        """A picture holds no words or JSON, so they go to standard output."""
-        if self.words or self.as_json:
+        """A picture holds no words, JSON or notation, so they go to standard output."""
+        if self.words or self.as_json or self.notation:
             self.print(self.words)
         else:
             self.print_summary()
@@ -62,6 +64,8 @@ class Answer(NamedTuple):
     def _machine_readable(self) -> Iterator[bytes]:
         if self.as_json:
             return as_json(self.result, results.notes(self.puzzle))
+        if self.notation and self.result.status != "stopped":
+            return written(self.puzzle, self.result._slides, self.notation)
         return as_lines(self.result._slides or b"")
 
     def _lines(self, stream: TextIO | None) -> Iterator[str]:
@@ -82,9 +86,6 @@ class Answer(NamedTuple):
     def _moves(self, count: int, screen: Screen) -> Iterator[str]:
         start, slides = self.puzzle.start, self.result._slides or b""
         is_bare_list = not (self.boards or is_small(start) or screen.width)
-        if is_bare_list and 0 < count == len(slides) // 4:
-            names = {(it.row, it.col): screen.safe(it.name) for it in start.pieces if it.name}
-            if len({*names.values()}) == len(start.pieces):
-                heading = in_words(self.puzzle, slides, 0, screen)
-                return chain(heading, as_words(names, slides), [""])
+        if is_bare_list and (blocks := as_columns(self.puzzle, slides, count, screen.safe)):
+            return chain(in_words(self.puzzle, slides, 0, screen), blocks, [""])
         return in_words(self.puzzle, slides, count, screen, boards=self.boards)

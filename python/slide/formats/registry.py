@@ -1,8 +1,9 @@
-"""Every format, and which of them a text is in."""
+"""Every format and every notation, and which format a text is in."""
 
 from importlib import import_module
 
 from slide.formats.format import Format, GridReader, Line, RecordReader
+from slide.formats.notations.notation import Notation
 from slide.formats.unwrap.framing import Drawing
 from slide.formats.unwrap.records import Records
 
@@ -36,6 +37,16 @@ WRITABLE = tuple(name for name in FORMATS if REGISTRY[name].write)
 _RECORD_READERS = dict.fromkeys(f.records for f in reversed(REGISTRY.values()) if f.records)
 _GRID_READERS = dict.fromkeys(f.grid for f in reversed(REGISTRY.values()) if f.grid)
 LINE_READERS = [f.line for f in reversed(REGISTRY.values()) if f.line]
+
+# In `notations`. Of two readings of an answer that get equally far, the earlier is taken.
+_NOTATION_MODULES = ("slides", "claim", "blank", "pieces", "from_to", "boards")
+NOTATIONS: dict[str, Notation] = {
+    notation.name: notation
+    for module in _NOTATION_MODULES
+    for notation in import_module(f"slide.formats.notations.{module}").NOTATIONS
+}
+WRITABLE_NOTATIONS = tuple(name for name, it in NOTATIONS.items() if it.write)
+NOTATION_READERS = list({it.read: it for it in reversed(NOTATIONS.values())}.values())[::-1]
 
 
 def named(name: str, among: tuple[str, ...] = FORMATS) -> Format:

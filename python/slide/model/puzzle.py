@@ -77,6 +77,11 @@ class Puzzle(Frozen, Drawn):
         return f"<Puzzle{name} {self.start.height}x{self.start.width} with {goals}>"
 
 
+def require_puzzle(puzzle: object) -> None:
+    if not isinstance(puzzle, Puzzle):
+        raise TypeError(f"expected a Puzzle, not {type(puzzle).__name__}")
+
+
 def as_puzzle(initial: Puzzle | Producer, final: Producer | None, partial: bool) -> Puzzle:
     """The puzzle that a solver's arguments describe."""
     if isinstance(initial, Puzzle):

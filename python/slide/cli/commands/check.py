@@ -1,47 +1,57 @@
 """`slide check`."""
 
+import json
 import sys
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
-from slide.cli import options, streams, terminal
+from slide.cli import options, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
-from slide.cli.results import length_in_words
 from slide.cli.running import Status
 from slide.errors import SearchStopped
 from slide.formats import LoadOptions
-from slide.formats.notations.slides import Solution
+from slide.formats.notations.answers import Answer, read_answer
+from slide.formats.notations.notation import DIRECTIONS, Directions
+from slide.formats.notations.streaming import Printed
 from slide.formats.picking import is_standard_input
-from slide.formats.source import STANDARD_INPUT
+from slide.formats.source import STANDARD_INPUT, TEXT
+from slide.messages import Text, worded
 from slide.model.endings import Stop
-from slide.model.moves import UNIT
+from slide.model.moves import UNIT, Metric
 from slide.model.puzzle import Puzzle
-from slide.model.replay import Verdict, replayed
+from slide.model.replay import Verdict
 from slide.render.terminal.words import where_it_fails
-from slide.solving.grading import REPLAYING, grade_claim, grade_length
+from slide.solving.grading import REPLAYING, Grading
 from slide.solving.options import BatchOptions
 from slide.solving.stops import without_advice
 from slide.support import budget
 from slide.support.budget import LimitReached
-from slide.support.text import printable, shortened
+from slide.support.text import printable
 
-# No board is drawn after more slides than this.
-_MAX_BYTES_KEPT = 2**18
+_OPENINGS = {Status.SUCCESS: "Valid", Status.REFUTED: "Invalid", Status.STOPPED: "Undecided"}
 
 
 class _Ending(NamedTuple):
+    """`words` follow the status. With `is_drawn`, a terminal sees where the moves end."""
+
     status: Status
-    line: str
-    drawing: Sequence[str] = ()
+    words: str
+    verdict: Verdict | None = None
     note: str | None = None
+    is_drawn: bool = False
 
 
 @click.command("check")
 @options.puzzle
 @options.file("--solution", help="Read the solution from FILE.  [default: standard input]")
 @click.option("--unsolvable", is_flag=True, help="Test the claim that there is no solution.")
+@click.option(
+    "--directions",
+    type=click.Choice(DIRECTIONS),
+    help="Whose way directions alone give.  [default: the one that gets further]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the verdict as one JSON object.")
 @options.limited(
     BatchOptions,
     "searching",
@@ -54,19 +64,23 @@ def command(
     reading: LoadOptions,
     solution: str | None,
     unsolvable: bool,
+    directions: Directions | None,
+    as_json: bool,
     searching: BatchOptions,
 ) -> Status:
     """Replay a solution, and say whether it is valid.
 
-    A solution is one `row col to_row to_col` line for each slide, or the JSON that `slide solve`
-    prints. Empty input is a solution of no slides. JSON that says unsolvable counts as valid,
-    but the claim is tested only with --unsolvable or --optimal, which search within the limits.
-    With neither --solution nor --optimal, --unsolvable is itself the claim, and reads no input.
+    A solution is whatever `slide solve` prints, or moves such as `D up 1`, `DU1`, `D-1`,
+    `(1,4) -> (0,4)` or `LLURD`, or the tiles that move, or the boards in turn. Empty input is a
+    solution of no slides. `null` or `no solution` counts as valid, but the claim is tested only
+    with --unsolvable or --optimal, which search within the limits. With neither --solution nor
+    --optimal, --unsolvable is itself the claim, and reads no input.
 
     \b
     Examples:
       slide check boardInitial boardFinal --solution solution.txt
       slide solve klotski | slide check klotski --optimal moves
+      echo LURD | slide check eight --optimal steps --json
       slide check boardInitial boardFinal --unsolvable --time-limit 60
 
     Exits with 0 if the answer is valid, 1 if it is not, and 3 if a limit was reached first.
@@ -76,101 +90,99 @@ def command(
         solution = STANDARD_INPUT
     if solution == STANDARD_INPUT and any(map(is_standard_input, (source, goal))):
         raise click.UsageError("The puzzle comes from standard input, so give --solution FILE.")
+    puzzle = answer = ending = None
+    distances: tuple[int | None, int | None] = None, None
     try:
         puzzle = options.load_puzzle(source, goal, reading)
-        ending = _judged(puzzle, solution, unsolvable, searching)
+        answer = _read(puzzle, solution, directions)
+        streams.note(*answer.notes)
+        with ProgressDisplay() as display:
+            limits = {**searching, "progress": display}
+            del limits["optimal"]
+            grading = Grading(puzzle, optimal, limits)
+            ending = _judged(answer, grading, optimal, unsolvable)
+            if as_json and optimal:
+                if ending.status is Status.STOPPED:
+                    distances = None, 0 if answer.verdict else None
+                else:
+                    distances = grading.distances(answer.ending)
     except (LimitReached, MemoryError) as reached:
-        ending = _Ending(Status.STOPPED, f"Undecided: {Stop.at(reached).words('command')}.")
+        ending = ending or _Ending(Status.STOPPED, Stop.at(reached).words("command"))
     # So that no stop follows the verdict.
     budget.lift()
-    streams.out(printable(ending.line))
-    if ending.drawing:
-        streams.out(ending.drawing)
+    if as_json:
+        notes = [*(puzzle._notes if puzzle else ()), *(answer.notes if answer else ())]
+        streams.out(json.dumps(_fields(ending, answer, distances if optimal else None, notes)))
+    else:
+        streams.out(printable(f"{_OPENINGS[ending.status]}: {ending.words}."))
+        if puzzle and answer and ending.is_drawn and sys.stdout.isatty():
+            pieces, screen = answer.ending.pieces(), terminal.screen(sys.stdout)
+            streams.out(where_it_fails(puzzle, pieces, answer.legal, answer.place, screen))
     if ending.note:
         streams.note(ending.note)
     return ending.status
 
 
-def _judged(puzzle: Puzzle, path: str | None, unsolvable: bool, searching: BatchOptions) -> _Ending:
-    if path is None:
-        return _searched(puzzle, None, searching)
+def _read(puzzle: Puzzle, path: str | None, directions: Directions | None) -> Answer:
     if path == STANDARD_INPUT and sys.stdin is not None and sys.stdin.isatty():
         end = "Ctrl-Z" if sys.platform == "win32" else "Ctrl-D"
-        streams.err(f"Type one `row col to_row to_col` line for each slide, then {end}.")
-    given = Solution(path)
+        streams.err(f"Type the moves, such as `A right 1` or `row col to_row to_col`, then {end}.")
     with budget.doing(REPLAYING):
-        verdict, opening, culprit = _replayed(puzzle, given)
+        given = Printed(TEXT, "null") if path is None else path
+        return read_answer(puzzle, given, directions=directions)
 
-    if given.says_unsolvable and not (unsolvable or searching["optimal"]):
+
+def _judged(answer: Answer, grading: Grading, optimal: Metric | None, unsolvable: bool) -> _Ending:
+    verdict = answer.verdict
+    if answer.says_unsolvable and not (unsolvable or optimal):
+        words = "the input claims that there is no solution"
         note = "that claim was not tested; --unsolvable tests it."
-        return _Ending(
-            Status.SUCCESS, "Valid: the input claims that there is no solution.", note=note
-        )
+        return _Ending(Status.SUCCESS, words, verdict._replace(valid=True, reason=None), note)
     # `slide solve` prints no lines for a puzzle that has no solution.
-    if given.says_unsolvable or (unsolvable and not given.count and not verdict):
-        return _searched(puzzle, None, searching)
+    if answer.says_unsolvable or (unsolvable and answer.is_silent and not verdict):
+        return _searched(grading, None, optimal)
     if verdict:
-        return _searched(puzzle, verdict, searching)
+        return _searched(grading, verdict, optimal)
     if verdict.index is not None:
-        slide = f"slide {verdict.index + 1} ({shortened(' '.join(map(str, culprit)))})"
-        drawing = _drawn(puzzle, opening, verdict.index, culprit[:2])
-        return _Ending(Status.REFUTED, f"Invalid: {slide} is illegal: {verdict.reason}.", drawing)
-    if given.count:
-        line = "Invalid: every slide is legal, but the board does not end at the goal."
-        return _Ending(Status.REFUTED, line, _drawn(puzzle, opening, given.count, None))
-    return _Ending(
-        Status.REFUTED,
-        "Invalid: the input holds no slides, and the start is not the goal.",
-        note="`slide solve` prints no slides if it stops, fails or finds no solution.",
-    )
+        return _Ending(Status.REFUTED, str(verdict.reason), verdict, is_drawn=True)
+    if answer.legal:
+        words = "every slide is legal, but the board does not end at the goal"
+        return _Ending(Status.REFUTED, words, verdict, is_drawn=True)
+    words = "the input holds no slides, and the start is not the goal"
+    note = "`slide solve` prints no slides if it stops, fails or finds no solution."
+    return _Ending(Status.REFUTED, words, verdict._replace(reason=words), note)
 
 
-def _replayed(puzzle: Puzzle, given: Solution) -> tuple[Verdict, bytes, tuple[int, ...]]:
-    """The verdict, the first slides, and the numbers of the illegal slide if there is one."""
-    opening, latest, before = bytearray(), b"", 0
-
-    def watched() -> Iterator[tuple[bytes, str | None]]:
-        nonlocal latest, before
-        for part in parts:
-            before, latest = before + len(latest), part[0]
-            opening.extend(latest[: _MAX_BYTES_KEPT - len(opening)])
-            yield part
-
-    parts = given.parts()
-    verdict = replayed(puzzle, watched())
-    for _ in parts:  # A fault in the file comes before any verdict.
-        pass
-    at = 4 * (verdict.index or 0) - before
-    return verdict, bytes(opening), tuple(latest[at : at + 4] or given.stray or ())
-
-
-def _searched(puzzle: Puzzle, legal: Verdict | None, searching: BatchOptions) -> _Ending:
+def _searched(grading: Grading, legal: Verdict | None, optimal: Metric | None) -> _Ending:
     """The ending for a legal solution or, without one, for the claim that there is none."""
-    optimal = searching["optimal"]
     try:
-        with ProgressDisplay() as display:
-            limits = {**searching, "progress": display}
-            del limits["optimal"]
-            if legal is None:
-                verdict = grade_claim(puzzle, limits)
-            else:
-                verdict = grade_length(puzzle, legal, optimal, limits)
+        verdict = grading.of_claim() if legal is None else grading.of_length(legal)
     except SearchStopped as stop:
         known = "the claim" if legal is None else "the solution is legal, but its length"
         cause = without_advice(stop.result, "work_dir", "any_solution")._reason("command")
-        return _Ending(Status.STOPPED, f"Undecided: {known} could not be tested: {cause}.")
+        return _Ending(Status.STOPPED, f"{known} could not be tested: {cause}")
     if not verdict:
-        return _Ending(Status.REFUTED, f"Invalid: {verdict.reason}.")
+        return _Ending(Status.REFUTED, str(verdict.reason), verdict)
     if legal is None:
-        return _Ending(Status.SUCCESS, "Valid: there is no solution.")
-    proof = "" if optimal is None else f" No solution has fewer {UNIT[optimal]}s."
-    length = length_in_words(verdict.length)
-    return _Ending(Status.SUCCESS, f"Valid: reaches the goal in {length}.{proof}")
+        return _Ending(Status.SUCCESS, "there is no solution", verdict)
+    proof = "" if optimal is None else f". No solution has fewer {UNIT[optimal]}s"
+    length = results.length_in_words(verdict.length)
+    return _Ending(Status.SUCCESS, f"reaches the goal in {length}{proof}", verdict)
 
 
-def _drawn(puzzle: Puzzle, opening: bytes, legal: int, place: tuple[int, ...] | None) -> list[str]:
-    """On a terminal, the board after so many slides, where the solution goes wrong."""
-    if not sys.stdout.isatty() or 4 * legal > len(opening):
-        return []
-    with budget.uncounted():
-        return where_it_fails(puzzle, opening[: 4 * legal], place, terminal.screen(sys.stdout))
+def _fields(
+    ending: _Ending,
+    answer: Answer | None,
+    distances: tuple[int | None, int | None] | None,
+    notes: list[Text],
+) -> dict[str, Any]:
+    """Without a verdict, `valid` is null, and `reason` says why."""
+    verdict = ending.verdict
+    return {
+        "valid": None if verdict is None else verdict.valid,
+        "index": None if verdict is None else verdict.index,
+        "reason": ending.words if verdict is None else verdict.reason,
+        "length": answer and answer.verdict.length._asdict(),
+        **({} if distances is None else {"shortest": distances[0], "remaining": distances[1]}),
+        "notes": [worded(note, "command") for note in (*notes, ending.note) if note],
+    }

@@ -12,6 +12,8 @@ from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.formats.notations.results import as_json as result_as_json
+from slide.formats.notations.writing import require_suited
+from slide.formats.registry import WRITABLE_NOTATIONS
 from slide.model.endings import Stop
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result, stopped
@@ -29,6 +31,12 @@ from slide.support.files import picture_format
 @click.option("--boards", is_flag=True, help="Show the board after each move.")
 @click.option("--words", is_flag=True, help="Give every move in words, even into a pipe or a file.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+@click.option(
+    "--notation",
+    type=click.Choice(WRITABLE_NOTATIONS),
+    metavar="NOTATION",
+    help=f"Print only the moves, or null if there is no solution: {', '.join(WRITABLE_NOTATIONS)}.",
+)
 @options.output(
     "Write the whole solution to FILE. A .svg or .gif animates it, and a .png draws it."
 )
@@ -41,6 +49,7 @@ def command(
     boards: bool,
     words: bool,
     as_json: bool,
+    notation: str | None,
     output: str | None,
     theme: Theme | None,
 ) -> Status:
@@ -62,6 +71,7 @@ def command(
       slide solve klotski --optimal steps
       slide solve random-12 --best moves --time-limit 2
       slide solve dads --boards
+      slide solve eight --notation blank-directions
       slide solve BAAC/BAAC/DEEF/DGHF/I..J
       slide solve klotski --output klotski.gif
       slide solve boardInitial boardFinal --output solution.txt
@@ -73,6 +83,8 @@ def command(
     """
     if words and as_json:
         raise click.UsageError("Give --words or --json, not both.")
+    if notation and (words or as_json):
+        raise click.UsageError(f"Give --notation or --{'words' if words else 'json'}, not both.")
     if searching["disk_limit"] is not None and searching["work_dir"] is None:
         raise click.UsageError("--disk-limit needs --work-dir.")
     began, interrupted = time.monotonic(), threading.Event()
@@ -80,6 +92,8 @@ def command(
     try:
         puzzle = options.load_puzzle(source, goal, reading)
         picture = pictures.requested(file, theme, puzzle.start)
+        if notation:
+            require_suited(puzzle, notation)
         with ProgressDisplay() as display:
             searching["progress"] = display
             if searching["best"] is None:
@@ -94,12 +108,14 @@ def command(
     if result.status != "solved":
         budget.lift()
 
-    answer = Answer(puzzle, result, boards, words, as_json)
+    answer = Answer(puzzle, result, boards, words, as_json, notation)
     # `--output -` asks for what a file would get.
-    in_words = words or (sys.stdout.isatty() and not as_json and (output is None or bool(file)))
+    is_watched = sys.stdout.isatty() and (output is None or bool(file))
+    in_words = words or (is_watched and not (as_json or notation))
+    has_claim = notation and result.status == "unsolvable"
     if file is None:
         answer.print(in_words)
-    elif result.status != "solved" and (picture or not as_json):
+    elif result.status != "solved" and (picture or not (as_json or has_claim)):
         if picture:
             answer.print_beside_picture()
         else:

@@ -1,1 +1,1 @@
-"""Reading and writing solutions. This imports nothing that imports the registry."""
+"""Reading and writing solutions. The registry lists the notations, and `answers` picks one."""

@@ -1,20 +1,21 @@
 """Solutions: one `row col to_row to_col` line a slide, or the JSON that `solve` prints."""
 
-import contextlib
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import Any, TypeAlias
 
 from slide import _core
 from slide.errors import FormatError
-from slide.formats.notations.streaming import text_in_parts
-from slide.formats.source import Source, moved_down, name_of
+from slide.formats.notations.notation import NO_SOLUTION, Given, Notation, Part, Written
+from slide.formats.notations.results import PackedJson
+from slide.formats.source import Source, moved_down
 from slide.formats.unwrap.decoding import tidied_json, with_plain_spaces
 from slide.formats.unwrap.json_text import UNREAD, JsonStream
 from slide.formats.unwrap.records import MAX_LINE, fours, within_length
 from slide.model.moves import pack
-from slide.support.files import StrPath
+from slide.model.packed import as_lines
 from slide.support.text import shortened
 
 _Slides: TypeAlias = bytes | Sequence[Sequence[int]]
@@ -25,33 +26,27 @@ _KEYS_KEPT = 16
 _REPLAYED = object()
 
 
-class Solution:
-    """The solution in a file ("-" is standard input). It is read once, and never held whole.
-
-    The attributes are known once all of `parts` has been taken.
-    """
-
-    def __init__(self, path: StrPath) -> None:
-        self._path, self._name = path, name_of(path)
+class _Solution:
+    def __init__(self, name: str) -> None:
+        self._name = name
         self.count = 0
         self.says_unsolvable = False
-        # The first slide with a number that is off every board.
-        self.stray: tuple[int, ...] | None = None
         # How many lines of the file have been read and dropped.
         self._lines = 0
         # What is wrong with the first item of the JSON's list that is no slide.
         self._fault: str | None = None
 
-    def parts(self) -> Iterator[tuple[bytes, str | None]]:
-        """What `pack` gives for each part, up to the stray slide."""
-        with contextlib.closing(text_in_parts(self._path)) as text:
-            for slides in self._read(text):
+    def parts(self, text: Iterator[str]) -> Iterator[Part]:
+        """The slides up to the first with a number that is off every board."""
+        fault = None
+        for slides in self._read(text):
+            before = self.count
+            self.count += len(slides) // 4 if isinstance(slides, bytes) else len(slides)
+            if fault is None and slides:
                 packed, fault = pack(slides)
-                self.count += len(slides) // 4 if isinstance(slides, bytes) else len(slides)
-                if self.stray is None and slides:
-                    if fault and not isinstance(slides, bytes):
-                        self.stray = tuple(slides[len(packed) // 4])
-                    yield packed, fault
+                yield Part(packed, fault, partial(_written, slides, before))
+        if self.says_unsolvable:
+            yield NO_SOLUTION
 
     def _read(self, parts: Iterator[str]) -> Iterator[_Slides]:
         margin = part = plain = ""
@@ -75,9 +70,11 @@ class Solution:
             yield packed
             if taken < len(block):
                 rest, expected = Source(self._name, block[taken:]), "row col to_row to_col"
+                moves: list[tuple[int, ...]] = []
                 try:
-                    moves = [move for _, move in fours(rest, rest.text.split("\n"), 1, expected)]
+                    moves.extend(it for _, it in fours(rest, rest.text.split("\n"), 1, expected))
                 except FormatError as error:
+                    yield moves  # They tell which notation gets furthest.
                     raise moved_down(error, self._lines + block.count("\n", 0, taken)) from None
                 yield moves
             self._lines += block.count("\n")
@@ -125,6 +122,12 @@ class Solution:
         return self._fault if moves is _REPLAYED else 'the JSON has no "solution" list'
 
 
+def _written(slides: _Slides, before: int, index: int) -> Written:
+    numbers = slides[4 * index : 4 * index + 4] if isinstance(slides, bytes) else slides[index]
+    text = shortened(" ".join(map(str, numbers)))
+    return Written("slide", before + index + 1, text, place=(numbers[0], numbers[1]))
+
+
 def _whole_lines(parts: Iterator[str]) -> Iterator[str]:
     """The same text, cut only after line ends. An endless line is cut down to what counts."""
     held = ""
@@ -144,3 +147,13 @@ def _are_slides(moves: list[list[object]]) -> bool:
         and set(map(len, moves)) <= {4}
         and set(map(type, chain.from_iterable(moves))) <= {int}
     )
+
+
+def read_slides(given: Given) -> Iterator[Part]:
+    return _Solution(given.name).parts(given.parts)
+
+
+NOTATIONS = [
+    Notation("slides", read_slides, lambda _, slides: as_lines(slides)),
+    Notation("json", read_slides, lambda _, slides: PackedJson(b"[", slides, b"]\n").chunks()),
+]

@@ -5,6 +5,7 @@ import contextlib
 import re
 from collections.abc import Generator, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from slide.errors import FormatError
 from slide.formats.source import (
@@ -20,12 +21,23 @@ from slide.formats.unwrap.scanning import in_parts
 from slide.support.files import StrPath
 
 MAX_SOLUTION_BYTES = 2**30
+_CHUNK = 2**16
 
 
-def text_in_parts(path: StrPath) -> Generator[str, None, None]:
+class Printed(NamedTuple):
+    """An answer that is in no file, and what messages call it."""
+
+    name: str
+    data: bytes | str
+
+
+def text_in_parts(given: StrPath | Printed) -> Generator[str, None, None]:
     """The text of a file, or of standard input, with line feeds. A part may end anywhere."""
-    name = name_of(path)
-    with contextlib.closing(read_chunks(path, MAX_SOLUTION_BYTES)) as chunks:
+    if isinstance(given, Printed):
+        name, source = given.name, _chunks_of(given)
+    else:
+        name, source = name_of(given), read_chunks(given, MAX_SOLUTION_BYTES)
+    with contextlib.closing(source) as chunks:
         head = next(chunks)
         encoding = encoding_of(head, None)
         # A fence comes off only if it is closed, and what is pasted is not long.
@@ -44,6 +56,14 @@ def text_in_parts(path: StrPath) -> Generator[str, None, None]:
             held = text[cut:]
             yield with_line_feeds(text[:cut])
         yield with_line_feeds(held)
+
+
+def _chunks_of(given: Printed) -> Generator[bytes, None, None]:
+    name, data = given
+    if isinstance(data, str):
+        require_text(name, data)
+        data = data.encode()
+    yield from (data[at : at + _CHUNK] for at in range(0, len(data) + 1, _CHUNK))
 
 
 def _decoded(name: str, chunks: Iterator[bytes], encoding: str) -> Iterator[str]:

@@ -1,20 +1,46 @@
-"""A long solution in words, such as `7. 12 left 1`, when each move is one slide of a named piece.
+"""A solution in words, such as `7. 12 left 1`: the lines of `render.terminal.words`.
 
-That holds for numbered tiles, whose solutions run to tens of millions of moves. These are the
-lines of `render.terminal.words`, made a column at a time instead of a line at a time.
+Numbered tiles take tens of millions of moves, each one slide of a named piece. Such lines are made
+a column at a time instead of a line at a time.
 """
 
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from operator import sub
 
 from slide.model.pieces import MAX_SIDE, Cell
+from slide.model.puzzle import Puzzle
+from slide.model.walk import move_ends
 
 # The numbers of a block's lines differ only in so many digits.
 _DIGITS = 4
 _BLOCK = 10**_DIGITS
 # Of names, in the lines that are joined at once.
 _MAX_CHARACTERS = 2**20
+
+
+def in_lines(puzzle: Puzzle, slides: bytes) -> Iterator[bytes]:
+    """The numbered moves alone, without the puzzle's picture."""
+    from slide.render.terminal.screen import Screen
+    from slide.render.terminal.words import moves_in_words
+
+    count = move_ends(slides).moves
+    if blocks := as_columns(puzzle, slides, count, Screen().safe):
+        return (f"{block}\n".encode() for block in blocks)
+    lines = (f"{line}\n" for line in moves_in_words(puzzle, slides, count, Screen()))
+    return iter(lambda: "".join(islice(lines, _BLOCK)).encode(), b"")
+
+
+def as_columns(
+    puzzle: Puzzle, slides: bytes, moves: int, safe: Callable[[str], str]
+) -> Iterator[str] | None:
+    """As `as_words`, if these are all the moves, and each is one slide of a named piece."""
+    if not 0 < moves == len(slides) // 4:
+        return None
+    pieces = puzzle.start.pieces
+    names = {(it.row, it.col): safe(it.name) for it in pieces if it.name}
+    return as_words(names, slides) if len({*names.values()}) == len(pieces) else None
 
 
 def as_words(names: Mapping[Cell, str], slides: bytes) -> Iterator[str]:

@@ -1,0 +1,207 @@
+"""Notations for tiles with one blank: directions alone, `LLUR2`, and the tiles that move."""
+
+import re
+import struct
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate, chain, takewhile
+from operator import sub
+from typing import NamedTuple
+
+from slide.formats.advice import Advice
+from slide.formats.notations.names import SHARED, Names
+from slide.formats.notations.notation import DIRECTIONS, Directions, Given, Notation, Part, foreign
+from slide.formats.notations.pieces import named_slides
+from slide.formats.notations.scanner import ARROW_TO_THE_NEXT, Scanner
+from slide.formats.notations.ways import (
+    ARROW,
+    CELLS,
+    LETTER,
+    OPPOSITE,
+    STEPS,
+    VERB,
+    WAY,
+    WAY_OF,
+    WORD,
+)
+from slide.model.board import Board
+from slide.model.pieces import MAX_SIDE, Cell
+from slide.model.puzzle import Puzzle
+from slide.support.text import shortened
+
+# So that a step off the board's side does not land on the next row.
+_STRIDE = MAX_SIDE + 1
+_MAX_RUN = 1024
+_SUBJECT = r"(?i:(?:(?:move|slide) +)?(?:(?:the +)?(?:blank|tile|empty|space|hole|gap) +){0,2})"
+_BYTES_IN_A_PART = 2**16
+
+
+def _blank_of(board: Board) -> Cell | None:
+    """The one empty cell, if all pieces are tiles."""
+    if board.height * board.width != len(board.pieces) + len(board.walls) + 1:
+        return None
+    cells = {(row, col) for row in range(board.height) for col in range(board.width)}
+    empty = cells.difference(board.walls, (piece[:2] for piece in board.pieces))
+    return empty.pop() if all(it.height == it.width == 1 for it in board.pieces) else None
+
+
+def _objection(puzzle: Puzzle) -> str | None:
+    return None if _blank_of(puzzle.start) else "it is not made of 1x1 tiles and one blank"
+
+
+class _Steps(NamedTuple):
+    """A character for each step. In a run, each was written as a move of its own."""
+
+    ways: str
+    is_run: bool
+
+
+class _Directions(Scanner[_Steps]):
+    example = "left, L or L2"
+
+    def __init__(self, given: Given, whose: Directions) -> None:
+        head = next(given.parts, "")
+        # Between letters or words, an arrow only leads on to the next move.
+        is_spelled = re.search(rf"\b(?:{WORD}|{LETTER}+)(?![^\W\d])", re.sub("#.*", "", head))
+        given = given._replace(parts=chain([head], given.parts))
+        super().__init__(given, links=ARROW_TO_THE_NEXT if is_spelled else "")
+        single = LETTER if is_spelled else ARROW
+        # The last letter is left for `_move`, since a count or the rest of a word may follow it.
+        run = rf"{single}{{1,{_MAX_RUN}}}(?={single}{{65}}|{single}{{1,64}}(?![^\W\d_]))"
+        self._run = re.compile(run).match
+        count = r"(?:(?: ?[x\xd7*^] ?| by | )?(\d{1,9})(?!\d|[.):] +\S)" + f"{CELLS}?)?"
+        self._move = re.compile(f"{_SUBJECT}({WAY}){count}").match
+        board, self._whose = given.puzzle.start, whose
+        sense = 1 if whose == "blank" else -1
+        strides = {way: sense * (row * _STRIDE + col) for way, (row, col) in STEPS.items()}
+        self._strides = {char: strides[way] for char, way in WAY_OF.items()}
+        self._floor: dict[int, bytes] = {}
+        self._blank = 0
+        self._board = board
+
+    def parse(self, at: int) -> tuple[_Steps, int] | None:
+        if run := self._run(self.text, at):
+            return _Steps(run[0], True), run.end()
+        if move := self._move(self.text, at):
+            return _Steps(move[1][0] * min(int(move[2] or 1), MAX_SIDE), False), move.end()
+        return None
+
+    def is_run(self, move: _Steps) -> bool:
+        return move.is_run
+
+    def play(self, move: _Steps) -> None:
+        if not self._floor:
+            self._lay_floor()
+        if not move.ways:
+            return self.refuse("nothing moves")
+        cells = list(accumulate(map(self._strides.__getitem__, move.ways), initial=self._blank))
+        places = list(takewhile(bool, map(self._floor.get, cells)))
+        # Each tile goes to where the blank was.
+        slides = places[1:] * 2
+        slides[::2], slides[1::2] = places[1:], places[:-1]
+        self.add(b"".join(filter(None, slides)))
+        self._blank = cells[len(places) - 1]
+        if len(places) < len(cells):
+            way = WAY_OF[move.ways[len(places) - 1]]
+            where = "row {}, column {}".format(*divmod(self._blank, _STRIDE))
+            if self._whose == "blank":
+                return self.refuse(f"the blank, at {where}, cannot go {way}")
+            return self.refuse(f"no tile can go {way} into the blank at {where}")
+        return None
+
+    def _lay_floor(self) -> None:
+        board = self._board
+        if (blank := _blank_of(board)) is None:
+            cause = "directions alone need 1x1 tiles and one blank; name the piece, as in A right 1"
+            raise self.error_at_this_move(cause)
+        self._blank = blank[0] * _STRIDE + blank[1]
+        cells = [blank, *(piece[:2] for piece in board.pieces)]
+        self._floor = {row * _STRIDE + col: bytes((row, col)) for row, col in cells}
+
+
+class _Tiles(Scanner[list[int | str]]):
+    """A move is the index of a tile, or a word that names none; or several run together."""
+
+    example = "the name of a tile"
+
+    def __init__(self, given: Given, blank: Cell) -> None:
+        super().__init__(given)
+        self._names, self._blank = given.names, blank
+        self._places: list[Cell] = [piece[:2] for piece in given.puzzle.start.pieces]
+        self._word = re.compile(rf"{VERB}(\w{{1,{_MAX_RUN}}})(?:-(?=\w))?").match
+
+    def parse(self, at: int) -> tuple[list[int | str], int] | None:
+        if not (found := self._word(self.text, at)):
+            return None
+        word, names = found[1], self._names
+        if (index := names.find(word)) is not None:
+            return [word if index == SHARED else index], found.end()
+        if names.lengths == [1] and found[0] == word and set(word) <= names.pieces.keys():
+            indices = map(names.pieces.__getitem__, word)
+            tiles = [it if at == SHARED else at for it, at in zip(word, indices, strict=True)]
+            return tiles, found.end()
+        return ([word], found.end()) if self.count and word.isdecimal() else None
+
+    def is_run(self, move: list[int | str]) -> bool:
+        return len(move) > 1
+
+    def play(self, move: list[int | str]) -> None:
+        for tile in move:
+            if isinstance(tile, str):
+                are = "no tile is" if self._names.find(tile) is None else "several tiles are"
+                return self.refuse(f"{are} named {shortened(tile)}")
+            (row, col), (to_row, to_col) = self._places[tile], self._blank
+            if abs(row - to_row) + abs(col - to_col) != 1:
+                return self.refuse(f"it is not next to the blank at row {to_row}, column {to_col}")
+            self.slide(row, col, to_row, to_col)
+            self._places[tile], self._blank = self._blank, (row, col)
+        return None
+
+
+def _read_directions(whose: Directions, given: Given) -> Iterator[Part]:
+    return _Directions(given, whose).parts()
+
+
+def _read_tiles(given: Given) -> Iterator[Part]:
+    if (blank := _blank_of(given.puzzle.start)) is None:
+        raise foreign(given.name)
+    return _Tiles(given, blank).parts()
+
+
+def _write_directions(whose: Directions, _: Puzzle, slides: bytes) -> Iterator[bytes]:
+    letters = {
+        row * MAX_SIDE + col: (way if whose == "tile" else OPPOSITE[way])[0].upper()
+        for way, (row, col) in STEPS.items()
+    }
+    for at in range(0, len(slides), _BYTES_IN_A_PART):
+        part = slides[at : at + _BYTES_IN_A_PART]
+        places = struct.unpack(f">{len(part) // 2}H", part)
+        yield "".join(map(letters.__getitem__, map(sub, places[1::2], places[::2]))).encode()
+    yield b"\n" * bool(slides)
+
+
+def _write_tiles(puzzle: Puzzle, slides: bytes) -> Iterator[bytes]:
+    for turn, part in enumerate(named_slides(puzzle, slides)):
+        yield (" " * bool(turn) + " ".join(str(name) for name, _ in part)).encode()
+    yield b"\n" * bool(slides)
+
+
+def _directions(whose: Directions, other: Directions) -> Notation:
+    owner = {"blank": "the blank's", "tile": "the tiles'"}
+    fact = f"Took the directions as {owner[whose]} way."
+    note = Advice(fact, f" Use {{}} for {owner[other]}.", "directions", other)
+    read, write = partial(_read_directions, whose), partial(_write_directions, whose)
+    return Notation(f"{whose}-directions", read, write, _objection, note, whose)
+
+
+NOTATIONS = [
+    _directions(*DIRECTIONS),
+    _directions(*reversed(DIRECTIONS)),
+    Notation(
+        "tiles",
+        _read_tiles,
+        _write_tiles,
+        lambda puzzle: _objection(puzzle) or Names(puzzle).objection(),
+        "Took the list as the tiles that move, in turn.",
+    ),
+]
