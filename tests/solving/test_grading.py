@@ -138,3 +138,80 @@ def test_a_few_slides_of_much_work_can_be_cancelled():
     cancel.set()
     with pytest.raises(slide.SearchStopped, match="cancelled"):
         slide.grade(puzzle, moves, cancel=cancel)
+
+
+def checked(run, line, answer):
+    status, out, _ = run(f"check {line} --json", answer)
+    return status, json.loads(out)
+
+
+@settings(max_examples=25)
+@given(strategies.ruled_puzzles(), st.sampled_from(METRICS), st.data())
+def test_distances_agree_with_the_reference(puzzle, metric, data):
+    def distance(board):
+        later = slide.Puzzle(board, puzzle.goals, partial=puzzle.partial)
+        solution = reference.solve(later, optimal=metric)
+        return None if solution is None else getattr(rules.replay(later, solution), metric)
+
+    board, moves = puzzle.start, []
+    while board.legal_moves() and len(moves) < 3:
+        moves.append(data.draw(st.sampled_from(board.legal_moves())))
+        board = board.apply(moves[-1])
+    # The last slide of these may go some way before it is blocked, and must count for nothing.
+    illegal = [(*piece[:2], piece.row, 200) for piece in board.pieces[:1]]
+    for answer in moves, moves + illegal:
+        verdict = slide.grade(puzzle, answer, optimal=metric, distances=True)
+        assert (verdict.shortest, verdict.remaining) == (distance(puzzle.start), distance(board))
+
+
+def test_check_prints_a_verdict_as_json(run):
+    one = {"steps": 1, "straight": 1, "moves": 1}
+    assert checked(run, "klotski", "H down") == (
+        1,
+        {
+            "valid": False,
+            "index": None,
+            "reason": "the moves are legal, but do not reach the goal",
+            "length": one,
+            "notes": [],
+        },
+    )
+    status, fields = checked(run, "klotski --optimal moves", "H down, A down")
+    assert (status, fields["index"], fields["length"]) == (1, 1, one)
+    assert (fields["shortest"], fields["remaining"]) == (81, 80)
+    assert fields["reason"].startswith("move 2 (A down) on line 1 is illegal")
+    solution = run("solve klotski").out
+    for line, answer, expected in [
+        ("klotski --optimal moves", solution, (0, True, 81, 0)),
+        ("klotski --optimal steps", solution, (1, False, 116, 0)),
+        ("klotski --optimal steps --time-limit 0", solution, (3, None, None, 0)),
+        ("klotski --optimal steps --time-limit 0", "H down", (1, False, None, None)),
+        ("klotski --optimal steps", "null", (1, False, 116, 116)),
+        ("loyd --optimal steps", "null", (0, True, None, None)),
+        ("loyd --optimal steps", "L", (1, False, None, None)),
+    ]:
+        status, fields = checked(run, line, answer)
+        assert (status, fields["valid"], fields["shortest"], fields["remaining"]) == expected
+    assert "blank's way" in fields["notes"][0]
+
+
+def test_any_shorter_solution_proves_an_answer_too_long():
+    """No search could prove the shortest length here, and none is given a limit."""
+    solution = slide.solve(strategies.UNPROVABLE)
+    row, col, to_row, to_col = solution[0]
+    padded = [solution[0], (to_row, to_col, row, col), *solution]
+    verdict = slide.grade(strategies.UNPROVABLE, padded, optimal="steps")
+    assert verdict.reason.startswith(f"the solution takes {len(padded):,} steps, but ")
+
+
+def test_grade_reads_text_and_passes_on_its_notes():
+    puzzle = slide.parse("1 2 3\n4 5 6\n0 7 8")
+    verdict = slide.grade(puzzle, "LL", optimal="steps")
+    assert (verdict.valid, len(verdict)) == (True, 4)
+    assert "directions='blank'" in verdict.notes[0]
+    assert not slide.grade(puzzle, "LL", directions="blank")
+    assert slide.grade(puzzle, "LL", directions="tile").notes == ()
+    with pytest.raises(ValueError, match="directions must be"):
+        slide.grade(puzzle, "LL", directions="hole")
+    with pytest.raises(ValueError, match="distances needs optimal"):
+        slide.grade(puzzle, "LL", distances=True)

@@ -93,7 +93,7 @@ def test_a_push_keeps_the_solution_that_it_follows(visit):
 
 
 def test_a_solution_too_long_for_the_page_comes_in_parts(visit, monkeypatch):
-    monkeypatch.setattr(answers, "_MAX_SLIDES_SENT", 3)
+    monkeypatch.setattr(answers, "MAX_SLIDES_SENT", 3)
     game = visit(text="0 1 2/4 5 3/7 8 6")
     game.solve()
     game.shows("status", "A solution in 4 moves. The page holds the first 3.")

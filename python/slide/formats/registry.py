@@ -1,11 +1,15 @@
 """Every format and every notation, and which format a text is in."""
 
+from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from slide.formats.format import Format, GridReader, Line, RecordReader
-from slide.formats.notations.notation import Notation
 from slide.formats.unwrap.framing import Drawing
 from slide.formats.unwrap.records import Records
+
+if TYPE_CHECKING:
+    from slide.formats.notations.notation import Notation
 
 # In `puzzles`, from the general to the particular. Detection starts at the end.
 _MODULES = (
@@ -39,14 +43,23 @@ _GRID_READERS = dict.fromkeys(f.grid for f in reversed(REGISTRY.values()) if f.g
 LINE_READERS = [f.line for f in reversed(REGISTRY.values()) if f.line]
 
 # In `notations`. Of two readings of an answer that get equally far, the earlier is taken.
-_NOTATION_MODULES = ("slides", "claim", "blank", "pieces", "from_to", "boards")
-NOTATIONS: dict[str, Notation] = {
-    notation.name: notation
-    for module in _NOTATION_MODULES
-    for notation in import_module(f"slide.formats.notations.{module}").NOTATIONS
-}
-WRITABLE_NOTATIONS = tuple(name for name, it in NOTATIONS.items() if it.write)
-NOTATION_READERS = list({it.read: it for it in reversed(NOTATIONS.values())}.values())[::-1]
+_NOTATION_MODULES = ("slides", "claim", "boards", "blank", "pieces", "from_to")
+
+
+@cache
+def notations() -> dict[str, "Notation"]:
+    """They load on first use, since most commands read no solution."""
+    modules = (import_module(f"slide.formats.notations.{name}") for name in _NOTATION_MODULES)
+    return {notation.name: notation for module in modules for notation in module.NOTATIONS}
+
+
+def writable_notations() -> tuple[str, ...]:
+    return tuple(name for name, notation in notations().items() if notation.write)
+
+
+def notation_readers() -> list["Notation"]:
+    """Of notations that share a reader, the first."""
+    return list({it.read: it for it in reversed(notations().values())}.values())[::-1]
 
 
 def named(name: str, among: tuple[str, ...] = FORMATS) -> Format:

@@ -5,17 +5,18 @@ import time
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from slide.model.endings import Stop
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
-from slide.model.result import Progress, Result
+from slide.model.result import Progress, Result, stopped
 from slide.solving.solver import search
 from slide.solving.stops import without_advice
 from slide.support.threads import Token
 
-# A proof that comes so soon is awaited, even once the question is settled.
-_SECONDS_FOR_A_PROOF = 0.25
-# How long the first search may go on improving: a share of the time limit, or seconds.
-_SHARE_TO_IMPROVE, _LEAST_TO_IMPROVE, _MOST_TO_IMPROVE = 0.25, 2.0, 10.0
+# The first two turns: their share of the time limit, their most seconds, and those without a limit.
+_FIRST_LOOK = 1 / 8, 1.0, 1.0
+_IMPROVING = 1 / 4, 10.0, 2.0
+_SECONDS_FOR_A_LAST_TRY = 10.0
 
 
 class Bounds(NamedTuple):
@@ -39,8 +40,8 @@ def bounds(
 ) -> Bounds:
     """With `beat`, it is enough to find a shorter solution than that, or to prove that none is.
 
-    Exact search proves soonest, but has no solution until it ends. So the search for the best
-    solution goes first, and again if exact search runs out of memory.
+    Exact search proves soonest, but has no solution until it ends. So if it is not quick, the
+    search for the best solution gets a turn, and another if exact search runs out of memory.
     """
     return _Bounding(puzzle, metric, limits, beat).run()
 
@@ -56,18 +57,30 @@ class _Bounding:
 
     def run(self) -> Bounds:
         is_limited = self._seconds < math.inf
-        share = _SHARE_TO_IMPROVE * self._seconds if is_limited else _LEAST_TO_IMPROVE
-        result = self._improve(min(share, _MOST_TO_IMPROVE))
-        is_hopeless = result.status == "stopped" and not result.best_so_far and not self._left()
-        if not self._is_settled(*self._known[:2]) and not is_hopeless:
-            result = self._exact()
-        if not self._is_settled(*self._known[:2]) and self._left() and self._known.upper:
-            self._improve(self._left() if is_limited else _MOST_TO_IMPROVE)
-        if self._is_settled(*self._known[:2]):
+        result = self._exact(self._turn(*_FIRST_LOOK))
+        if self._goes_on():
+            self._improve(self._turn(*_IMPROVING))
+        if self._goes_on() and _is_timed_out(result):
+            result = self._exact(self._left())
+        if self._goes_on() and self._known.upper:
+            self._improve(self._left() if is_limited else _SECONDS_FOR_A_LAST_TRY)
+        if self._is_settled(self._known.lower, self._known.upper):
             return self._known
-        is_timed_out = getattr(result._message, "cause", None) == "time_limit"
-        limit = self._seconds if is_timed_out and is_limited else None
+        if self._is_cancelled():
+            return self._known._replace(stop=stopped(Stop("cancelled")))
+        # The message names the whole limit, and not a turn's.
+        limit = self._seconds if is_limited and _is_timed_out(result) else None
         return self._known._replace(stop=without_advice(result, limit=limit))
+
+    def _turn(self, share: float, most: float, unlimited: float) -> float:
+        return min(share * self._seconds, most) if self._seconds < math.inf else unlimited
+
+    def _goes_on(self) -> bool:
+        is_settled = self._is_settled(self._known.lower, self._known.upper)
+        return not (is_settled or self._is_cancelled()) and self._left() > 0
+
+    def _is_cancelled(self) -> bool:
+        return (cancel := self._limits.get("cancel")) is not None and cancel.is_set()
 
     def _left(self) -> float:
         return max(self._seconds - (time.monotonic() - self._began), 0)
@@ -85,19 +98,16 @@ class _Bounding:
         def watch(progress: Progress) -> None:
             if report is not None:
                 report(progress)
-            if progress.best is not None:
-                is_settled = self._is_settled(progress.lower_bound or 0, progress.best)
-                if progress.seconds >= (
-                    min(seconds, _SECONDS_FOR_A_PROOF) if is_settled else seconds
-                ):
-                    enough.set()
+            is_settled = self._is_settled(progress.lower_bound or 0, progress.best)
+            if progress.best is not None and (is_settled or progress.seconds >= seconds):
+                enough.set()
 
         own = {"progress": watch, "cancel": enough, "work_dir": None, "disk_limit": None}
         options = {**self._limits, **own, "time_limit": self._left()}
         return self._learn(search(self._puzzle, best=self._metric, **options))
 
-    def _exact(self) -> Result:
-        options = {**self._limits, "time_limit": self._left()}
+    def _exact(self, seconds: float) -> Result:
+        options = {**self._limits, "time_limit": seconds}
         return self._learn(search(self._puzzle, optimal=self._metric, **options))
 
     def _learn(self, result: Result) -> Result:
@@ -109,3 +119,7 @@ class _Bounding:
             lower = length if found.optimal == self._metric else lower
         self._known = Bounds(lower, upper, result.status == "unsolvable")
         return result
+
+
+def _is_timed_out(result: Result) -> bool:
+    return isinstance(result._message, Stop) and result._message.cause == "time_limit"

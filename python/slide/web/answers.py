@@ -14,7 +14,7 @@ _SECONDS_FOR_LENGTHS = 1.5
 _SECONDS_FOR_EXACT = 1.0
 _SECONDS_TO_IMPROVE = 3.0
 # Tiles at 255x255 take ten times as many, which would stall the page and fill its storage.
-_MAX_SLIDES_SENT = 4_000_000
+MAX_SLIDES_SENT = 4_000_000
 
 
 def solution(searcher: Searcher, puzzle: Puzzle, optimal: Metric | None) -> Answer:
@@ -62,8 +62,8 @@ def described(result: Result) -> Answer:
     slides = result._slides
     length = result.length and result.length._asdict()
     least = result.min_length and result.min_length._asdict()
-    if slides and result._puzzle and len(slides) > 4 * _MAX_SLIDES_SENT:
-        first = slides[: 4 * _MAX_SLIDES_SENT]
+    if slides and result._puzzle and len(slides) > 4 * MAX_SLIDES_SENT:
+        first = slides[: 4 * MAX_SLIDES_SENT]
         part = {"slides": first, "length": check(result._puzzle, first).length._asdict()}
         return {"status": result.status, "optimal": None, "least": least, "whole": length, **part}
     return {

@@ -15,11 +15,13 @@ from starlette.routing import Route
 from slide import library
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import FORMATS
+from slide.formats.notations.notation import DIRECTIONS
 from slide.model.moves import METRICS, Metric
 from slide.model.puzzle import Puzzle
 from slide.support import budget
 from slide.web import answers, layouts, page, uploads, wire
 from slide.web.bodies import Body, choice, field, parsed, read_body
+from slide.web.checking import checked
 from slide.web.encoding import in_parts
 from slide.web.guards import Guards
 from slide.web.hints import Hints
@@ -53,6 +55,7 @@ def create_app(opening: dict[str, Any], searches: Searches) -> Starlette:
         "generate": _generate,
         "solve": _solve,
         "hurry": lambda body: searches.hurry(field(body, "search", str)),
+        "check": _check,
         "hint": partial(_hint, Hints()),
         "best": lambda body: partial(answers.shortest_lengths, puzzle=layouts.read(_layout(body))),
     }
@@ -127,6 +130,11 @@ def _solve(body: Body) -> Job:
         raise HTTPException(400, 'Give "optimal" or "best", not both.')
     patient = "patient" in body and field(body, "patient", bool)
     return lambda searcher: answers.best_solution(searcher, now, best, patient)
+
+
+def _check(body: Body) -> dict[str, Any]:
+    puzzle, text = layouts.read(_layout(body)), field(body, "solution", str)
+    return checked(puzzle, text, choice(body, "directions", DIRECTIONS))
 
 
 def _hint(hints: Hints, body: Body) -> Job:

@@ -3,6 +3,7 @@
 import sys
 import threading
 import time
+from functools import cached_property
 
 import click
 
@@ -13,7 +14,7 @@ from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.formats.notations.results import as_json as result_as_json
 from slide.formats.notations.writing import require_suited
-from slide.formats.registry import WRITABLE_NOTATIONS
+from slide.formats.registry import writable_notations
 from slide.model.endings import Stop
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result, stopped
@@ -25,6 +26,17 @@ from slide.support.budget import LimitReached
 from slide.support.files import picture_format
 
 
+class _Notations(click.Choice[str]):
+    """The choices are looked up only if the option or the help is asked for."""
+
+    def __init__(self) -> None:
+        self.case_sensitive = True
+
+    @cached_property
+    def choices(self) -> tuple[str, ...]:  # type: ignore[override]
+        return writable_notations()
+
+
 @click.command("solve")
 @options.puzzle
 @options.limited(SearchOptions, "searching")
@@ -33,9 +45,8 @@ from slide.support.files import picture_format
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 @click.option(
     "--notation",
-    type=click.Choice(WRITABLE_NOTATIONS),
-    metavar="NOTATION",
-    help=f"Print only the moves, or null if there is no solution: {', '.join(WRITABLE_NOTATIONS)}.",
+    type=_Notations(),
+    help="Print only the moves, in this notation, or null if there is no solution.",
 )
 @options.output(
     "Write the whole solution to FILE. A .svg or .gif animates it, and a .png draws it."

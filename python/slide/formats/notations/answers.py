@@ -19,6 +19,7 @@ from slide.formats.notations.notation import (
     Part,
     Written,
 )
+from slide.formats.notations.slides import read_slides
 from slide.formats.notations.streaming import Printed, text_in_parts
 from slide.formats.source import name_of
 from slide.messages import Text
@@ -36,6 +37,8 @@ _GROWTH = 8
 _SURE = 8
 # A line of numbers, or JSON: if no notation reads it, the error is that of the plain slides.
 _PLAIN = r"""(?:\s*#.*\n)*\s*(?:\{|\[\s*(?:\[|$)|"?[-+]?\d+(?!\d|[.):] )(?!.*[^\W\d]{2}))"""
+# Comments, or JSON's other keys, which the plain slides may have without end.
+_PREAMBLE = r"\s*(?:[#{]|$)"
 
 
 class Answer(NamedTuple):
@@ -73,7 +76,7 @@ def read_answer(
     if directions not in (None, *DIRECTIONS):
         raise ValueError(f"directions must be 'blank' or 'tile', not {quoted(directions)}")
     name = given.name if isinstance(given, Printed) else name_of(given)
-    rivals = registry.NOTATION_READERS
+    rivals = registry.notation_readers()
     if directions:
         rivals = [it for it in rivals if it.directions in (None, directions)]
     names, head = Names(puzzle), list[str]()
@@ -84,9 +87,9 @@ def read_answer(
             head += islice(parts, wanted - len(head))
             is_whole = len(head) < wanted
             trials = _tried(rivals, Given(name, iter(()), puzzle, names), head, is_whole)
-            if _is_decided(trials):
+            if _is_decided(trials, opening := "".join(head[:1])):
                 break
-        chosen = _chosen(trials, "".join(head[:1]))
+        chosen = _chosen(trials, opening)
         if chosen.error is None and (keep or not is_whole):
             rest = Given(name, chain(_emptying(head), parts), puzzle, names)
             chosen = _Trial(chosen.notation, rest, keep)
@@ -107,7 +110,7 @@ class _Trial:
     ) -> None:
         self.notation, self._given, self._keep = notation, given, keep
         self.error: FormatError | None = None
-        self.says_unsolvable = self.has_parts = self._is_cut = False
+        self.says_unsolvable = self.has_parts = self.shows_start = self._is_cut = False
         self._first, self._latest, self._before = b"", NO_SOLUTION, 0
         parts = self._parts()
         self.ending = played(given.puzzle, map(self._watched, parts))
@@ -119,6 +122,7 @@ class _Trial:
     def _parts(self) -> Iterator[Part]:
         try:
             for part in self.notation.read(self._given):
+                self.shows_start |= not (self.has_parts or part.slides or part.fault)
                 self.has_parts = True
                 self.says_unsolvable = part is NO_SOLUTION
                 yield part
@@ -141,7 +145,7 @@ class _Trial:
 
     @property
     def is_right(self) -> bool:
-        is_valid = self.ending.verdict.valid and self.has_parts and not self._is_cut
+        is_valid = self.ending.verdict.valid and not self._is_cut
         return self.error is None and (is_valid or self.says_unsolvable)
 
     @property
@@ -195,22 +199,22 @@ def _tried(
     for notation in rivals:
         trials.append(trial := _Trial(notation, given._replace(parts=parts())))
         is_empty = not (trial.has_parts or trial.error or trial.is_open)
-        if trial.is_right or (_is_released(trial) and (trial.legal >= _SURE or is_empty)):
+        if trial.is_right or (_is_plain_slides(trial) and (trial.legal >= _SURE or is_empty)):
             return [trial]
     return trials
 
 
-def _is_decided(trials: list[_Trial]) -> bool:
+def _is_decided(trials: list[_Trial], opening: str) -> bool:
     """Whether more of the text could not put another notation ahead."""
     still_open = [trial for trial in trials if trial.is_open]
     furthest = max(trial.legal for trial in trials)
-    if not furthest and trials[0].is_open:
-        return True  # Only a long comment, or JSON's other keys, keep the first move back so long.
+    if not furthest and trials[0].is_open and re.match(_PREAMBLE, opening):
+        return True
     return not still_open or (len(still_open) == 1 and 0 < still_open[0].legal == furthest)
 
 
-def _is_released(trial: _Trial) -> bool:
-    return trial.notation is registry.NOTATION_READERS[0]
+def _is_plain_slides(trial: _Trial) -> bool:
+    return trial.notation.read is read_slides
 
 
 def _chosen(trials: list[_Trial], opening: str) -> _Trial:
@@ -218,17 +222,16 @@ def _chosen(trials: list[_Trial], opening: str) -> _Trial:
     is_plain = re.match(_PLAIN, opening) is not None
 
     def rank(trial: _Trial) -> tuple[int, ...]:
-        error, is_released = trial.error, _is_released(trial)
+        error, is_slides = trial.error, _is_plain_slides(trial)
+        reach = trial.legal + trial.shows_start
         if error is None:
-            return trial.is_open, is_released and trial.opens_with_a_slide, trial.legal, 4
-        if is_released:
-            return False, False, trial.legal, 2 if is_plain else 0
-        if isinstance(error, Foreign):
-            return False, False, trial.legal, 1, error.line or 0
-        return False, False, trial.legal, 3, error.line or 0
+            return trial.is_open, is_slides and trial.opens_with_a_slide, reach, 4
+        if is_slides:
+            return False, False, reach, 2 if is_plain else 0
+        return False, False, reach, 1 if isinstance(error, Foreign) else 3, error.line or 0
 
     best, first = max(trials, key=rank), trials[0]
-    if best.error and first.error and is_plain and _is_released(first):
+    if best.error and first.error and is_plain and _is_plain_slides(first):
         return first if (first.error.line or 1) >= (best.error.line or 1) else best
     return best
 

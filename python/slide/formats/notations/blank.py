@@ -24,6 +24,7 @@ from slide.formats.notations.ways import (
     WAY_OF,
     WORD,
 )
+from slide.formats.source import Source
 from slide.model.board import Board
 from slide.model.pieces import MAX_SIDE, Cell
 from slide.model.puzzle import Puzzle
@@ -59,25 +60,22 @@ class _Steps(NamedTuple):
 class _Directions(Scanner[_Steps]):
     example = "left, L or L2"
 
-    def __init__(self, given: Given, whose: Directions) -> None:
-        head = next(given.parts, "")
+    def __init__(self, given: Given, blank: Cell, whose: Directions, head: str) -> None:
         # Between letters or words, an arrow only leads on to the next move.
-        is_spelled = re.search(rf"\b(?:{WORD}|{LETTER}+)(?![^\W\d])", re.sub("#.*", "", head))
-        given = given._replace(parts=chain([head], given.parts))
-        super().__init__(given, links=ARROW_TO_THE_NEXT if is_spelled else "")
+        is_spelled = re.search(rf"\b(?:{WORD}|{LETTER}+(?![^\W\d]))", re.sub("#.*", "", head))
+        super().__init__(given, links=rf"{ARROW_TO_THE_NEXT}|-(?=\w)" if is_spelled else "")
         single = LETTER if is_spelled else ARROW
         # The last letter is left for `_move`, since a count or the rest of a word may follow it.
         run = rf"{single}{{1,{_MAX_RUN}}}(?={single}{{65}}|{single}{{1,64}}(?![^\W\d_]))"
         self._run = re.compile(run).match
         count = r"(?:(?: ?[x\xd7*^] ?| by | )?(\d{1,9})(?!\d|[.):] +\S)" + f"{CELLS}?)?"
         self._move = re.compile(f"{_SUBJECT}({WAY}){count}").match
-        board, self._whose = given.puzzle.start, whose
         sense = 1 if whose == "blank" else -1
         strides = {way: sense * (row * _STRIDE + col) for way, (row, col) in STEPS.items()}
         self._strides = {char: strides[way] for char, way in WAY_OF.items()}
-        self._floor: dict[int, bytes] = {}
-        self._blank = 0
-        self._board = board
+        cells = [blank, *(piece[:2] for piece in given.puzzle.start.pieces)]
+        self._floor = {row * _STRIDE + col: bytes((row, col)) for row, col in cells}
+        self._blank, self._whose = blank[0] * _STRIDE + blank[1], whose
 
     def parse(self, at: int) -> tuple[_Steps, int] | None:
         if run := self._run(self.text, at):
@@ -90,8 +88,6 @@ class _Directions(Scanner[_Steps]):
         return move.is_run
 
     def play(self, move: _Steps) -> None:
-        if not self._floor:
-            self._lay_floor()
         if not move.ways:
             return self.refuse("nothing moves")
         cells = list(accumulate(map(self._strides.__getitem__, move.ways), initial=self._blank))
@@ -109,14 +105,9 @@ class _Directions(Scanner[_Steps]):
             return self.refuse(f"no tile can go {way} into the blank at {where}")
         return None
 
-    def _lay_floor(self) -> None:
-        board = self._board
-        if (blank := _blank_of(board)) is None:
-            cause = "directions alone need 1x1 tiles and one blank; name the piece, as in A right 1"
-            raise self.error_at_this_move(cause)
-        self._blank = blank[0] * _STRIDE + blank[1]
-        cells = [blank, *(piece[:2] for piece in board.pieces)]
-        self._floor = {row * _STRIDE + col: bytes((row, col)) for row, col in cells}
+    def complaint(self, at: int) -> tuple[str, int, int] | None:
+        slip = re.compile(rf"{LETTER}{{4,}}([^\W\d_]){LETTER}*\b").match(self.text, at)
+        return slip and (f"'{slip[1]}' is no direction; write U, D, L or R", *slip.span(1))
 
 
 class _Tiles(Scanner[list[int | str]]):
@@ -159,7 +150,15 @@ class _Tiles(Scanner[list[int | str]]):
 
 
 def _read_directions(whose: Directions, given: Given) -> Iterator[Part]:
-    return _Directions(given, whose).parts()
+    head = next(given.parts, "")
+    if blank := _blank_of(given.puzzle.start):
+        given = given._replace(parts=chain([head], given.parts))
+        return _Directions(given, blank, whose, head).parts()
+    opening = re.match(r"(\s*)(.{0,40})", head)
+    if opening and re.fullmatch(rf"(?:(?:{WAY})[\d, ]*)+", opening[2]):
+        cause = "directions alone need 1x1 tiles and one blank; name the piece, as in A right 1"
+        raise Source(given.name, head).error(opening[1].count("\n") + 1, cause)
+    raise foreign(given.name)
 
 
 def _read_tiles(given: Given) -> Iterator[Part]:

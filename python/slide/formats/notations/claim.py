@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from slide.formats.notations.notation import NO_SOLUTION, Given, Notation, Part, foreign
 from slide.formats.notations.printout import without_pictures
+from slide.formats.notations.scanner import EFFORT
 from slide.formats.unwrap.decoding import with_plain_spaces
 
-CLAIM = b"null\n"
 _MARKS = r"""[\s"'`*{}.!,;]*"""
 _CLAIM = (
     rf"(?i){_MARKS}(?:(?:(?:final )?answer|solution|moves|result)[\"'*]* ?[:=]{_MARKS})?"
@@ -15,7 +15,7 @@ _CLAIM = (
     r"|(?:there is |(?:the |this )?puzzle has )?no solutions?(?: exists| found| possible)?)"
     rf"{_MARKS}"
 )
-_WITH_ITS_PROOF = r"No solution\. (?:.+\n){1,40}?\S+: [\d,]+ states? in .*"
+_WITH_ITS_PROOF = rf"No solution\.\s(?:.+\n){{1,40}}?{EFFORT}"
 _REMARK = r"(?m)(?:^|[ \t])(?:#|//).*|^Note: .*"
 _MAX_CHARACTERS = 2**14
 

@@ -19,7 +19,7 @@ _CAPTION = (
     r"|(?:#|//) [^\W\d]{2}.*)\s*"
 )
 _NUMBERING = r"^\s*\d+[.):] +(?=\S)"
-_CELL = r"""(?:(?!->)[^\s,;/\[\]()"'→])+(?<!-)(?!>)|-+(?!>)"""
+_CELL = r"""[^\s,;/\[\]()"'→]+"""
 _MAX_LINES = 2048
 _MAX_LINE = 2**22
 
@@ -76,6 +76,7 @@ def _bare(
     for at, line in enumerate(lines):
         if len(line) != width and re.fullmatch(r"\s*(?:-{3,}|={3,})\s*", line):
             continue
+        line = line.replace("->", " ")
         words = re.findall(_CELL, line)
         if len(words) % width and len(line) > width:
             words = re.findall(_CELL, re.sub(_NUMBERING, "", line))

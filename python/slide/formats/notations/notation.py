@@ -63,7 +63,7 @@ def foreign(name: str, line: int | None = None, text: str = "") -> Foreign:
         return Foreign(name, line, "there is no move in this text")
     cause = (
         f"'{shortened(text.strip())}' is no move that Slide can read; "
-        "write such as `0 1 0 2`, `A right 1` or `(0,1) -> (0,2)`"
+        "a move looks like '0 1 0 2', 'A right 1' or '(0,1) -> (0,2)'"
     )
     return Foreign(name, line, cause, excerpt(text[:1000]))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from slide.formats.notations.names import SHARED, Names
 from slide.formats.notations.notation import Given, Notation, Part
 from slide.formats.notations.printout import without_pictures
-from slide.formats.notations.scanner import Scanner
+from slide.formats.notations.scanner import ARROW_TO_THE_NEXT, Scanner
 from slide.formats.notations.ways import CELLS, STEPS, VERB, WAY, WAY_OF, WORD
 from slide.formats.notations.words import in_lines
 from slide.model.moves import SolutionMove
@@ -31,6 +31,13 @@ _PLACE = (
     r"(?:(?:(?P<height>\d{1,3})x(?P<width>\d{1,3}) (?:piece )?)?at\s+\(?)?"
     r"(?P<row>\d{1,3}),\s*(?P<col>\d{1,3})[)\]]"
 )
+_UNSIGNED = rf"{_GAP}(?P<cells>{_NUMBER})"
+_CELL = r"[(\[](\d{1,3}), ?(\d{1,3})[)\]]"
+_TRIP = rf"{_GAP}(?:(?:from |at )?{_CELL} ?)?(?:to|{ARROW_TO_THE_NEXT}) ?{_CELL}"
+_OWN_LEG = r"(up|down|left|right) (\d{1,3})"
+_OWN = (
+    rf"[;\s]{{0,300}}(\d{{1,9}})\. ((.{{1,500}}?) {_OWN_LEG}((?:,\s+{_OWN_LEG})*))(?=\n|; \d+\. )"
+)
 _MOVES_IN_A_PART = 2**12
 
 
@@ -39,7 +46,10 @@ class _Move(NamedTuple):
 
     piece: int | Cell | str
     legs: list[tuple[str, int]]
+    # The move may also give the piece's size, its place, and a target in place of legs.
     size: tuple[int, int] | None = None
+    origin: Cell | None = None
+    target: Cell | None = None
 
 
 class _Pieces(Scanner[_Move]):
@@ -54,7 +64,19 @@ class _Pieces(Scanner[_Move]):
         self._leg, self._distance = re.compile(_LEG).match, re.compile(_DISTANCE).match
         self._next_leg, self._signed = re.compile(_NEXT_LEG).match, re.compile(_SIGNED).match
         self._verb, self._place = re.compile(VERB).match, re.compile(_PLACE).match
+        self._trip, self._unsigned = re.compile(_TRIP).match, re.compile(_UNSIGNED).match
+        self._own = re.compile(_OWN).match
         self._longest = max(given.names.lengths, default=1)
+
+    def parse_own(self, at: int) -> tuple[_Move, int, int] | None:
+        found = self._own(self.text, at)
+        piece = self._names.pieces.get(found[3], SHARED) if found else SHARED
+        if not found or piece == SHARED:
+            return None
+        self.number, legs = int(found[1]), [(found[4], int(found[5]))]
+        if found[6]:
+            legs += ((way, int(cells)) for way, cells in re.findall(_OWN_LEG, found[6]))
+        return _Move(piece, legs), *found.span(2)
 
     def parse(self, at: int) -> tuple[_Move, int] | None:
         if named := self._named(at):
@@ -79,9 +101,20 @@ class _Pieces(Scanner[_Move]):
 
     def _named(self, at: int) -> tuple[_Move, int] | None:
         for piece, end in self._names.opening(self.text, at):
-            if legs := self._legs(end, self.text[end - 1].isdigit()):
-                return _Move(self.text[at:end] if piece == SHARED else piece, legs[0]), legs[1]
+            who = self.text[at:end] if piece == SHARED else piece
+            if trip := self._trip(self.text, end):
+                origin = (int(trip[1]), int(trip[2])) if trip[1] else None
+                return _Move(who, [], None, origin, (int(trip[3]), int(trip[4]))), trip.end()
+            is_number = self.text[end - 1].isdigit()
+            if legs := self._legs(end, is_number):
+                return _Move(who, legs[0]), legs[1]
+            # A program that prints a car's signed distance leaves out the plus.
+            if not is_number and self._is_car(piece) and (plus := self._unsigned(self.text, end)):
+                return _Move(who, [("+", int(plus["cells"]))]), plus.end()
         return None
+
+    def _is_car(self, piece: int) -> bool:
+        return piece != SHARED and self._board._kind_of(self._board.pieces[piece]).is_locked
 
     def _legs(self, at: int, is_number: bool) -> tuple[list[tuple[str, int]], int] | None:
         """The slides of the piece whose name ends here, and their end."""
@@ -158,7 +191,12 @@ class _Pieces(Scanner[_Move]):
             found = self._board.pieces[index]
             if move.size != (found.height, found.width):
                 return self.refuse(f"the piece there is {found.height}x{found.width}")
+        if move.origin not in (None, (row, col)):
+            return self.refuse(f"the piece is at row {row}, column {col}")
         self._standing.pop((row, col), None)
+        if move.target:
+            self.slide(row, col, *move.target)
+            row, col = move.target
         for way, cells in move.legs:
             step = STEPS.get(way) or self._along_its_axis(index, 1 if way == "+" else -1)
             if step is None:

@@ -37,15 +37,14 @@ _COUNT = (
     r"(?:(?:solved|done|total|length|in|:|=) ?){0,4}(?P<count>\d{1,9}) (?:moves?|steps?)\b[.)\]]*$"
 )
 # How `slide solve` ends, perhaps wrapped by a terminal.
-_SUMMARY = (
-    r"Solved in (?P<solved>[\d,]+) moves? \((?:(?:.*\n){1,6}?\S+: [\d,]+ states? in )?.*|Note: .*"
-)
+EFFORT = r"\S+:\s[\d,]+\sstates?\sin\s[\d.,]+\sm?s\."
+_SUMMARY = rf"Solved in (?P<solved>[\d,]+) moves?\s\((?:(?:.*\n){{1,9}}?{EFFORT}|.*)|Note: .*"
 _COMMENT = r"(?:#(?!\d|N/A|[A-Z/0]{3,5}[!?])|//).*"
 _SEPARATORS = ",;|.()[]{}\"'`*•“”\u2018\u2019"
 _LINKS = r"```\w{0,20}$|</?(?:answer|solution)>|(?:then|and)\b|-{2,}(?!>)|={2,}(?!>)|-(?= )"
 ARROW_TO_THE_NEXT = r"[-=]{1,2}>|[→⇒]"
 _ENDINGS = {
-    r"and [\d,]+ more moves": "the list is cut short; `slide solve --words` prints every move",
+    r"[\d,]+ more moves": "the list is cut short; `slide solve --words` prints every move",
     r"Stopped\. ": "the search was stopped, so there is no solution to check",
 }
 
@@ -89,6 +88,10 @@ class Scanner(ABC, Generic[_Move]):
     def play(self, move: _Move) -> None:
         """Calls `slide`, `add` or `refuse`. It is not called after a refusal."""
 
+    def parse_own(self, at: int) -> tuple[_Move, int, int] | None:
+        """The next move and its span, if it is as Slide writes it, and so in no doubt."""
+        return None
+
     def is_run(self, move: _Move) -> bool:
         return False
 
@@ -129,23 +132,28 @@ class Scanner(ABC, Generic[_Move]):
             if is_stuck:
                 raise self._unexpected(at)
             if len(self.text) - at > _MAX_MOVE:
-                raise self.error("this move or comment is longer than 1 MiB", at, at + 1)
+                raise self._error("this move or comment is longer than 1 MiB", at, at + 1)
         if not (self.count or self._says_empty):
             raise foreign(self.given.name)
 
     def _scan(self, at: int, limit: int) -> tuple[int, bool]:
         """Takes the moves that end before the limit. Gives where it stopped, and if at a fault."""
-        text, skip = self.text, self._skip
-        while (gap := skip(text, at)) and (start := gap.end()) < limit:
-            if gap.lastindex:
-                self._notice(gap)
-            if start == len(text):
-                break
-            if not (parsed := self.parse(start)):
-                start = self._after_bare_number(start)
+        while True:
+            if own := self.parse_own(at):
+                move, start, end = own
+            else:
+                gap = self._skip(self.text, at)
+                if not gap or (start := gap.end()) >= limit:
+                    break
+                if gap.lastindex:
+                    self._notice(gap)
+                if start == len(self.text):
+                    break
                 if not (parsed := self.parse(start)):
-                    return start, True
-            move, end = parsed
+                    start = self._after_bare_number(start)
+                    if not (parsed := self.parse(start)):
+                        return start, True
+                move, end = parsed
             if end >= limit:
                 break
             is_run = self.is_run(move)
@@ -168,29 +176,25 @@ class Scanner(ABC, Generic[_Move]):
         counts = found and int(found[1]) in (self.count, self.count + 1)
         return found.end() if found and counts and self.parse(found.end()) else at
 
-    def error(self, cause: str, start: int, end: int) -> FormatError:
+    def _error(self, cause: str, start: int, end: int) -> FormatError:
         source, margin = Source(self.given.name, self.text), self.text.rfind("\n", 0, start) + 1
         error = source.error(source.line_at(start), cause, (start - margin, end - margin))
         return moved_down(error, self._lines)
-
-    def error_at_this_move(self, cause: str) -> FormatError:
-        """For `play` to raise."""
-        return self.error(cause, self._marks[-1].start, self._marks[-1].end)
 
     def _unexpected(self, at: int) -> FormatError:
         rest = self.text[at : at + _LOOKAHEAD].partition("\n")[0]
         for ending, cause in _ENDINGS.items():
             if re.match(ending, rest):
-                return self.error(cause, at, at + len(rest))
+                return self._error(cause, at, at + len(rest))
         if complaint := self.complaint(at):
-            return self.error(*complaint)
+            return self._error(*complaint)
         if not self.count:
             line = self.text[self.text.rfind("\n", 0, at) + 1 : at] + rest
             return foreign(self.given.name, self._lines + self.text.count("\n", 0, at) + 1, line)
         cause = (
             f"'{shortened(rest.strip())}' is no move like those before it, such as {self.example}"
         )
-        return self.error(cause, at, at + len(rest))
+        return self._error(cause, at, at + len(rest))
 
 
 def _takes(pattern: str, reserved: str) -> bool:

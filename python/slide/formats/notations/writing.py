@@ -5,7 +5,6 @@ from typing import Any
 
 from slide.errors import IllegalMove, InvalidPuzzle
 from slide.formats import registry
-from slide.formats.notations.claim import CLAIM
 from slide.model.moves import pack
 from slide.model.packed import PackedSlides
 from slide.model.puzzle import Puzzle, require_puzzle
@@ -34,11 +33,11 @@ def format_solution(
 
 
 def require_suited(puzzle: Puzzle, notation: str) -> None:
-    names = registry.WRITABLE_NOTATIONS
+    names = registry.writable_notations()
     if notation not in names:
         raise ValueError(f"notation must be one of {', '.join(names)}, not {quoted(notation)}")
-    if cause := registry.NOTATIONS[notation].objection(puzzle):
-        suited = listed(name for name in names if not registry.NOTATIONS[name].objection(puzzle))
+    if cause := registry.notations()[notation].objection(puzzle):
+        suited = listed(name for name in names if not registry.notations()[name].objection(puzzle))
         raise InvalidPuzzle(
             f"the notation {notation} does not suit this puzzle, since {cause}; {suited} do"
         )
@@ -46,6 +45,6 @@ def require_suited(puzzle: Puzzle, notation: str) -> None:
 
 def written(puzzle: Puzzle, slides: bytes | None, notation: str) -> Iterator[bytes]:
     """The text of legal slides, in parts, in a notation that suits the puzzle."""
-    write = registry.NOTATIONS[notation].write
+    write = registry.notations()[notation].write
     assert write is not None
-    return iter([CLAIM] if slides is None else write(puzzle, slides))
+    return iter([b"null\n"] if slides is None else write(puzzle, slides))

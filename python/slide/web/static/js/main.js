@@ -13,6 +13,7 @@ import { connectGenerator } from "./make/generator.js";
 import { connectLibrary } from "./make/library.js";
 import { TextPanel } from "./make/text.js";
 import { connectBoard } from "./play/board.js";
+import { connectChecker } from "./play/checker.js";
 import { Counters } from "./play/counters.js";
 import { beginDrag } from "./play/drag.js";
 import { connectGoal } from "./play/goal.js";
@@ -48,6 +49,7 @@ for (const connect of [
   connectCursor,
   connectZoom,
   connectGoal,
+  connectChecker,
   connectWin,
   connectLibrary,
   connectGenerator,

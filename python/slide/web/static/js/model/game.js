@@ -81,6 +81,13 @@ export class Game extends EventTarget {
     this.#setSolution({ start, before, length, optimal, least, asked, unit, whole });
   }
 
+  /** Makes slides that are no solution. Undo takes them back move by move. */
+  follow(slides) {
+    this.track.addSlides(slides);
+    this.#setSolution(null);
+    this.goTo(this.track.length, { cause: "scrubber", milliseconds: 0 });
+  }
+
   /** Is there a solution to go on with? At the end of a part of one, there is not. */
   get hasSolution() {
     const { solution, track } = this;
