@@ -20,10 +20,21 @@ _VERDICT = r"Solved in [\d,]+ moves? \(|No solution\. |Stopped\. "
 _MAX_OTHER_LINES = 100
 _MAX_CHARACTERS = 2**22
 _TAIL = 2000
+_LEAST_IN_A_PART = 2**14
 
 
 def without_pictures(given: Given) -> Iterator[str]:
     """The same lines, but with those that hold no move left empty."""
+    # A reader looks over its whole buffer for each part, so the parts must not be tiny.
+    held = ""
+    for text in _unpictured(given):
+        if len(held := held + text) >= _LEAST_IN_A_PART:
+            yield held
+            held = ""
+    yield held
+
+
+def _unpictured(given: Given) -> Iterator[str]:
     height = given.puzzle.start.height
     paragraphs = _paragraphs(_without_colors(given.parts), height + _MAX_OTHER_LINES)
     opening = [it for _, it in zip(range(2), paragraphs, strict=False)]

@@ -19,6 +19,8 @@ _Move = TypeVar("_Move")
 # So much text must follow a move before it is taken, since that may change its meaning.
 _LOOKAHEAD = 2048
 _MAX_MOVE = 2**20
+# Of the marks, comments and captions between two moves.
+_MAX_SKIPPED = 4000
 _NUMBERING = (
     r"(?:(?:move|step|turn) ?#?(?=\d+ ?[-.):])|step )(?P<said>\d{1,9}) ?[-.):]?(?!\d)"
     r"|(?:#(?=\d)|\((?=\d+\) +(?!\(\d+\)))|(?=\d+[.):](?:[ \t]+\S|[^\d\s,.)\]])))"
@@ -78,7 +80,7 @@ class Scanner(ABC, Generic[_Move]):
         others = [it for it in (_COMMENT, _LINKS, links) if it and not _takes(it, reserved)]
         skipped = [rf"\s+|{_NUMBERING}|[{separators}]", _SUMMARY, _COUNT, _CAPTION, _HEADING]
         # A fence starts with a separator, so the others come first.
-        self._skip = re.compile(rf"(?im)(?:{'|'.join([*others, *skipped])})*").match
+        self._skip = re.compile(rf"(?im)(?:{'|'.join([*others, *skipped])}){{0,{_MAX_SKIPPED}}}").match
 
     @abstractmethod
     def parse(self, at: int) -> tuple[_Move, int] | None:
