@@ -23,6 +23,7 @@ LAYERS = [
     ["formats"],
     ["solving"],
     ["batch", "utility"],
+    ["marking"],
     ["__init__"],
     ["web"],
     ["cli"],

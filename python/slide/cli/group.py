@@ -9,6 +9,7 @@ import slide
 _COMMANDS = (
     "solve",
     "check",
+    "grade",
     "batch",
     "show",
     "convert",

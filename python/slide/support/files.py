@@ -27,6 +27,16 @@ def is_stream(path: StrPath) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
+def lock(descriptor: int) -> bool:
+    """Locks an open file until it is closed. Returns False if another holds the lock."""
+    import filelock
+
+    # A file system without locks is no reason to refuse the work.
+    with contextlib.suppress(OSError):
+        return filelock.lock_descriptor(descriptor, blocking=False)
+    return True
+
+
 def require_room(sizes: Mapping[str, int]) -> None:
     """Fails as a full disk would, but at once, if files of at least these sizes cannot all fit."""
     from shutil import disk_usage

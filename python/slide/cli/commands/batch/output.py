@@ -19,7 +19,7 @@ from slide.cli.running import Failure, Status
 from slide.formats import LoadOptions
 from slide.formats.notations.results import PackedJson, packed_json
 from slide.solving.options import BatchOptions
-from slide.support.files import is_stream
+from slide.support.files import is_stream, lock
 from slide.support.keywords import declared
 
 _ALWAYS_DIGESTED = ("format", "distinct", "axis_locked", "partial")
@@ -210,13 +210,9 @@ class OutputFile:
         self._synced = self._size
 
     def _lock(self) -> None:
-        import filelock
-
-        # A file system without locks is no reason to refuse the batch.
-        with contextlib.suppress(OSError):
-            if not filelock.lock_descriptor(self._stream.fileno(), blocking=False):
-                self._stream.close()
-                raise Failure(Status.BAD_INPUT, f"another batch is writing {self._path}")
+        if not lock(self._stream.fileno()):
+            self._stream.close()
+            raise Failure(Status.BAD_INPUT, f"another batch is writing {self._path}")
 
     def _cannot_resume(self, number: int, fault: str) -> Failure:
         message = f"cannot resume: {self._path}, line {number} {fault}; --force starts afresh"

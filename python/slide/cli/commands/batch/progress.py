@@ -1,16 +1,14 @@
 """Counts a batch's answers, and shows them on standard error."""
 
 import os
-import sys
 import threading
-import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing
 from itertools import islice, takewhile
 
 from slide.batch.sources import is_pipe, jobs_in_file
-from slide.cli import streams, terminal
+from slide.cli.counting import Count, showing_count
 from slide.cli.running import Status
 from slide.errors import InvalidPuzzle
 from slide.formats import LoadOptions
@@ -21,9 +19,6 @@ from slide.formats.source import folder_of
 from slide.support.text import counted
 
 _MAX_BYTES_READ_WHOLE = 1 << 20
-_QUIET_SECONDS = 0.5
-_SECONDS_BETWEEN_FRAMES = 0.25
-_SECONDS_BETWEEN_LOG_LINES = 10.0
 
 
 class Tally(Counter[str]):
@@ -43,54 +38,14 @@ class Tally(Counter[str]):
         return f"{counted(self.total(), 'puzzle')}: {self.in_words()}" if self else "No puzzles"
 
 
-@contextmanager
-def showing_progress(source: str, reading: LoadOptions, tally: Tally) -> Iterator[None]:
-    """A bar on a terminal, else a line now and then. Its thread runs even while no answer comes."""
-    finished, showing = threading.Event(), threading.Lock()
+def showing_progress(
+    source: str, reading: LoadOptions, tally: Tally
+) -> AbstractContextManager[None]:
+    def count() -> Count:
+        now = tally.copy()
+        return Count(now.total(), now.in_words(), now.summary())
 
-    def show() -> None:
-        if not terminal.is_smart(sys.stderr):
-            with showing, streams.guard_stderr():
-                _log(tally, finished)
-        elif not finished.wait(_QUIET_SECONDS):
-            # The end of the batch waits for the bar to be cleared, but not for the count.
-            total = _total(source, reading, finished)
-            with showing, streams.guard_stderr():
-                if not finished.is_set():
-                    _draw(tally, total, finished)
-
-    threading.Thread(target=show, daemon=True).start()
-    try:
-        yield
-    finally:
-        finished.set()
-        with showing:
-            pass
-
-
-def _log(tally: Tally, finished: threading.Event) -> None:
-    began = time.monotonic()
-    while not finished.wait(_SECONDS_BETWEEN_LOG_LINES):
-        streams.err(f"After {time.monotonic() - began:,.0f} s: {tally.copy().summary()}")
-
-
-def _draw(tally: Tally, total: int | None, finished: threading.Event) -> None:
-    from rich import progress
-    from rich.console import Console
-
-    with progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn() if total else progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}"),
-        console=Console(stderr=True),
-        **terminal.LIVE,
-    ) as bar:
-        task = bar.add_task("", total=total, completed=tally.copy().total())
-        while not finished.is_set():
-            now = tally.copy()
-            bar.update(task, completed=now.total(), description=now.in_words(), refresh=True)
-            finished.wait(_SECONDS_BETWEEN_FRAMES)
+    return showing_count(count, lambda finished: _total(source, reading, finished))
 
 
 def _total(source: str, reading: LoadOptions, finished: threading.Event) -> int | None:

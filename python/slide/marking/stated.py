@@ -1,0 +1,60 @@
+"""What a case says of its own answer, in its other keys or columns."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from slide.model.moves import METRICS, Metric
+from slide.model.puzzle import Puzzle
+
+# These give a length in the case's `metric`.
+_LENGTHS = ("optimal", "shortest", "expected", "length")
+_SOLVABLE = dict.fromkeys(("yes", "true", "solvable"), True)
+_SOLVABLE |= dict.fromkeys(("no", "false", "none", "unsolvable"), False)
+
+
+class Statement(NamedTuple):
+    """What one key says. `shortest` is None unless it is a length in the metric that is graded."""
+
+    key: str
+    is_solvable: bool
+    shortest: int | None = None
+
+
+def statements(data: Mapping[str, Any], puzzle: Puzzle, graded: Metric) -> Iterator[Statement]:
+    """Values of any other form, such as an empty cell, say nothing."""
+    given = {str(key).lower(): value for key, value in data.items()}
+    named = next((it for it in METRICS if it == _word(given.get("metric"))), None)
+    alike = _alike(puzzle, graded)
+    for key in ("solvable", *_LENGTHS, *METRICS):
+        word = _word(given.get(key))
+        if key == "solvable":
+            if (is_solvable := {**_SOLVABLE, "1": True, "0": False}.get(word)) is not None:
+                yield Statement(key, is_solvable)
+        elif re.fullmatch(r"[0-9]{1,18}(\.0*)?", word):
+            metric = key if key in METRICS else named
+            is_clear = key not in METRICS or named is None or named in _alike(puzzle, key)
+            # Where all metrics agree, as in Korf's lines, none has to be named.
+            applies = is_clear and (metric in alike or len(alike) == len(METRICS))
+            yield Statement(key, True, int(word.partition(".")[0]) if applies else None)
+        elif key == "expected" and word in _SOLVABLE:
+            yield Statement(key, _SOLVABLE[word])
+    # Elsewhere a null means only that no length is proved.
+    is_null = given.get("optimal", 0) is None and given.keys().isdisjoint({"solvable", "solution"})
+    if named and is_null and "status" not in given:
+        yield Statement("optimal", False)
+
+
+def _word(value: object) -> str:
+    return str(value).strip().lower() if isinstance(value, str | int | float) else ""
+
+
+def _alike(puzzle: Puzzle, metric: str) -> set[str]:
+    """The metrics in which this puzzle's shortest length is the same as in `metric`."""
+    board = puzzle.start
+    holes = board.height * board.width - len(board.walls) - len(board.pieces)
+    if holes == 1:  # A piece that has just moved can only move back.
+        return set(METRICS)
+    if metric != "steps" and all(board._kind_of(piece).is_locked for piece in board.pieces):
+        return {"straight", "moves"}
+    return {metric}
