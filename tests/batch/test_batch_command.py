@@ -106,7 +106,6 @@ def test_the_published_lengths(run, corpus):
     ("line", "message"),
     [
         ("batch missing", "missing: there is no such file"),
-        ("batch .", "it is a folder"),
         ("batch binary", "not a text file"),
         (f"batch {INPUT} -o {INPUT} --force", "into the input file"),
         (f"batch {INPUT} -o nowhere/out", "folder does not exist"),

@@ -138,7 +138,7 @@ def _solved(
 ) -> Entry:
     """Reads and searches within one budget, and puts the result in the puzzle's place."""
     limits = options.get("time_limit"), options["memory_limit"], options["cancel"]
-    is_small = job.size < _SMALL_JOB_BYTES and not job.item.table
+    is_small = job.size < _SMALL_JOB_BYTES and not job.item.names_files
     began = time.perf_counter()
     entry: Entry | None = None
     outcome: _core.Outcome | None = None

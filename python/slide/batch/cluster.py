@@ -74,8 +74,8 @@ class Cluster:
         return self._count
 
     def submit(self, jobs: Sequence[Job], threads: int, *, alone: bool) -> Any:
-        # An index's files are on this machine, so they are read before the jobs are sent.
-        jobs = [self._read(job) if job.item.table else job for job in jobs]
+        # The files that a job names are on this machine, so they are read before it is sent.
+        jobs = [self._read(job) if job.item.names_files else job for job in jobs]
         # As bytes, or Dask would search every job for futures.
         task = pickle.dumps(_Task(jobs, self._plan, self._memory))
         key, priority = f"slide-{uuid.uuid4().hex}", -jobs[0].item.line

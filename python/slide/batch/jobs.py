@@ -11,7 +11,7 @@ from slide.formats import LoadOptions
 from slide.formats.advice import Within
 from slide.formats.items import Item
 from slide.formats.lines import label
-from slide.formats.loading import read_files
+from slide.formats.loading import read_named
 from slide.formats.shared.boards import puzzle_of
 from slide.formats.source import TEXT
 from slide.messages import Audience, Text, worded
@@ -82,14 +82,16 @@ class Job(NamedTuple):
             name, others, read = item.label(options) if given is None else label(given)
             if result is not None:
                 return Entry(name, others, result)
-            if item.table:
-                reading = read_files(*item.table.files(item.text), options)
+            if item.names_files:
+                reading = read_named(item, options)
             else:
                 assert read is not None
                 reading = read(options)
             puzzle = puzzle_of(reading, options["partial"])
             return Entry(name or puzzle.name, others, puzzle, puzzle._notes)
         except FormatError as error:
+            if item.pair:
+                return Entry(name, others, error)
             if error.file in ("", TEXT, item.where):
                 return Entry(name, others, item.placed(error))
             # A file that the line names.
@@ -97,4 +99,5 @@ class Job(NamedTuple):
             cause = Within(printable(f"{error.file}{line}: "), error._cause())
             return Entry(name, others, FormatError(item.file, item.line, cause, error.excerpt))
         except InvalidPuzzle as error:
-            return Entry(name, others, FormatError(item.file, item.line, error._text or str(error)))
+            number = None if item.pair else item.line
+            return Entry(name, others, FormatError(item.file, number, error._text or str(error)))

@@ -42,8 +42,8 @@ def solve_many(
     iterator keeps the puzzles that were not yet taken from it.
 
     Args:
-        puzzles: The path of a file that `slide batch` takes; or an iterable, even an endless one,
-            of `Puzzle`s, pairs of boards, JSON objects and lines of text.
+        puzzles: The path of a file or a folder that `slide batch` takes; or an iterable, even an
+            endless one, of `Puzzle`s, pairs of boards, JSON objects and lines of text.
         client: A `distributed.Client`, to solve on its cluster.
     """
     if isinstance(puzzles, Mapping | bytes) or not isinstance(puzzles, os.PathLike | Iterable):

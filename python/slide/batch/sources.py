@@ -1,4 +1,4 @@
-"""The jobs in a file, a pipe or an iterable, one at a time."""
+"""The jobs in a file, a folder, a pipe or an iterable, one at a time."""
 
 from __future__ import annotations
 
@@ -14,10 +14,11 @@ from typing import Any
 from slide.batch.jobs import Entry, Job
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import LoadOptions
+from slide.formats.folders import items_in_folder, with_contents
 from slide.formats.items import Item, lines_in_file
 from slide.formats.many import items_in
 from slide.formats.picking import file_and_key, pick
-from slide.formats.source import STANDARD_INPUT, folder_of
+from slide.formats.source import STANDARD_INPUT, folder_of, is_folder
 from slide.model.puzzle import Puzzle, as_puzzle
 
 # None stands for "nothing yet": the source is a pipe, and its writer is taking its time.
@@ -31,10 +32,12 @@ _PATIENCE = 0.01
 
 
 def jobs_in_file(path: str, options: LoadOptions) -> Jobs:
-    """Opens the file at once, so that a missing one fails before any work starts."""
+    """Opens the file or lists the folder at once, so that a missing one fails before any work."""
     path, key = file_and_key(path)
     if key is not None:
-        return (Job(item) for item in [pick(path, key, options)])
+        return (Job(with_contents(item)) for item in [pick(path, key, options)])
+    if is_folder(path):
+        return (Job(with_contents(item)) for item in items_in_folder(path, options))
     lines: Lines = lines_in_file(path, options["encoding"])
     if is_pipe(path):
         lines = _without_blocking(lines)
@@ -56,7 +59,7 @@ def started(jobs: Jobs) -> Jobs:
 
 def is_pipe(path: str) -> bool:
     """Can it be read only once, and perhaps without end?"""
-    return path == STANDARD_INPUT or not os.path.isfile(path)
+    return path == STANDARD_INPUT or not (os.path.isfile(path) or is_folder(path))
 
 
 def jobs_in(items: Iterable[Any], partial: bool) -> Jobs:

@@ -29,8 +29,19 @@ from slide.formats.unwrap.decoding import encoding_of
 from slide.model.tiles import TileOrder
 
 
+class Files(NamedTuple):
+    """A folder's puzzle. With `expects_goal`, one file will do only if it shows the goal."""
+
+    board: str
+    goal: str | None
+    expects_goal: bool
+
+
 class Item(NamedTuple):
-    """A line, an index's row or a part of several lines. Bytes that did not decode are escaped."""
+    """A line, an index's row, a part of several lines, or a folder's puzzle.
+
+    Bytes that did not decode are escaped. For a folder's puzzle, `line` is its number.
+    """
 
     file: str
     line: int
@@ -42,14 +53,22 @@ class Item(NamedTuple):
     fault: str | None = None
     # As in `Source`.
     tile_order: TileOrder | None = None
+    pair: Files | None = None
+
+    @property
+    def names_files(self) -> bool:
+        """Is the puzzle in other files than its own text?"""
+        return bool(self.table or self.pair)
 
     @property
     def where(self) -> str:
         """What messages about its own text call it."""
-        return f"{self.file}, line {self.line}"
+        return self.file if self.pair else f"{self.file}, line {self.line}"
 
     def label(self, options: LoadOptions) -> Line:
-        """Its name and other data, and how to read it unless it is an index's row."""
+        """Its name and other data, and how to read it unless it names files."""
+        if self.pair:
+            return Line(self.name, {})
         if not self.is_part:
             self._require_text(options)
             line = self.table.label(self.text) if self.table else label(self.text)
@@ -59,7 +78,11 @@ class Item(NamedTuple):
         return Line(name, others, self._read)
 
     def files(self) -> tuple[str, str | None]:
-        """The board's file and the goal's, which an index's row names."""
+        """The board's file and the goal's, if it names files."""
+        if self.pair:
+            if self.fault:
+                raise FormatError(self.file, None, self.fault)
+            return self.pair.board, self.pair.goal
         assert self.table is not None
         try:
             return self.table.files(self.text)

@@ -6,13 +6,14 @@ from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.advice import whole_puzzle_note
 from slide.formats.arguments import is_convincing
 from slide.formats.format import Reading
-from slide.formats.items import Item
-from slide.formats.locating import Found, locate, missing
+from slide.formats.items import Files, Item
+from slide.formats.locating import Found, in_folder, locate, missing
 from slide.formats.options import LoadOptions
+from slide.formats.pairing import REMEDY
 from slide.formats.picking import is_standard_input
 from slide.formats.puzzles import json, numbers
-from slide.formats.several import read_file, read_one
-from slide.formats.shared.boards import puzzle_of
+from slide.formats.several import Several, read_file, read_one
+from slide.formats.shared.boards import KLOTSKI_NOTE, puzzle_of
 from slide.formats.shared.ordering import is_about_order
 from slide.formats.source import TEXT, Source, read_source, text_source
 from slide.formats.unwrap.records import Records
@@ -35,7 +36,7 @@ def load(source: StrPath, goal: StrPath | None = None, **options: Unpack[LoadOpt
     """Load a puzzle: a bundled name, one file or two, or a generator's base path.
 
     The format is detected unless given. "-" is standard input. "FILE#3" or "FILE#name" is one
-    puzzle of a file of many.
+    puzzle of a folder or a file of many.
     """
     options = checked(LoadOptions, options)
     return puzzle_of(read_files(source, goal, options), options["partial"])
@@ -100,6 +101,13 @@ def read_files(source: StrPath, goal: StrPath | None, options: LoadOptions) -> R
     return _read(*_locate(source, goal, options), options)
 
 
+def read_named(item: Item, options: LoadOptions) -> Reading:
+    """The puzzle in the files that an index's row or a folder's item names."""
+    if item.table:
+        return read_files(*item.table.files(item.text), options)
+    return _read(in_folder(item), None, options)
+
+
 def _locate(
     source: StrPath, goal: StrPath | None, options: LoadOptions, *, may_be_text: bool = False
 ) -> tuple[Found, Found | None]:
@@ -116,6 +124,7 @@ def _locate(
 
 
 def _read(start: Found, end: Found | None, options: LoadOptions) -> Reading:
+    pair = start.pair if end is None else None
     if end is None and start.is_bundled:
         options = options | {"format": None if start.goal is None else numbers.SLIDE.name}
     if end is None and start.goal is not None:
@@ -132,6 +141,8 @@ def _read(start: Found, end: Found | None, options: LoadOptions) -> Reading:
         reading = read_one(board, goal, options)
     except FormatError as error:
         raise placed(error) from error.__cause__
+    if pair:
+        reading = _as_named(reading, pair, options)
     if start.is_bundled and end is None:  # Nothing in it is a guess.
         is_asked = options["tile_order"] is not None
         reading.notes[:] = [note for note in reading.notes if is_asked and is_about_order(note)]
@@ -140,6 +151,28 @@ def _read(start: Found, end: Found | None, options: LoadOptions) -> Reading:
         name=reading.name or start.name,
         no_goal=reading.no_goal and placed(reading.no_goal),
     )
+
+
+def _as_named(reading: Reading, files: Files, options: LoadOptions) -> Reading:
+    """Refuses files that hold something else than their names in a folder suggest."""
+    if files.goal is not None:
+        if whole_puzzle_note(files.goal) in reading.notes:
+            cause = f"its name makes it the goal of {files.board}, but it is a whole puzzle"
+            raise FormatError(files.goal, None, f"{cause}; {REMEDY}")
+        return reading
+    is_usual = KLOTSKI_NOTE in reading.notes or (reading.tile_order and not options["tile_order"])
+    if files.expects_goal and (is_usual or (reading.goal is None and not _holds_many(reading))):
+        cause = f"this board has no goal, and no goal file's name goes with it; {REMEDY}"
+        return reading._replace(
+            goal=None,
+            notes=[it for it in reading.notes if it != KLOTSKI_NOTE and not is_about_order(it)],
+            no_goal=FormatError(files.board, None, cause),
+        )
+    return reading
+
+
+def _holds_many(reading: Reading) -> bool:
+    return reading.no_goal is not None and isinstance(reading.no_goal._cause(), Several)
 
 
 def _open(found: Found, options: LoadOptions) -> Source:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from slide import library
 from slide.errors import FormatError
 from slide.formats.arguments import is_clearly_a_puzzle, with_line_breaks
-from slide.formats.items import Item
+from slide.formats.items import Files, Item
 from slide.formats.options import LoadOptions
 from slide.formats.picking import file_and_key, name_in, pick
 from slide.formats.source import STANDARD_INPUT, MissingFile, Source, is_file, text_source
@@ -26,6 +26,8 @@ class Found(NamedTuple):
     notes: tuple[str, ...] = ()
     # The word might be a puzzle's text, but is more likely a mistyped path.
     is_doubtful: bool = False
+    # Only their names tell what the files are, as in a folder.
+    pair: Files | None = None
 
 
 def locate(
@@ -46,10 +48,11 @@ def locate(
         goal = bundled + ".goal" if is_file(bundled + ".goal") else None
         return Found(bundled, goal, os.path.basename(bundled), is_bundled=True)
     if os.path.isdir(word):
-        return Found(source)  # Reading it gives the right error.
+        raise FormatError(word, None, f"it is a folder; pick one of its puzzles, as {word}#1")
     path, key = file_and_key(word)
     if key is not None:
-        name = None if path == STANDARD_INPUT else f"{os.path.basename(path)}#{key}"
+        base = os.path.basename(os.path.normpath(path))
+        name = None if path == STANDARD_INPUT else f"{base}#{key}"
         return _picked(path, key, options, in_index)._replace(name=name)
     if not may_be_text:
         raise missing(word)
@@ -65,6 +68,10 @@ def missing(word: str) -> MissingFile:
     )
 
 
+def in_folder(item: Item) -> Found:
+    return Found(*item.files(), name=item.name, pair=item.pair)
+
+
 def _picked(path: str, key: str, options: LoadOptions, in_index: bool) -> Found:
     item = pick(path, key, options)
     name = name_in(item, options) or key
@@ -73,6 +80,8 @@ def _picked(path: str, key: str, options: LoadOptions, in_index: bool) -> Found:
         notes = (
             f"Took #{key} for a place in the file, not for a name; the puzzle is called {name}.",
         )
+    if item.pair:
+        return in_folder(item)._replace(notes=notes)
     if item.table is None:
         return Found(item, notes=notes)
     if in_index:

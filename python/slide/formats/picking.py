@@ -1,4 +1,4 @@
-"""One puzzle of a file of many, as `FILE#3` or `FILE#name`."""
+"""One puzzle of a folder or a file of many, as `FILE#3` or `FILE#name`."""
 
 import re
 from collections.abc import Iterable
@@ -6,10 +6,11 @@ from contextlib import closing
 
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.arguments import LONGEST_PATH
+from slide.formats.folders import items_in_folder
 from slide.formats.items import Item, lines_in_file
 from slide.formats.many import items_in
 from slide.formats.options import LoadOptions
-from slide.formats.source import STANDARD_INPUT, folder_of, is_file, name_of
+from slide.formats.source import STANDARD_INPUT, folder_of, is_file, is_folder, name_of
 from slide.support.files import StrPath
 from slide.support.text import counted, shortened
 
@@ -19,8 +20,16 @@ _NAMES_COMPARED = 2000
 def file_and_key(word: str) -> tuple[str, str | None]:
     """Both may hold `#`, and the file with the longest name comes first."""
     ends = (found.start() for found in re.finditer("#", word[:LONGEST_PATH]))
-    end = next((end for end in reversed([*ends, len(word)]) if is_file(word[:end])), len(word))
+    end = next((end for end in reversed([*ends, len(word)]) if _is_source(word, end)), len(word))
     return word[:end], word[end + 1 :] if end < len(word) else None
+
+
+def _is_source(word: str, end: int) -> bool:
+    path, key = word[:end], word[end + 1 :]
+    if not is_folder(path):
+        return is_file(path)
+    # A board that is typed as an argument may open with empty cells and a wall, as `..#A/....`.
+    return bool(path.strip("./")) or re.fullmatch(r"[\w+-]+", key) is not None
 
 
 def is_standard_input(word: StrPath | None) -> bool:
@@ -29,6 +38,8 @@ def is_standard_input(word: StrPath | None) -> bool:
 
 def pick(path: str, key: str, options: LoadOptions) -> Item:
     """A number is a place, counted from 1. Only if there is no such place is it a name."""
+    if is_folder(path):
+        return _find(items_in_folder(path, options), key, path, options)
     with closing(lines_in_file(path, options["encoding"])) as lines:
         items = filter(None, items_in(lines, folder_of(path), options))
         return _find(items, key, name_of(path), options)
@@ -60,9 +71,10 @@ def _find(items: Iterable[Item], key: str, file: str, options: LoadOptions) -> I
     if named:
         (first, _), (second, item) = named
         cause = f"puzzles {first} and {second} are both called {shortened(key)!r}; pick by number"
-        raise FormatError(file, item.line, cause)
+        raise FormatError(file, None if is_folder(file) else item.line, cause)
     asked = shortened(key) if key.isdecimal() else f"called {shortened(key)!r}"
-    held = f"the file holds {counted(count, 'puzzle')}, numbered from 1"
+    what = "folder" if is_folder(file) else "file"
+    held = f"the {what} holds {counted(count, 'puzzle')}, numbered from 1"
     raise FormatError(file, None, f"there is no puzzle {asked}; {_nearest(key, others) or held}")
 
 

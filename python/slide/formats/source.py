@@ -101,6 +101,10 @@ def is_file(path: StrPath) -> bool:
     return path == STANDARD_INPUT or (os.path.exists(path) and not os.path.isdir(path))
 
 
+def is_folder(path: str) -> bool:
+    return path != STANDARD_INPUT and os.path.isdir(path)
+
+
 def folder_of(path: str) -> str:
     """Where the paths in a file start from. A pipe has no folder of its own."""
     return (os.path.isfile(path) and os.path.dirname(path)) or os.curdir

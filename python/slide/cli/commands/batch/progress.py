@@ -14,10 +14,11 @@ from slide.cli import streams, terminal
 from slide.cli.running import Status
 from slide.errors import InvalidPuzzle
 from slide.formats import LoadOptions
+from slide.formats.folders import items_in_folder
 from slide.formats.items import lines_in_file
 from slide.formats.many import stands_alone
 from slide.formats.rows import by_line
-from slide.formats.source import folder_of
+from slide.formats.source import folder_of, is_folder
 from slide.support.text import counted
 
 _MAX_BYTES_READ_WHOLE = 1 << 20
@@ -98,6 +99,8 @@ def _total(source: str, reading: LoadOptions, finished: threading.Event) -> int 
     if is_pipe(source):
         return None
     try:
+        if is_folder(source):
+            return _count(items_in_folder(source, reading), finished)
         if os.path.getsize(source) <= _MAX_BYTES_READ_WHOLE:
             return _count(jobs_in_file(source, reading), finished)
         with closing(lines_in_file(source, reading["encoding"])) as lines:
