@@ -13,6 +13,7 @@ import slide
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+TYPED_FILE = re.compile(r"^cat > (\S+) <<'EOF'\n(.*?)^EOF$", re.MULTILINE | re.DOTALL)
 # These wait for a person or a cluster, so only their options are tried.
 ENDLESS = {"play", "--scheduler"}
 
@@ -69,6 +70,9 @@ def test_scripts_run(page):
 
 @each_page(lambda page: list(pipelines(page)))
 def test_commands_succeed(page, run):
+    for path, content in TYPED_FILE.findall("".join(examples(page, "sh"))):
+        Path(path).parent.mkdir(exist_ok=True)
+        Path(path).write_text(content)
     for pipeline in pipelines(page):
         piped = ""
         for arguments in pipeline:

@@ -47,6 +47,7 @@ COMMANDS = {
     "check, waiting for input": Row("check klotski", (TIME, CTRL_C)),
     "check, searching": Row("check ../long.json --solution ../long.txt --optimal moves"),
     "batch": Row("batch ../long.jsonl --optimal moves"),
+    "grade, searching": Row("grade ../long.jsonl --run true --optimal moves", (CTRL_C,)),
     "explore, searching": Row("explore ../long.json --json"),
     "explore, exporting": Row("explore ../lone.json --metric steps --graphml out", (TIME, CTRL_C)),
     "design, searching": Row("design ../long.json -o out"),

@@ -14,7 +14,9 @@ BOARD, GOAL, SUBMISSION = map(in_scratch, _PLACEHOLDERS := ("board", "goal", "su
 
 _IS_WINDOWS = sys.platform == "win32"
 _LABEL = re.compile(r"\s*([^\s'\"{}]+):(?:\s+|$)")
-_QUOTED = re.compile(r"'[^']*'|\"[^\"]*\"" if _IS_WINDOWS else r"(?s)\\.|'[^']*'|\"(?:\\.|[^\"])*\"")
+_QUOTED = re.compile(
+    r"'[^']*'|\"[^\"]*\"" if _IS_WINDOWS else r"(?s)\\.|'[^']*'|\"(?:\\.|[^\"])*\""
+)
 # On Windows, a semicolon parts the folders of a class path.
 _FOR_A_SHELL = re.compile(r"[<>|&`$]" if _IS_WINDOWS else r"[<>|&`$;]")
 

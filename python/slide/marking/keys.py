@@ -81,7 +81,7 @@ class Key:
             return finding
 
     def judged(self, mark: Mark) -> Mark:
-        """The mark, by all that is known now. It needs only the length, so old marks are revised."""
+        """The mark, by all that is known now. Its length is enough, so an old one will do."""
         with self._lock:
             mark = mark._replace(shortest=self.shortest)
             if mark.outcome not in _COMPARED:
@@ -106,7 +106,9 @@ class Key:
         if best is None or best >= length:
             return self._undecided(mark, "the solution is legal, but its length")
         takes = f"the solution takes {in_units(length, self._metric)}"
-        but = f"{best:,} will do" if best == self._upper else f"the case states that {best:,} will do"
+        but = (
+            f"{best:,} will do" if best == self._upper else f"the case states that {best:,} will do"
+        )
         return mark._replace(outcome="too-long", reason=f"{takes}, but {but}")
 
     def _undecided(self, mark: Mark, what: str) -> Mark:
@@ -140,7 +142,9 @@ class Key:
             lower, upper = 0, result.length.moves if result.length else None
             is_unsolvable = result.status == "unsolvable"
             stop = result if result.status == "stopped" else None
-        cause = stop._message.cause if stop is not None and isinstance(stop._message, Stop) else None
+        cause = (
+            stop._message.cause if stop is not None and isinstance(stop._message, Stop) else None
+        )
         return Finding(limits["time_limit"], lower, upper, is_unsolvable, cause)
 
     def _replay_the_cases_own(self) -> None:

@@ -73,7 +73,9 @@ def _named(commands: list[Command], folder: str | None) -> Iterator[tuple[Comman
         if not command.mentions(SUBMISSION):
             yield command, command.label or command.text, ""
         elif folder is None:
-            raise BadSolver(Advice("{submission} needs a folder", "; name it with {}", "submissions"))
+            raise BadSolver(
+                Advice("{submission} needs a folder", "; name it with {}", "submissions")
+            )
         else:
             for entry in _entries(folder):
                 name = f"{command.label}/{entry}" if command.label else entry

@@ -19,7 +19,9 @@ def in_words(tally: Counter[str]) -> str:
 def table(marks: list[Mark], screen: Screen) -> Iterator[str]:
     """A name too long for its column, as a whole command often is, gets a line of its own."""
     rows = [_HEADINGS, *(_row(screen.safe(name), own) for name, own in _by_solver(marks))]
-    names, correct, seconds, _ = ([columns(it) for it in cells] for cells in zip(*rows, strict=True))
+    names, correct, seconds, _ = (
+        [columns(it) for it in cells] for cells in zip(*rows, strict=True)
+    )
     widest = max(width for width in names if width <= max(screen.room // 3, names[0]))
     for row in rows:
         name = row[0]

@@ -1,0 +1,107 @@
+"""Commands as a teacher types them."""
+
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import slide
+from classroom import NEAR, RIGHT, cases_file, outcomes, rows
+from strategies import PATIENCE
+
+
+def script(path, text=RIGHT, mode=0o755):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(f"#!/bin/sh\n{text}\n")
+    Path(path).chmod(mode)
+
+
+def test_paths_start_where_the_teacher_stands(monkeypatch):
+    for path in "solver", "my solver.sh", "classes/solver", "bin/on-path":
+        script(path)
+    script("by-option", 'exec "${1#--use=}"')
+    script("by-class-path", 'exec "${1#*:}/solver"')
+    script("by-folder", 'exec "$1/solver"')
+    script("by-word", f'[ "$1" = classes ] && {RIGHT}')
+    script("by-board", f'[ -s "${{1#--board=}}" ] && [ -s "$2" ] && {RIGHT}')
+    Path("module.py").write_text("print(0, 0, 0, 2)")
+    Path("here").mkdir()
+    monkeypatch.setenv("PATH", "bin", prepend=":")
+    commands = [
+        "./solver",
+        "classes/solver",
+        "on-path",
+        "sh solver",
+        "sh 'my solver.sh'",
+        "sh here/../solver",
+        "./by-option --use=classes/solver",
+        "./by-class-path lib/*:./classes",
+        "./by-class-path .:classes",
+        "./by-folder classes",
+        "./by-word classes",
+        "./by-board --board={board} {goal}",
+        "sh -c 'cat {board} {goal} | ./solver'",
+        "env A=1 on-path",
+        f"{shlex.quote(sys.executable)} -S -m module",
+    ]
+    book = slide.grade_solvers([NEAR], commands, threads=1, time_limit=PATIENCE)
+    assert {mark.solver: mark.outcome for mark in book.marks} == dict.fromkeys(commands, "correct")
+    assert Path("classes/solver").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("--run 'cat < {board}'", "< needs a shell"),
+        ("--run 'cat {board}|sort'", "| needs a shell"),
+        ("--run '$HOME/solver {board}'", "$ needs a shell"),
+        ("--run 'A=1 cat {board}'", "put env before it"),
+        ("--run 'cat {start}'", "{start} is no placeholder"),
+        ("--run 'cat --from={baord}'", "{baord} is no placeholder"),
+        ("--run 'cat {board'", "{board is no placeholder"),
+        ("""--run 'cat "{board}'""", "a quote is not closed"),
+        ("--run 'name: '", "names no program"),
+        ("--run 'nowhere {board}'", "there is no program nowhere"),
+        ("--run 'solver {board}'", "write ./solver"),
+        ("--run './cases.jsonl {board}'", "cases.jsonl is not executable"),
+        ("--run 'a: true' --run 'a: false'", "two solvers are called a"),
+        ("--run 'sh {submission}'", "name it with --submissions"),
+        ("--run true --submissions .", "no command has {submission}"),
+        ("--run 'sh {submission}' --submissions nowhere", "cannot list the submissions"),
+        ("--run true --output cases.jsonl", "would overwrite"),
+    ],
+)
+def test_a_slip_is_told_before_anything_runs(run, options, said):
+    cases_file(NEAR)
+    script("solver")
+    status, _, err = run(f"grade cases.jsonl -o marks.csv {options}")
+    assert (status, said in err) == (2, True), err
+    assert not list(Path().glob("marks*"))
+
+
+def test_a_folder_of_submissions_survives_those_that_cannot_start(run):
+    cases_file(NEAR)
+    script("class/good; {board}/solver")
+    script("class/unexecutable/solver", mode=0o644)
+    script("class/misnamed/main")
+    script("class/.git/solver")
+    script("class/garbled/solver")
+    Path("class/garbled/solver").write_bytes(b"\x7fELF")
+    line = "grade cases.jsonl --submissions class --run '{submission}/solver {board}' -o marks.csv"
+    status, _, err = run(f"{line} --threads 1 --time-limit {PATIENCE}")
+    assert status == 0
+    assert [(it["solver"], it["outcome"]) for it in rows()] == [
+        ("garbled", "crashed"),
+        ("good; {board}", "correct"),
+        ("misnamed", "crashed"),
+        ("unexecutable", "crashed"),
+    ]
+    assert "misnamed is marked crashed: there is no program class/misnamed/solver" in err
+
+
+def test_a_missing_script_is_noted_and_braces_in_code_are_not():
+    commands = ["sh nowhere.sh {board}", f"sh -c 'x=; {RIGHT}${{x}}' {{board}}"]
+    book = slide.grade_solvers([NEAR], commands, threads=1, time_limit=PATIENCE)
+    assert outcomes(book) == ["crashed", "correct"]
+    assert book.notes == ["sh nowhere.sh {board} may crash: there is no file nowhere.sh."]
