@@ -106,10 +106,8 @@ class Key:
         if best is None or best >= length:
             return self._undecided(mark, "the solution is legal, but its length")
         takes = f"the solution takes {in_units(length, self._metric)}"
-        but = (
-            f"{best:,} will do" if best == self._upper else f"the case states that {best:,} will do"
-        )
-        return mark._replace(outcome="too-long", reason=f"{takes}, but {but}")
+        but = "but" if best == self._upper else "but the case states that"
+        return mark._replace(outcome="too-long", reason=f"{takes}, {but} {best:,} will do")
 
     def _undecided(self, mark: Mark, what: str) -> Mark:
         found, cause = self._finding, "the search was interrupted"
@@ -166,10 +164,9 @@ class Key:
                 self._upper = length if self._upper is None else min(self._upper, length)
                 if self._says_solvable is False or length < (self._says_shortest or 0):
                     self._distrust(f"{finder} has a solution of {in_units(length, self._metric)}")
-            found = self._finding
-            if found and self._upper is not None:
-                if found.is_unsolvable or self._upper < found.lower:
-                    raise RuntimeError("the search missed a legal solution")
+            found, upper = self._finding, self._upper
+            if found and upper is not None and (found.is_unsolvable or upper < found.lower):
+                raise RuntimeError("the search missed a legal solution")
 
     def _distrust(self, disproof: str) -> None:
         if self._says_solvable is None:

@@ -72,16 +72,12 @@ class Session:
                 write_atomically(path, lines_of(self.marks()))
             return
         sheet = self._sheet = Sheet(path, self._solvers, self._cases, self._options)
-        self._marks = {(mark.solver, mark.name): mark for mark in sheet.old}
-        marks = sheet.old
-        try:
+        with contextlib.closing(sheet):
             self._resume(sheet, path)
             try:
                 yield
             finally:
-                marks = self.marks()
-        finally:
-            sheet.finish(marks)
+                sheet.finish(self.marks())
 
     def marks(self) -> list[Mark]:
         """In order, and by all that is known now: a later answer may disprove an earlier one."""
@@ -109,6 +105,7 @@ class Session:
             worker.result()
 
     def _resume(self, sheet: Sheet, path: str) -> None:
+        self._marks = {(mark.solver, mark.name): mark for mark in sheet.old}
         for case in self._cases:
             if finding := sheet.finding(case):
                 self._keys[case.name].take_finding(finding)

@@ -64,9 +64,11 @@ class Sheet:
             self._journal.put("finding", {self._identities["case"][case.name]: list(finding)})
 
     def finish(self, marks: Sequence[Mark]) -> None:
-        with self._closing:
-            self._file.close()
-            self._write(marks)
+        self._file.close()
+        self._write(marks)
+
+    def close(self) -> None:
+        self._closing.close()
 
     def _write(self, marks: Sequence[Mark]) -> None:
         """A file that stays the same keeps its time, which tells which solvers have changed."""

@@ -1,1 +1,1 @@
-"""Runs another program within limits, and ends its children with it. It knows nothing of puzzles."""
+"""Runs another program within limits, and ends its children with it."""

@@ -4,7 +4,6 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 import click
@@ -75,7 +74,7 @@ def command(
         solvers = solvers_of(run, grading, streams.note)
     except BadSolver as error:
         raise Failure(Status.BAD_INPUT, error._words("command")) from None
-    cases, errors = _read(source, reading, grading, streams.note)
+    cases, errors = _read(source, reading, grading)
     session, total = Session(solvers, cases, grading, notes.append), len(solvers) * len(cases)
     with ExitStack() as stack:
         with paths.writing(path or "the marks"):
@@ -95,14 +94,14 @@ def command(
 
 
 def _read(
-    source: str, reading: LoadOptions, grading: GradeOptions, note: Callable[[Text], None]
+    source: str, reading: LoadOptions, grading: GradeOptions
 ) -> tuple[list[Case], list[FormatError]]:
     with (
         Budget().enforced(),
         doing(f"reading {name_of(source)}"),
         closing(jobs_in_file(source, reading)) as jobs,
     ):
-        cases, errors = read_cases(jobs, reading, grading, note)
+        cases, errors = read_cases(jobs, reading, grading, streams.note)
     streams.err(f"Error: {error._words('command')}" for error in errors[:_MOST_ERRORS_SHOWN])
     if not cases:
         raise Failure(Status.BAD_INPUT, f"{name_of(source)} has no case to grade on")
