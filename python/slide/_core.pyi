@@ -87,6 +87,10 @@ class Puzzle:
         """Play the parts up to the first illegal slide. `pause` is called now and then."""
     def scramble(self, attempts: int, seed: int, **options: object) -> list[_Cell] | None:
         """The places of the start's pieces after a random walk of legal steps. None at a limit."""
+    def scramble_slides(self, attempts: int, seed: int, **options: object) -> bytes | None:
+        """The walk that `scramble` takes, without its loops. None at a limit."""
+    def without_loops(self, steps: bytes, **options: object) -> bytes | None:
+        """A walk of single steps, without its loops. None at a limit, or if a step is illegal."""
 
 def default_limits() -> tuple[int, int]:
     """The bytes and the threads that a search may use if it is given no limits."""

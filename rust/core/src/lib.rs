@@ -29,7 +29,9 @@ mod shorten;
 mod space;
 
 pub use engine::{Switches, breadth_first::Strategy};
-pub use explore::{DesignOptions, DistanceTable, Stencil, Unfinished, scramble};
+pub use explore::{
+    DesignOptions, DistanceTable, Stencil, Unfinished, scramble, scramble_slides, without_loops,
+};
 pub use model::{
     Advice, Fault, InvalidPuzzle, KindSpec, Length, Metric, Point, Puzzle, PuzzleSpec, Reason,
     Replay, Replayer, Rule, Slide, legal_slides,

@@ -79,6 +79,30 @@ impl Puzzle {
     ) -> PyResult<Option<Vec<Point>>> {
         budgeted(py, options, |budget| slide_core::scramble(&self.0, attempts, seed, budget))
     }
+
+    #[pyo3(signature = (attempts, seed, **options))]
+    fn scramble_slides<'py>(
+        &self,
+        py: Python<'py>,
+        attempts: u64,
+        seed: u64,
+        options: Option<&Keywords>,
+    ) -> PyResult<Option<Bound<'py, PyBytes>>> {
+        let walk = |budget: &_| slide_core::scramble_slides(&self.0, attempts, seed, budget);
+        Ok(budgeted(py, options, walk)?.map(|slides| packed(py, slides)))
+    }
+
+    #[pyo3(signature = (steps, **options))]
+    fn without_loops<'py>(
+        &self,
+        py: Python<'py>,
+        steps: &[u8],
+        options: Option<&Keywords>,
+    ) -> PyResult<Option<Bound<'py, PyBytes>>> {
+        let steps = Vec::from_iter(unpack(steps)?.iter().copied().map(Slide::from_bytes));
+        let erase = |budget: &_| slide_core::without_loops(&self.0, &steps, budget);
+        Ok(budgeted(py, options, erase)?.map(|slides| packed(py, slides)))
+    }
 }
 
 /// One `row col to_row to_col` line for each slide.

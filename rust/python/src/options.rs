@@ -41,7 +41,8 @@ impl Hooks {
 
 fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
     let (mut options, mut hooks) = (Options::default(), Hooks::default());
-    let Options { optimal, best, limits, work_dir, insist, only, share, switches } = &mut options;
+    let Options { optimal, best, limits, work_dir, insist, rounds, only, share, switches } =
+        &mut options;
     for (name, value) in keywords.into_iter().flatten().filter(|(_, value)| !value.is_none()) {
         match name.extract()? {
             "optimal" => *optimal = Some(metric_named(value.extract()?)?),
@@ -57,6 +58,7 @@ fn read(keywords: Option<&Keywords>) -> PyResult<(Options, Hooks)> {
             "progress" => hooks.progress = Some(value.unbind()),
             "cancel" => hooks.cancel = Some(value.unbind()),
             "insist" => *insist = value.extract()?,
+            "rounds" => *rounds = value.extract()?,
             "method" => *only = Some(named(value.extract()?, &engine_names(), |name| name)?),
             "share" => *share = value.extract()?,
             "strategy" => {

@@ -3,6 +3,7 @@
 
 mod layers;
 mod listing;
+mod loops;
 mod scramble;
 mod stored;
 
@@ -10,7 +11,8 @@ use std::ops::ControlFlow;
 
 use self::layers::{LayeredSearch, Layers, discard};
 pub use self::listing::Stencil;
-pub use self::scramble::scramble;
+pub use self::loops::without_loops;
+pub use self::scramble::{scramble, scramble_slides};
 use crate::engine::{Engine, breadth_first::BreadthFirst};
 use crate::model::{Grid, Metric, Piece, Point, Puzzle, Reach, Slide, slides_along};
 use crate::runtime::{Budget, Halt, Progress, Stop, Work};

@@ -37,6 +37,8 @@ pub struct Options {
     pub work_dir: Option<PathBuf>,
     /// Stop at the first want of memory, rather than go on in a way that may change the solution.
     pub insist: bool,
+    /// Give up after the opening and so many rounds, which is at the same point on any machine.
+    pub rounds: Option<u64>,
     /// For tests: give one turn to the engine of this name, and return what it finds as it is.
     pub only: Option<&'static str>,
     /// For tests: the share of that turn, or of all that follows the first solution with `best`. By
@@ -67,7 +69,7 @@ pub fn solve(
     let schedule = match options.only {
         Some(name) => Schedule::only(puzzle, name, options.share.unwrap_or(UNBOUNDED)),
         None if options.best.is_some() => Schedule::new(puzzle, false).with_beam(),
-        None => Schedule::new(puzzle, ends_exactly),
+        None => Schedule::new(puzzle, ends_exactly).with_rounds(options.rounds),
     };
     let upper_bound = &usize::MAX.into();
     let task = Task { puzzle, metric, budget: &budget, folder, lower_bound, upper_bound, switches };

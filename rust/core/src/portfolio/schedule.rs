@@ -320,12 +320,13 @@ pub struct Schedule<'p> {
     /// The sum of the bounded shares so far, and the sum past which no round begins.
     given: u64,
     most_given: u64,
+    rounds_left: u64,
 }
 
 impl<'p> Schedule<'p> {
     fn of(puzzle: &'p Puzzle, turns: Vec<Slot>, round: Vec<Slot>) -> Self {
-        let turns = turns.into();
-        Self { puzzle, turns, round, awaits_exact_search: false, given: 0, most_given: UNBOUNDED }
+        let (turns, most_given, rounds_left) = (turns.into(), UNBOUNDED, UNBOUNDED);
+        Self { puzzle, turns, round, awaits_exact_search: false, given: 0, most_given, rounds_left }
     }
 
     /// With `ends_exactly`, one round looks for a quick answer, and exact search does the rest.
@@ -349,6 +350,11 @@ impl<'p> Schedule<'p> {
             round = vec![(EXACT, UNBOUNDED)];
         }
         Self { awaits_exact_search: EXACT.takes(puzzle), ..Self::of(puzzle, turns, round) }
+    }
+
+    /// Ends after the opening and so many rounds, whether or not the puzzle is decided.
+    pub fn with_rounds(self, rounds: Option<u64>) -> Self {
+        Self { rounds_left: rounds.unwrap_or(UNBOUNDED), ..self }
     }
 
     pub fn with_beam(mut self) -> Self {
@@ -428,6 +434,7 @@ impl<'p> Schedule<'p> {
     pub fn next_turn(&mut self) -> Option<Slot> {
         loop {
             while self.turns.is_empty() && !self.round.is_empty() && self.given <= self.most_given {
+                self.rounds_left = self.rounds_left.checked_sub(1)?;
                 self.turns.extend(self.round.iter().filter(|(row, _)| row.rounds_to_wait == 0));
                 for (row, share) in &mut self.round {
                     *share = share.saturating_mul(GROWTH).min(row.largest_share).max(*share);
