@@ -14,8 +14,7 @@ from random import Random
 import pytest
 
 import slide
-from slide.generator import rearranged_puzzle, scrambled_puzzle
-from slide.generator.sides import SizeDistribution
+from slide.generator.boards import Boards, Recipe
 
 FILE = Path(__file__).with_name("signature.jsonl")
 CASES = [json.loads(line) for line in FILE.read_text(encoding="utf-8").splitlines()]
@@ -26,10 +25,9 @@ def puzzle_of(case):
         return slide.load(case["bundled"])
     if "puzzle" in case:
         return slide.parse(json.dumps(case["puzzle"]))
-    generate = scrambled_puzzle if "scrambled" in case else rearranged_puzzle
-    height, width, holes, *sizes, seed = case.get("scrambled") or case["rearranged"]
-    random = Random(seed)
-    return generate(height, width, holes, SizeDistribution(*sizes, random), random)
+    *recipe, seed = case.get("scrambled") or case["rearranged"]
+    boards = Boards(Recipe(*recipe), Random(seed))
+    return boards.scrambled().puzzle() if "scrambled" in case else boards.rearranged()
 
 
 def signature(puzzle, optimal, threads):

@@ -16,7 +16,7 @@ import pytest
 from serving import eventually
 
 import slide
-from slide import generator
+from slide.generator import boards
 from slide.support.budget import Budget, LimitReached
 from slide.utility import BoardComboGenerator
 from slide.web import answers, encoding
@@ -27,18 +27,18 @@ BOARD = {"height": 8, "width": 8, "spaces": 20, "mix": "tiles", "seed": 1}
 @pytest.fixture
 def endless_walk(monkeypatch):
     """Makes the generator's walk endless. Gives events for its start and its end."""
-    began, ended, scrambled = threading.Event(), threading.Event(), generator._scrambled
+    began, ended, walked = threading.Event(), threading.Event(), boards.Boards.walked
 
     def watched(*arguments):
         began.set()
         try:
-            return scrambled(*arguments)
+            return walked(*arguments)
         finally:
             ended.set()
 
-    monkeypatch.setattr(generator, "_scrambled", watched)
-    monkeypatch.setattr(generator, "_MAX_ATTEMPTS", 2**60)
-    monkeypatch.setattr(generator, "_ATTEMPTS_PER_CELL_AND_SIDE", 2**60)
+    monkeypatch.setattr(boards.Boards, "walked", watched)
+    monkeypatch.setattr(boards, "_MAX_ATTEMPTS", 2**60)
+    monkeypatch.setattr(boards, "_ATTEMPTS_PER_CELL_AND_SIDE", 2**60)
     return began, ended
 
 

@@ -4,9 +4,11 @@ Only `random()` is drawn on, the one method whose results Python keeps across ve
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from random import Random, SystemRandom
 
 from slide.errors import InvalidPuzzle
+from slide.generator.answers import from_core
 from slide.generator.geometry import in_random_order
 from slide.model.pieces import side_length, whole_number
 from slide.model.puzzle import Puzzle
@@ -35,25 +37,47 @@ def generate_tiles(
             with no solution, two tiles are swapped first.
         seed: The same seed gives the same puzzle. By default a new one is chosen.
     """
-    height, width = side_length(height, "the height"), side_length(width, "the width")
-    if tile_order not in TILE_ORDERS:
-        orders = ", ".join(map(repr, TILE_ORDERS))
-        raise ValueError(f"tile_order must be one of {orders}, not {quoted(tile_order)}")
-    if height * width < 3:
-        raise InvalidPuzzle(f"a {height}x{width} board has no room for two tiles and a blank")
-    random = Random(chosen_seed(seed))
-    goal = in_order(height, width, tile_order)
-    if scramble is not None:
-        if not 0 <= (steps := whole_number(scramble, "scramble")) <= _MAX_SCRAMBLE:
+    tiles = Tiles(height, width, tile_order, scramble)
+    return tiles.puzzle(tiles.position(solvable, Random(chosen_seed(seed))))
+
+
+class Tiles:
+    """Draws positions, as flat lists, for one size and goal."""
+
+    def __init__(self, height: int, width: int, order: TileOrder, scramble: int | None) -> None:
+        height, width = side_length(height, "the height"), side_length(width, "the width")
+        if order not in TILE_ORDERS:
+            orders = ", ".join(map(repr, TILE_ORDERS))
+            raise ValueError(f"tile_order must be one of {orders}, not {quoted(order)}")
+        if height * width < 3:
+            raise InvalidPuzzle(f"a {height}x{width} board has no room for two tiles and a blank")
+        steps = None if scramble is None else whole_number(scramble, "scramble")
+        if steps is not None and not 0 <= steps <= _MAX_SCRAMBLE:
             raise InvalidPuzzle(f"a scramble must have 0 to {_MAX_SCRAMBLE:,} steps, not {steps:,}")
-        start = walked(width, goal if solvable else _last_two_swapped(goal), steps, random)
-    elif solvable and 1 in (height, width):
+        self.height, self.width, self.order, self.steps = height, width, order, steps
+        self.goal = in_order(height, width, order)
+
+    def position(self, solvable: bool, random: Random, trail: list[int] | None = None) -> list[int]:
+        """A scramble adds the blank's cells to `trail`."""
+        goal = self.goal
+        if self.steps is not None:
+            origin = goal if solvable else _last_two_swapped(goal)
+            return walked(self.width, origin, self.steps, random, trail=trail)
+        if not solvable or 1 not in (self.height, self.width):
+            return _shuffled(self.width, goal, solvable, random)
         start = [number for number in goal if number != BLANK]
         start.insert(int(random.random() * len(goal)), BLANK)
-    else:
-        start = _shuffled(width, goal, solvable, random)
-    budget.check()
-    return Puzzle(tile_board(height, width, start), tile_board(height, width, goal))
+        return start
+
+    def puzzle(self, start: list[int]) -> Puzzle:
+        budget.check()
+        return Puzzle(*(tile_board(self.height, self.width, it) for it in (start, self.goal)))
+
+    def walk_back(self, puzzle: Puzzle, trail: list[int]) -> bytes:
+        """The slides that undo a scramble, without its loops."""
+        cells = [divmod(cell, self.width) for cell in (self.goal.index(BLANK), *trail)]
+        steps = [bytes(earlier + later) for earlier, later in pairwise(cells)]
+        return from_core(puzzle._engine().without_loops, b"".join(reversed(steps)))
 
 
 def chosen_seed(seed: int | None) -> int:
@@ -76,10 +100,12 @@ def walked(
     steps: int,
     random: Random,
     prefer: Callable[[int, int, int], bool] | None = None,
+    trail: list[int] | None = None,
 ) -> list[int]:
     """Where random steps lead. None undoes the one before, except at the end of a single row.
 
-    `prefer` is asked about a tile's number, its cell and the blank's.
+    `prefer` is asked about a tile's number, its cell and the blank's. `trail` gets the blank's
+    cell after each step.
     """
     cells = cells.copy()
     before, blank = -1, cells.index(BLANK)
@@ -90,6 +116,8 @@ def walked(
             onward = [cell for cell in onward if prefer(cells[cell], cell, blank)] or onward
         before, blank = blank, onward[int(random.random() * len(onward))]
         cells[before], cells[blank] = cells[blank], BLANK
+        if trail is not None:
+            trail.append(blank)
     return cells
 
 

@@ -9,8 +9,7 @@ import rules
 import slide
 from methods import MS, jumbled, run, scrambled
 from slide import Board, Piece, Puzzle, reference
-from slide.generator import rearranged_puzzle, scrambled_puzzle
-from slide.generator.sides import SizeDistribution
+from slide.generator.boards import Boards, Recipe
 from strategies import PATIENCE, UNIT, described
 
 CASES = [(method, False) for method in ("sweep", "cloud", "coupling", "placement")]
@@ -18,8 +17,7 @@ CASES += [("placement", True)]
 
 
 def generated(height, width, holes, sizes):
-    random = Random(1)
-    return scrambled_puzzle(height, width, holes, SizeDistribution(*sizes, random), random)
+    return Boards(Recipe(height, width, holes, *sizes), Random(1)).scrambled().puzzle()
 
 
 @pytest.mark.parametrize(("method", "partial"), CASES)
@@ -81,8 +79,7 @@ def test_restarts_give_one_solution_on_any_number_of_threads(method, recipe):
 @pytest.mark.parametrize(("side", "holes", "count"), [(64, 3, 2), (64, 8, 1)])
 def test_with_few_holes_placement_takes_little_work_for_each_cell(side, holes, count):
     for seed in range(count):
-        random = Random(seed)
-        puzzle = scrambled_puzzle(side, side, holes, SizeDistribution(2, 1, 4, random), random)
+        puzzle = Boards(Recipe(side, side, holes, 2, 1, 4), Random(seed)).scrambled().puzzle()
         assert run(puzzle, "placement", share=1200 * side * side).status == "solved", seed
 
 
@@ -97,8 +94,7 @@ def test_with_few_holes_placement_takes_little_work_for_each_cell(side, holes, c
 )
 def test_the_cloud_rearranges_a_tight_board_in_few_steps_for_a_random_walk(recipe):
     *board, sizes = recipe
-    random = Random(2)
-    puzzle = rearranged_puzzle(*board, SizeDistribution(*sizes, random), random)
+    puzzle = Boards(Recipe(*board, *sizes), Random(2)).rearranged()
     outcome = run(puzzle, "cloud", share=1000 * MS)
     assert outcome.status == "solved"
     assert outcome.length[0] < 4000 * len(puzzle.start.pieces)

@@ -8,8 +8,7 @@ import pytest
 
 from methods import MS, checked, random_board, run, unmirrored, with_goal
 from slide import Puzzle, reference
-from slide.generator import rearranged_puzzle, scrambled_puzzle
-from slide.generator.sides import SizeDistribution
+from slide.generator.boards import Boards, Recipe
 from strategies import described, drawn, rearranged, shuffled, walled_in
 
 FACTS = ["stays within", "always stays", "can ever get there", "the order that they keep"]
@@ -17,9 +16,8 @@ FACTS = ["stays within", "always stays", "can ever get there", "the order that t
 TIGHT = [(12, 14, 5), (20, 20, 5), (20, 40, 16), (20, 80, 16), (40, 80, 16), (40, 160, 16)]
 
 
-def generated(make, seed, side, holes, longest):
-    rng = Random(seed)
-    return make(side, side, holes, SizeDistribution(longest, 1, 1, rng), rng)
+def boards(seed, side, holes, longest):
+    return Boards(Recipe(side, side, holes, longest, 1, 1), Random(seed))
 
 
 @pytest.mark.parametrize("partial", [False, True])
@@ -55,7 +53,7 @@ def assert_bounds_hold(board, positions, row, col, top, bottom, left, right):
 @pytest.mark.parametrize("recipe", TIGHT)
 def test_it_runs_to_its_end_on_a_tight_scramble_and_finds_nothing(recipe):
     for seed in range(3):
-        puzzle = generated(scrambled_puzzle, seed, *recipe)
+        puzzle = boards(seed, *recipe).scrambled().puzzle()
         half = rearranged(puzzle.start, puzzle.goal.pieces[::2])
         for each in puzzle, Puzzle(puzzle.start, half, partial=True):
             outcome = run(each, "jam")
@@ -63,14 +61,14 @@ def test_it_runs_to_its_end_on_a_tight_scramble_and_finds_nothing(recipe):
 
 
 def test_it_rules_out_tight_rearrangements_that_frozen_does_not():
-    puzzles = [generated(rearranged_puzzle, seed, *it) for it in TIGHT[1:] for seed in range(4)]
+    puzzles = [boards(seed, *it).rearranged() for it in TIGHT[1:] for seed in range(4)]
     left = [puzzle for puzzle in puzzles if run(puzzle, "frozen").status == "stopped"]
     proved = sum(run(puzzle, "jam", share=100 * MS).status == "unsolvable" for puzzle in left)
     assert proved >= max(8, 0.7 * len(left))
 
 
 def test_it_decides_in_the_schedule_what_search_cannot():
-    outcome = generated(rearranged_puzzle, 2, 80, 320, 16)._engine().search(threads=1)
+    outcome = boards(2, 80, 320, 16).rearranged()._engine().search(threads=1)
     assert (outcome.status, outcome.engine) == ("unsolvable", "jam")
 
 

@@ -9,15 +9,13 @@ from hypothesis import given, settings
 import rules
 import slide
 from slide import Board, Puzzle, reference
-from slide.generator import scrambled_puzzle
-from slide.generator.sides import SizeDistribution
+from slide.generator.boards import Boards, Recipe
 from slide.model.moves import METRICS
 from strategies import LONG, PATIENCE, embedded, puzzles
 
 
 def scrambled(height, width, holes, sizes, seed=1):
-    random = Random(seed)
-    return scrambled_puzzle(height, width, holes, SizeDistribution(*sizes, random), random)
+    return Boards(Recipe(height, width, holes, *sizes), Random(seed)).scrambled().puzzle()
 
 
 def row_of_units(length, shift):
