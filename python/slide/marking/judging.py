@@ -4,7 +4,8 @@ import re
 import signal
 
 from slide.errors import FormatError
-from slide.formats.notations.answers import Printed, read_answer
+from slide.formats.notations.answers import read_answer
+from slide.formats.notations.streaming import Printed
 from slide.marking.cases import Case
 from slide.marking.marks import Mark, Outcome
 from slide.marking.options import GradeOptions
