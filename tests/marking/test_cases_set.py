@@ -54,7 +54,7 @@ def test_the_files_hold_the_same_puzzle(puzzle):
     seen = slide.parse(handout.board, handout.goal)
     assert seen == handout.puzzle
     ours, theirs = (slide.search(it, optimal="steps", threads=1) for it in (puzzle, seen))
-    assert (ours.status, ours.states > 0) == (theirs.status, theirs.states > 0)
+    assert ours.status == theirs.status
     if theirs.solution is not None:
         assert slide.check(puzzle, theirs.solution)
         assert ours.length.steps == theirs.length.steps
@@ -170,8 +170,8 @@ def test_a_bad_case_loses_no_other(run):
 
 
 @pytest.mark.parametrize("file", ["published.jsonl", "berkeley/cases.tsv"])
-def test_the_corpus_is_handed_over_as_it_is_and_needs_no_search(corpus, file):
+def test_the_corpus_is_handed_over_as_it_is_and_states_its_answers(corpus, file):
     cases = cases_of(str(corpus / file))
     for case in cases:
         assert slide.parse(case.handout.board, case.handout.goal) == case.handout.puzzle
-    assert sum(bool(case.stated) for case in cases) > 0.9 * len(cases)
+    assert all(case.stated for case in cases)

@@ -1,6 +1,9 @@
 """Commands as a teacher types them."""
 
+import os
+import re
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
@@ -98,6 +101,26 @@ def test_a_folder_of_submissions_survives_those_that_cannot_start(run):
         ("unexecutable", "crashed"),
     ]
     assert "misnamed is marked crashed: there is no program class/misnamed/solver" in err
+
+
+def test_a_submission_may_be_written_as_a_relative_path():
+    script("class/good")
+    commands = ["a: ./{submission} ./{board}", "b: sh class/{submission}", "c: sh {submission}"]
+    book = slide.grade_solvers([NEAR], commands, submissions="class/", time_limit=PATIENCE)
+    assert [(it.solver, it.outcome) for it in book.marks] == [
+        (f"{n}/good", "correct") for n in "abc"
+    ]
+
+
+def test_the_manual_marks_its_class_as_shown(monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "grading.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?ms)^```\w*\n(.*?)^```$", page.partition("## Solvers")[0])
+    *commands, shown = blocks
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=":")
+    patient = f"{''.join(commands).rstrip()} --time-limit {PATIENCE}"
+    printed = subprocess.run(["sh", "-ec", patient], capture_output=True, text=True, check=True)
+    seconds = re.compile(r" +\d+\.\d")
+    assert seconds.sub("", printed.stdout) == seconds.sub("", shown)
 
 
 def test_a_missing_script_is_noted_and_braces_in_code_are_not():

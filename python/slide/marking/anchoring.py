@@ -45,7 +45,7 @@ def variables_for(words: Sequence[str]) -> dict[str, str]:
 
 
 def _absolute(text: str) -> str:
-    path = os.path.expanduser(text) if text.startswith("~/") else text
+    path = os.path.expanduser(text) if text.startswith("~/") else "./*" if text == "*" else text
     is_plain = _LOOKS_LIKE_A_PATH.search(path) or sys.platform == "win32"
     # A placeholder may follow a folder, and Java takes `lib/*` for the archives in one.
     known = os.path.dirname(re.split(r"[\0*]", path)[0]) if re.search(r"[\0*]", path) else path

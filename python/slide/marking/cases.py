@@ -10,6 +10,7 @@ from slide.batch.sources import Jobs
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import LoadOptions
 from slide.formats.advice import Advice, Within
+from slide.formats.puzzles.numbers import SLIDE
 from slide.marking.handouts import JSON, Handout, handout_of
 from slide.marking.options import GradeOptions
 from slide.marking.stated import Statement, statements
@@ -98,16 +99,16 @@ def _placed(error: InvalidPuzzle, job: Job, *, is_read: bool) -> FormatError:
 
 def _note_forms(cases: list[Case], options: GradeOptions, note: Callable[[Text], None]) -> None:
     """Says where the solvers get other files than two plain boards, and what is taken on trust."""
-    if options["board_format"] is None:
-        as_json = [it.name for it in cases if it.handout.format == JSON]
-        partial = [it.name for it in cases if it.handout.format != JSON and it.puzzle.partial]
-        for names, fact in (
-            (partial, "the goal is partial, so its file has no size line, and only some pieces"),
-            (as_json, "board files cannot hold the puzzle beyond doubt, so both files are JSON"),
-        ):
-            if names:
-                remedy = "; {} chooses another format."
-                note(Advice(f"{listed(names, 2)}: {fact}", remedy, "board_format"))
+    is_chosen = options["board_format"] is not None
+    partial = [it.name for it in cases if it.handout.format == SLIDE.name and it.puzzle.partial]
+    as_json = [it.name for it in cases if it.handout.format == JSON and not is_chosen]
+    for names, fact in (
+        (partial, "the goal is partial, so {goal} has no size line, and only some pieces"),
+        (as_json, "board files cannot say what the puzzle is, so {board} and {goal} are JSON"),
+    ):
+        if names:
+            remedy = "; {} chooses another format."
+            note(Advice(f"{listed(names, 2)}: {fact}", remedy, "board_format"))
     if keys := dict.fromkeys(f'"{it.key}"' for case in cases for it in case.stated):
         count = counted(sum(bool(case.stated) for case in cases), "case")
         fact = f"taking {listed(keys)} on trust in {count}"

@@ -17,7 +17,7 @@ from slide.support.text import printable, shortened
 
 _LONGEST_LINE = 200
 _LONGEST_REASON = 800
-_ALARMING = re.compile(r"(?i)error|exception|panic|fatal|abort|assert|fault")
+_ALARMING = re.compile(r"(?i)error|exception|panic|fatal|abort|assert|\bfault|stopped")
 _BYTES_SEARCHED = 1 << 18
 
 

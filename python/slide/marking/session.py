@@ -144,6 +144,8 @@ class Session:
             return
         key, task = self._keys[case.name], self._task(solver, case)
         run = Run("not_started", errors=solver.fault) if solver.fault else keeper.run(task)
+        if run.status < 0 and self._cancel.is_set():
+            return  # The signal that ends Slide, as at a shutdown, may have reached the solver too.
         mark = mark_of(solver.name, case, task, run, self._options)
         key.take(mark)
         try:

@@ -64,7 +64,8 @@ class Sheet:
             self._journal.put("finding", {self._identities["case"][case.name]: list(finding)})
 
     def finish(self, marks: Sequence[Mark]) -> None:
-        self._file.close()
+        with contextlib.suppress(OSError):  # A row that it could not take is among these.
+            self._file.close()
         self._write(marks)
 
     def close(self) -> None:

@@ -94,14 +94,18 @@ def _entries(folder: str) -> list[str]:
 
 def _solver(command: Command, name: str, submission: str, memory_limit: int) -> Solver:
     path = submission and os.path.abspath(submission)
-    typed = list(map(anchored, command.words))
+    # A placeholder is a whole path, though people write `./{submission}` or `class/{submission}`.
+    folder = re.escape(os.path.dirname(os.path.normpath(submission)) or os.curdir)
+    needless = re.compile(rf"(?<![\w./-])(?:\./)?(?:{folder}/(?={SUBMISSION}))?(?=\0)")
+    typed = [anchored(needless.sub("", word)) for word in command.words]
     first, *arguments = (word.replace(SUBMISSION, path) for word in typed)
     # Slide itself is often run from an environment that is not on the PATH.
     program = shutil.which(first) or shutil.which(first, path=sysconfig.get_path("scripts"))
     variables = variables_for([first, *arguments])
     # Left alone, Java sizes its heap by the machine, and would pass the limit with mere garbage.
     heap = f"-Xmx{max(int(memory_limit * _SHARE_FOR_JAVAS_HEAP) >> 20, 8)}m"
-    variables["JAVA_TOOL_OPTIONS"] = f"{heap} {os.environ.get('JAVA_TOOL_OPTIONS', '')}".strip()
+    if not any(word.startswith("-Xms") for word in arguments):
+        variables["JAVA_TOOL_OPTIONS"] = f"{heap} {os.environ.get('JAVA_TOOL_OPTIONS', '')}".strip()
     sources = [path, first if os.path.dirname(first) else "", *filter(_SCRIPT.fullmatch, arguments)]
     return Solver(
         name,

@@ -17,6 +17,9 @@ from slide.marking.running.runs import Run, Task
 
 _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[1:]; "
+    # It needs nothing else of Slide, so the package is entered without being run. That takes long.
+    "from importlib import util; "
+    "sys.modules['slide'] = util.module_from_spec(util.find_spec('slide')); "
     "from slide.marking.running.watching import serve; serve()"
 )
 
@@ -72,7 +75,9 @@ class Keeper:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                # Ctrl-C at the terminal must not reach a solver, which would be marked crashed.
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         # Whatever the interpreter prints as it starts comes before the line "ready".
         if not any(line.endswith(b"ready\n") for line in cast(IO[bytes], child.stdout)):
