@@ -48,7 +48,7 @@ def test_a_child_that_escapes_ends_too_and_no_other_process_does():
 
 
 def test_the_memory_limit_is_on_what_all_processes_hold():
-    hold = f"""{PYTHON} 'import time; held = b"x" * (30 << 20); time.sleep(999)'"""
+    hold = f"""{PYTHON} 'import time; held = b"x" * (40 << 20); time.sleep(999)'"""
     share = 'import os, time; held = b"x" * (30 << 20); os.fork(); os.fork(); time.sleep(0.1)'
     reserve = "import mmap, time; reserved = mmap.mmap(-1, 1 << 30); time.sleep(0.1)"
     scripts = {
@@ -56,9 +56,9 @@ def test_the_memory_limit_is_on_what_all_processes_hold():
         "shares-pages": f"{PYTHON} '{share}'; {RIGHT}",
         "reserves": f"{PYTHON} '{reserve}'; {RIGHT}",
     }
-    book = graded([NEAR], scripts, memory_limit="80M")
+    book = graded([NEAR], scripts, memory_limit="110M")
     assert outcomes(book) == ["crashed", "correct", "correct"]
-    assert book.marks[0].reason == "it passed the memory limit of 80.0 MiB"
+    assert book.marks[0].reason == "it passed the memory limit of 110.0 MiB"
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs Java")
@@ -75,7 +75,8 @@ def test_java_makes_garbage_within_a_small_limit():
     assert outcomes(slide.grade_solvers([NEAR], "java Solver {board}", **options)) == ["correct"]
 
 
-def test_the_class_goes_on_if_a_keeper_dies():
+def test_the_class_goes_on_if_a_keeper_dies(monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))  # It cannot remove its scratch folder.
     book = graded([NEAR], {"kills-its-parent": "kill -KILL $PPID", "right": RIGHT})
     assert outcomes(book) == ["crashed", "correct"]
 

@@ -140,9 +140,8 @@ class Key:
             lower, upper = 0, result.length.moves if result.length else None
             is_unsolvable = result.status == "unsolvable"
             stop = result if result.status == "stopped" else None
-        cause = (
-            stop._message.cause if stop is not None and isinstance(stop._message, Stop) else None
-        )
+        message = None if stop is None else stop._message
+        cause = message.cause if isinstance(message, Stop) else None
         return Finding(limits["time_limit"], lower, upper, is_unsolvable, cause)
 
     def _replay_the_cases_own(self) -> None:
