@@ -6,25 +6,32 @@ pieces out of place but is proved unreachable. Which of the two it keeps is deci
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from heapq import nsmallest
+from collections.abc import Callable
+from itertools import islice
 from random import Random
 
 from slide.errors import InvalidPuzzle
 from slide.generator.answers import searched
 from slide.generator.boards import MORE_ROOM, Boards, Recipe, Scramble
 from slide.generator.cases import Case
-from slide.generator.geometry import Floor, Rectangle
+from slide.generator.geometry import Rectangle
+from slide.generator.near_misses import near_misses
 from slide.model.puzzle import Puzzle
 
 _PIECES_MOVED = 3
-_PIECES_LIFTED = 6
-_NEAR_MISSES_PER_BOARD = 6
+_SEARCHES_PER_BOARD = 4
 # Up to so many cells, exact search decides within the opening, and the rounds would only cost time.
 _SMALL = 48
 _ROUNDS_TO_LABEL = 3
-# On a small board most layouts may be stuck. Once so many good ones are known, some are used again.
-_POOL_CELLS, _POOL_LEAST, _POOL_MOST = 100, 100, 2000
+_POOL_CELLS, _POOL_LEAST, _POOL_MOST = 100, 40, 2000
+# If a good layout takes more draws than this, only this share of the layouts are new.
+_RARE, _SHARE_OF_NEW = 4, 0.3
+_LESS_ROOM = "Give the board fewer open cells or larger pieces"
+_STUCK = f"In {{}} of the solvable cases, the scramble barely moved anything. {MORE_ROOM}."
+_UNLIKE = (
+    "For {} of the unsolvable cases, no solvable one was found that looks alike, "
+    f"so a solver may tell them without a search. {_LESS_ROOM}."
+)
 
 
 class _Patience:
@@ -44,11 +51,41 @@ class _Patience:
         return is_success
 
 
+class _Layouts:
+    """Most of a small board's layouts may be stuck. Then the good ones are varied and reused."""
+
+    def __init__(self, recipe: Recipe, boards: Boards, random: Random) -> None:
+        self._recipe, self._boards, self._random = recipe, boards, random
+        self._pool: deque[list[Rectangle]] = deque(maxlen=_POOL_MOST)
+        self._drawn = 0
+        self._new: list[Rectangle] | None = None
+
+    def draw(self) -> list[Rectangle]:
+        random, (height, width) = self._random, self._recipe[:2]
+        may_reuse = _POOL_LEAST <= len(self._pool) < self._drawn / _RARE
+        if not may_reuse or random.random() < _SHARE_OF_NEW:
+            self._drawn += 1
+            self._new = self._boards.layout()
+            return self._new
+        layout, self._new = random.choice(self._pool), None
+        if random.getrandbits(1):
+            layout = [(height - row - tall, col, tall, wide) for row, col, tall, wide in layout]
+        if random.getrandbits(1):
+            layout = [(row, width - col - wide, tall, wide) for row, col, tall, wide in layout]
+        return self._boards.walked(self._boards.unmoved(sorted(layout))).goal
+
+    def approve_last(self) -> None:
+        if self._new is not None and self._recipe.cells <= _POOL_CELLS:
+            self._pool.append(self._new)
+
+
 class BoardSupply:
     """With `is_mixed`, both sorts will be asked for, and should look alike."""
 
     def __init__(self, recipe: Recipe, random: Random, *, is_mixed: bool) -> None:
-        self._recipe, self._random, self._boards = recipe, random, Boards(recipe, random)
+        self._recipe, self._random = recipe, random
+        self._boards = Boards(recipe, random, is_quick=recipe.cells <= _SMALL)
+        self._plain_boards = Boards(recipe, random)
         walks = max(2, min(600, 12_000 // recipe.cells))
         searches = 300 if recipe.cells <= 20 else max(3, min(100, 16_000 // recipe.cells))
         # What a scramble must be like. Each demand gives way to the next if it is seldom met.
@@ -58,49 +95,30 @@ class BoardSupply:
             (lambda it: it.goal != it.layout, _Patience(walks, is_last_resort=True)),
         ]
         self._near_misses = _Patience(searches if is_mixed else 0, is_last_resort=False)
+        # While this lasts, a near miss must also have its pieces as far from their places.
+        self._closeness = _Patience(searches // 2, is_last_resort=False)
         self._rearrangements = _Patience(searches, is_last_resort=True)
-        self._pool: deque[list[Rectangle]] = deque(maxlen=_POOL_MOST)
-        # How many were drawn in a row for the present case.
-        self._new_layouts = 0
-        self._is_mixed, self._stuck, self._unmatched = is_mixed, 0, 0
+        self._layouts = _Layouts(recipe, self._boards, random)
+        self._is_mixed = is_mixed
 
-    def draw(self, solvable: bool | None) -> Case:
+    def __call__(self, solvable: bool | None) -> Case:
         self._require_possible(solvable)
         if solvable is None:
             puzzle = self._rearranged(lambda _: True, "other arrangement of the pieces", MORE_ROOM)
             status = searched(puzzle, _ROUNDS_TO_LABEL).status
             return Case(puzzle, None if status == "stopped" else status == "solved")
-        near_miss = None
-        while self._near_misses and near_miss is None:
-            near_miss = self._near_miss(scramble := self._scramble())
-        if near_miss is None and not solvable:
-            self._unmatched += self._is_mixed
-            remedy = "Give it fewer open cells or larger pieces, or make all the cases solvable"
-            what = "case that could be proved unsolvable"
-            return Case(self._rearranged(self._is_unsolvable, what, remedy), False)
-        if near_miss is None:
+        while self._near_misses:
             scramble = self._scramble()
-        # Only a layout that was hard to find is worth using again.
-        if self._recipe.cells <= _POOL_CELLS and self._new_layouts > 1:
-            self._pool.append(scramble.goal)
-        self._new_layouts = 0
-        if near_miss is not None and not solvable:
-            return Case(near_miss, False)
-        self._stuck += scramble.is_stuck
-        return Case(scramble.puzzle(), True, scramble.walk)
-
-    def warnings(self) -> Iterator[str]:
-        if self._stuck:
-            yield (
-                f"In {self._stuck:,} of the solvable cases, the scramble barely moved anything. "
-                f"{MORE_ROOM}."
-            )
-        if self._unmatched:
-            yield (
-                f"In {self._unmatched:,} of the unsolvable cases, the board was drawn otherwise "
-                "than for the solvable ones, so a solver may tell by its look. "
-                "Fewer open cells or larger pieces make the two sorts alike."
-            )
+            if (near_miss := self._near_miss(scramble)) is not None:
+                self._layouts.approve_last()
+                return _solvable(scramble) if solvable else Case(near_miss, False)
+        if solvable:
+            scramble = self._scramble()
+            self._layouts.approve_last()
+            return _solvable(scramble)
+        remedy = f"{_LESS_ROOM}, or make all the cases solvable"
+        puzzle = self._rearranged(self._is_unsolvable, "case that is proved unsolvable", remedy)
+        return Case(puzzle, False, flaw=_UNLIKE if self._is_mixed else None)
 
     def _require_possible(self, solvable: bool | None) -> None:
         recipe = self._recipe
@@ -117,23 +135,10 @@ class BoardSupply:
     def _scramble(self) -> Scramble:
         for is_good, patience in self._demands:
             while patience:
-                scramble = self._boards.walked(self._boards.unmoved(self._layout()))
+                scramble = self._boards.walked(self._boards.unmoved(self._layouts.draw()))
                 if patience.record(is_good(scramble)):
                     return scramble
         raise InvalidPuzzle(_not_found("board on which a piece could move", patience, MORE_ROOM))
-
-    def _layout(self) -> list[Rectangle]:
-        if len(self._pool) < _POOL_LEAST or self._random.getrandbits(1):
-            self._new_layouts += 1
-            return self._boards.layout()
-        (height, width), flips = self._recipe[:2], self._random.getrandbits(2)
-        layout = self._random.choice(self._pool)
-        if flips & 1:
-            layout = [(height - row - tall, col, tall, wide) for row, col, tall, wide in layout]
-        if flips & 2:
-            layout = [(row, width - col - wide, tall, wide) for row, col, tall, wide in layout]
-        self._new_layouts = 0
-        return sorted(layout)
 
     def _moves_several(self, scramble: Scramble) -> bool:
         # Among like pieces, no more are out of place than there are open cells.
@@ -145,21 +150,23 @@ class BoardSupply:
         return self._moves_several(scramble) and not scramble.is_stuck
 
     def _near_miss(self, scramble: Scramble) -> Puzzle | None:
-        goal = scramble.goal
-        tried = [goal]
-        for _ in range(_NEAR_MISSES_PER_BOARD):
-            other = _with_some_replaced(self._recipe, scramble.layout, goal, self._random)
-            if other is not None and other not in tried and self._near_misses:
-                tried.append(other)
-                if self._near_misses.record(self._is_unsolvable(puzzle := scramble.puzzle(other))):
-                    return puzzle
-        if not tried[1:]:
+        goal, is_choosy = scramble.goal, bool(self._closeness)
+        misses = near_misses(self._recipe, scramble.layout, goal, self._random)
+        others = (other for other, is_as_far in misses if is_as_far or not is_choosy)
+        found = puzzle = None
+        for puzzle in map(scramble.puzzle, islice(others, _SEARCHES_PER_BOARD)):
+            if self._near_misses and self._near_misses.record(self._is_unsolvable(puzzle)):
+                found = puzzle
+                break
+        if is_choosy:
+            self._closeness.record(found is not None)
+        elif puzzle is None:
             self._near_misses.record(False)
-        return None
+        return found
 
     def _rearranged(self, is_good: Callable[[Puzzle], bool], what: str, remedy: str) -> Puzzle:
         while self._rearrangements:
-            puzzle = self._boards.rearranged()
+            puzzle = self._plain_boards.rearranged()
             if self._rearrangements.record(puzzle.start != puzzle.goal and is_good(puzzle)):
                 return puzzle
         raise InvalidPuzzle(_not_found(what, self._rearrangements, remedy))
@@ -168,23 +175,8 @@ class BoardSupply:
         return searched(puzzle, 0 if self._recipe.cells <= _SMALL else 1).status == "unsolvable"
 
 
-def _with_some_replaced(
-    recipe: Recipe, start: list[Rectangle], goal: list[Rectangle], random: Random
-) -> list[Rectangle] | None:
-    """The goal with a few neighbours that are out of place dropped anew, and still out of place."""
-    before = set(start)
-    moved = [piece for piece in goal if piece not in before]
-    row, col, *_ = random.choice(moved)
-    lifted = nsmallest(_PIECES_LIFTED, moved, lambda it: abs(it[0] - row) + abs(it[1] - col))
-    pieces = [piece for piece in goal if piece not in lifted]
-    floor = Floor(recipe.height, recipe.width, pieces)
-    for _, _, tall, wide in sorted(lifted, key=lambda piece: -piece[2] * piece[3]):
-        places = ((*place, tall, wide) for place in floor.places(tall, wide))
-        if not (free := [piece for piece in places if piece not in before]):
-            return None
-        pieces.append(random.choice(free))
-        floor.claim(*pieces[-1])
-    return sorted(pieces)
+def _solvable(scramble: Scramble) -> Case:
+    return Case(scramble.puzzle(), True, scramble.walk, _STUCK if scramble.is_stuck else None)
 
 
 def _not_found(what: str, patience: _Patience, remedy: str) -> str:

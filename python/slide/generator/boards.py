@@ -15,10 +15,12 @@ from slide.model.puzzle import Puzzle
 # A random walk crosses the board in about the square of its side, and every piece should.
 _ATTEMPTS_PER_CELL_AND_SIDE = 200
 _MAX_ATTEMPTS = 25_000_000
+# A few pieces have few positions. So many attempts for the cube of their number mix them.
+_QUICK_ATTEMPTS = 12
 # Tight boards are often frozen, so small ones are drawn again until something can move.
 _CELLS_TO_REDRAW = 4000
 _MAX_DIGITS = 100
-MORE_ROOM = "Give it more open cells or smaller pieces"
+MORE_ROOM = "Give the board more open cells or smaller pieces"
 
 
 class Recipe(NamedTuple):
@@ -88,16 +90,16 @@ class Scramble(NamedTuple):
 
 
 class Boards:
-    """Draws boards by a recipe."""
+    """Draws boards by a recipe. `is_quick` is for small ones of which most are thrown away."""
 
-    def __init__(self, recipe: Recipe, random: Random) -> None:
-        self._recipe, self._random = recipe, random
+    def __init__(self, recipe: Recipe, random: Random, *, is_quick: bool = False) -> None:
+        self._recipe, self._random, self._is_quick = recipe, random, is_quick
         self._sizes = SizeDistribution(*recipe[3:], random)
         attempts = _ATTEMPTS_PER_CELL_AND_SIDE * recipe.cells * max(recipe[:2])
         self._attempts = min(_MAX_ATTEMPTS, attempts)
 
     def layout(self) -> list[Rectangle]:
-        return random_layout(*self._recipe[:3], self._sizes, self._random)
+        return random_layout(*self._recipe[:3], self._sizes, self._random, is_quick=self._is_quick)
 
     def rearranged(self) -> Puzzle:
         """A random board, and its pieces placed anew with no regard to the rules of sliding."""
@@ -117,10 +119,12 @@ class Boards:
         return Scramble(Puzzle(start, start), layout, layout)
 
     def walked(self, unmoved: Scramble) -> Scramble:
-        seed = self._random.getrandbits(64)
-        places = from_core(unmoved.still._engine().scramble, self._attempts, seed)
+        seed, attempts = self._random.getrandbits(64), self._attempts
+        if self._is_quick:
+            attempts = min(attempts, _QUICK_ATTEMPTS * max(len(unmoved.layout), 4) ** 3)
+        places = from_core(unmoved.still._engine().scramble, attempts, seed)
         ends = [place + piece[2:] for place, piece in zip(places, unmoved.layout, strict=True)]
-        return unmoved._replace(ends=ends, attempts=self._attempts, seed=seed)
+        return unmoved._replace(ends=ends, attempts=attempts, seed=seed)
 
     def _best_walk(self, unmoved: Scramble) -> Scramble:
         walks = [unmoved]

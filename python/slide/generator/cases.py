@@ -1,15 +1,16 @@
 """Many cases to grade on: in which order they are solvable, and that none comes twice."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, TypeAlias
 
 from slide.model.puzzle import Puzzle
-from slide.support.text import counted
 
 # So many repeats in a row show that a recipe has no more cases, with so many more for each it gave.
 _REPEATS, _REPEATS_PER_CASE, _MOST_REPEATS = 30, 10, 2000
+_REPEATED = "Found too few different cases, so {} of them came before."
 
 
 class Case(NamedTuple):
@@ -18,16 +19,13 @@ class Case(NamedTuple):
     puzzle: Puzzle
     solvable: bool | None
     walk: Callable[[], bytes] | None = None
+    # A warning, with {} for the number of cases that it is about.
+    flaw: str | None = None
 
 
-class Supply(Protocol):
-    """An endless supply of cases, none of whose start is its goal."""
-
-    def draw(self, solvable: bool | None) -> Case:
-        """With None, one of either sort. Raises InvalidPuzzle if it finds no such case."""
-
-    def warnings(self) -> Iterator[str]:
-        """In what ways the cases so far fall short."""
+# Gives a case that is solvable or not, or with None, of either sort. Its start is not its goal.
+# Raises InvalidPuzzle if it finds no such case.
+Supply: TypeAlias = Callable[[bool | None], Case]
 
 
 class Cases:
@@ -37,7 +35,7 @@ class Cases:
         self._supply, self._count, self._solvable, self._random = supply, count, solvable, random
         self._seen: dict[bool | None, set[bytes]] = {True: set(), False: set(), None: set()}
         self._used_up: set[bool | None] = set()
-        self._repeats = 0
+        self._flaws: Counter[str | None] = Counter()
 
     def __iter__(self) -> Iterator[Case]:
         if self._solvable is None:
@@ -49,23 +47,24 @@ class Cases:
         for left in range(self._count, 0, -1):
             sort = self._random.random() * left < wanted[True]
             wanted[sort] -= 1
-            yield first.pop(sort, None) or self._new(sort)
+            yield first.pop(sort) if sort in first else self._new(sort)
 
     def warnings(self) -> Iterator[str]:
-        yield from self._supply.warnings()
-        if self._repeats:
-            yield f"Found too few different cases, so there are {counted(self._repeats, 'repeat')}."
+        """In what ways the cases so far fall short."""
+        return (flaw.format(f"{count:,}") for flaw, count in self._flaws.items() if flaw)
 
     def _new(self, sort: bool | None) -> Case:
         seen = self._seen[sort]
         tries = min(_REPEATS + _REPEATS_PER_CASE * len(seen), _MOST_REPEATS)
         for _ in range(1 if sort in self._used_up else tries):
-            case = self._supply.draw(sort)
+            case = self._supply(sort)
             if (digest := _digest(case.puzzle)) not in seen:
                 seen.add(digest)
-                return case
-        self._used_up.add(sort)
-        self._repeats += 1
+                break
+        else:
+            self._used_up.add(sort)
+            self._flaws[_REPEATED] += 1
+        self._flaws[case.flaw] += 1
         return case
 
 

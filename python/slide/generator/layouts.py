@@ -12,17 +12,24 @@ from slide.support import budget
 
 # Small boards can afford many tries, and need them most.
 _PIECES_TO_PLACE = 1000
-_MAX_PLACINGS = 20
+_MAX_PLACINGS, _QUICK_PLACINGS = 20, 3
 _CELLS_TO_REARRANGE = 4000
 _MAX_REARRANGEMENTS = 30
 
 
 def random_layout(
-    height: int, width: int, spaces: int, sizes: SizeDistribution, random: Random
+    height: int,
+    width: int,
+    spaces: int,
+    sizes: SizeDistribution,
+    random: Random,
+    *,
+    is_quick: bool = False,
 ) -> list[Rectangle]:
     """Pieces that leave exactly `spaces` cells open.
 
     All sizes are drawn before any is placed, so that small gaps do not favour small pieces.
+    `is_quick` tries less hard to place and to mix them, for a layout that may well be thrown away.
     """
     bag: Counter[Size] = Counter()
     area = height * width - spaces
@@ -32,11 +39,11 @@ def random_layout(
         bag[tall, wide] += 1
         area -= tall * wide
     del bag[1, 1]
-    large = _place(height, width, bag, random)
+    large = _place(height, width, bag, random, is_quick=is_quick)
     if large is None:
         packed = pack(height, width, bag, random, spaces=spaces, substitute=sizes.size)
         assert packed is not None, "packing with substitutes always succeeds"
-        large = mix(height, width, packed, random)
+        large = mix(height, width, packed, random, is_quick=is_quick)
     return _with_small_pieces(height, width, large, spaces, random)
 
 
@@ -77,15 +84,18 @@ def most_changed(
     return best
 
 
-def _place(height: int, width: int, bag: Counter[Size], random: Random) -> list[Rectangle] | None:
+def _place(
+    height: int, width: int, bag: Counter[Size], random: Random, *, is_quick: bool = False
+) -> list[Rectangle] | None:
     """Exactly the pieces of the bag, placed afresh."""
-    tries = min(_MAX_PLACINGS, max(1, _PIECES_TO_PLACE // (1 + bag.total())))
+    most = _QUICK_PLACINGS if is_quick else _MAX_PLACINGS
+    tries = min(most, max(1, _PIECES_TO_PLACE // (1 + bag.total())))
     for _ in range(tries):
         if (placed := scatter(height, width, bag, random)) is not None:
             return placed
     for _ in range(tries):
         if (placed := pack(height, width, bag, random)) is not None:
-            return mix(height, width, placed, random)
+            return mix(height, width, placed, random, is_quick=is_quick)
     return None
 
 

@@ -20,10 +20,13 @@ _MIN_ROUNDS, _MAX_ROUNDS = 3, 12
 _Interior = tuple[list[bytearray], list[bytearray]]
 
 
-def mix(height: int, width: int, pieces: list[Rectangle], random: Random) -> list[Rectangle]:
+def mix(
+    height: int, width: int, pieces: list[Rectangle], random: Random, *, is_quick: bool = False
+) -> list[Rectangle]:
     """Another arrangement of the same large pieces; now and then the same one."""
     tiling = _Tiling(height, width, pieces)
-    for _ in range(min(_MAX_ROUNDS, max(_MIN_ROUNDS, _CELLS_TO_MIX // (height * width)))):
+    rounds = min(_MAX_ROUNDS, max(_MIN_ROUNDS, _CELLS_TO_MIX // (height * width)))
+    for _ in range(1 if is_quick else rounds):
         for size in in_random_order(_block_sizes(height, width, pieces, random), random):
             budget.check()
             tiling.shuffle_blocks(*size, random)

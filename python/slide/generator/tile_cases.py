@@ -1,6 +1,5 @@
 """Cases of numbered tiles."""
 
-from collections.abc import Iterator
 from random import Random
 
 from slide.errors import InvalidPuzzle
@@ -14,11 +13,13 @@ _SWAPS_COMPARED = 12
 
 
 class TileSupply:
+    """Unless an unsolvable case is asked for, it gives a solvable one."""
+
     def __init__(self, tiles: Tiles, random: Random) -> None:
         self._tiles, self._random = tiles, random
         self._homes = {number: cell for cell, number in enumerate(tiles.goal)}
 
-    def draw(self, solvable: bool | None) -> Case:
+    def __call__(self, solvable: bool | None) -> Case:
         if solvable is not False:
             return self._solvable()
         tiles, is_scrambled = self._tiles, self._tiles.steps is not None
@@ -27,9 +28,6 @@ class TileSupply:
         if searched(puzzle, 0).status != "unsolvable":
             raise RuntimeError("tiles of the wrong parity were not proved unsolvable")
         return Case(puzzle, False)
-
-    def warnings(self) -> Iterator[str]:
-        return iter(())
 
     def _solvable(self) -> Case:
         tiles = self._tiles

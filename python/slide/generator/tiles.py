@@ -75,9 +75,10 @@ class Tiles:
 
     def walk_back(self, puzzle: Puzzle, trail: list[int]) -> bytes:
         """The slides that undo a scramble, without its loops."""
-        cells = [divmod(cell, self.width) for cell in (self.goal.index(BLANK), *trail)]
-        steps = [bytes(earlier + later) for earlier, later in pairwise(cells)]
-        return from_core(puzzle._engine().without_loops, b"".join(reversed(steps)))
+        steps = bytearray()
+        for later, earlier in pairwise([*reversed(trail), self.goal.index(BLANK)]):
+            steps.extend(divmod(earlier, self.width) + divmod(later, self.width))
+        return from_core(puzzle._engine().without_loops, bytes(steps))
 
 
 def chosen_seed(seed: int | None) -> int:
