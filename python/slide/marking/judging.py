@@ -4,7 +4,8 @@ import re
 import signal
 
 from slide.errors import FormatError
-from slide.formats.notations.answers import Printed, read_answer
+from slide.formats.notations.answers import read_answer
+from slide.formats.notations.streaming import Printed
 from slide.marking.cases import Case
 from slide.marking.marks import Mark, Outcome
 from slide.marking.options import GradeOptions
@@ -16,7 +17,7 @@ from slide.support.text import printable, shortened
 
 _LONGEST_LINE = 200
 _LONGEST_REASON = 800
-_ALARMING = re.compile(r"(?i)error|exception|panic|fatal|abort|assert|fault")
+_ALARMING = re.compile(r"(?i)error|exception|panic|fatal|abort|assert|\bfault|stopped")
 _BYTES_SEARCHED = 1 << 18
 
 

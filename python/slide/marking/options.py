@@ -3,6 +3,7 @@
 import os
 from typing import Annotated, Any, TypedDict
 
+from slide.formats.notations.notation import DIRECTIONS, Directions
 from slide.formats.registry import WRITABLE, named
 from slide.model.moves import Metric
 from slide.solving.options import BatchOptions
@@ -15,7 +16,7 @@ def _like(name: str, help: str, default: object = None) -> Option:
 
 
 def _directions(name: str, value: Any) -> Any:
-    if value not in ("blank", "tile"):
+    if value not in DIRECTIONS:
         raise ValueError(f"{name} must be 'blank' or 'tile', not {value!r}")
     return value
 
@@ -61,12 +62,12 @@ class GradeOptions(TypedDict, total=False):
         ),
     ]
     directions: Annotated[
-        str | None,
+        Directions | None,
         Option(
             "Whose way an answer of directions alone gives: the blank's or the tile's.",
             _directions,
             metavar="blank|tile",
-            choices=("blank", "tile"),
+            choices=DIRECTIONS,
         ),
     ]
     recompute: Annotated[
