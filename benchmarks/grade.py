@@ -33,7 +33,8 @@ def command(folder: Path, threads: int) -> float:
     program = [sys.executable, "-m", "slide", *arguments]
     subprocess.run(program, cwd=folder, capture_output=True, check=True)
     seconds = time.perf_counter() - began
-    if not all(it.endswith(",correct") for it in (folder / "marks.csv").read_text().split()[1:]):
+    _, *rows = (folder / "marks.csv").read_text().splitlines()
+    if not all(row.endswith(",correct") for row in rows):
         sys.exit("a right answer was not marked correct")
     return seconds
 
