@@ -104,6 +104,7 @@ def test_the_seed_repeats_a_run():
 
 
 @pytest.mark.parametrize("seed", range(15))
+@pytest.mark.filterwarnings("ignore:The scramble barely moved")
 def test_solvable_pairs_need_slides_and_have_them(seed):
     puzzle = generate(4, 4, 3, 2, 1, 1, seed=seed, solvable=True)
     assert slide.reference.solve(puzzle.start, puzzle.goal)
