@@ -34,6 +34,9 @@ from slide.support.text import shortened
 _STRIDE = MAX_SIDE + 1
 _MAX_RUN = 1024
 _SUBJECT = r"(?i:(?:(?:move|slide) +)?(?:(?:the +)?(?:blank|tile|empty|space|hole|gap) +){0,2})"
+# A table whose first column counts the moves.
+_COUNTER = r'\d+[ \t,;|"]+(?=\w)'
+_TWO_ROWS = r'1[ \t,;|"]+\w+[ \t,;|"]*\n[ |"]*2[ \t,;|"]+\w+[ \t,;|"]*(?:\n|$)'
 _BYTES_IN_A_PART = 2**16
 
 
@@ -120,8 +123,13 @@ class _Tiles(Scanner[list[int | str]]):
         self._names, self._blank = given.names, blank
         self._places: list[Cell] = [piece[:2] for piece in given.puzzle.start.pieces]
         self._word = re.compile(rf"{VERB}(\w{{1,{_MAX_RUN}}})(?:-(?=\w))?").match
+        self._is_table = False
 
     def parse(self, at: int) -> tuple[list[int | str], int] | None:
+        if not self.count:
+            self._is_table = bool(re.compile(_TWO_ROWS).match(self.text, at))
+        if self._is_table and (counter := re.compile(_COUNTER).match(self.text, at)):
+            at = counter.end()
         if not (found := self._word(self.text, at)):
             return None
         word, names = found[1], self._names

@@ -7,7 +7,7 @@ from itertools import chain
 from slide.formats.notations.notation import Given, foreign
 from slide.support.text import printable
 
-_COLOR = r"\x1b\[[\d;]{0,40}m"
+COLOR = r"\x1b\[[\d;]{0,40}m"
 _PICTURE = r" *(?:Start|Goal(?: [\d,]+(?: of [\d,]+)?)?)(?: {2,}Goal.*)? *\n"
 _LEGEND = (
     r"Here \S+ is |Goal [\d,]+ of |Any of [\d,]+ goals | is a door for | slides? only "
@@ -82,7 +82,7 @@ def _without_colors(parts: Iterator[str]) -> Iterator[str]:
     for part in parts:
         text, held = held + part, ""
         if "\x1b" in text:
-            text = re.sub(_COLOR, "", text)
+            text = re.sub(COLOR, "", text)
             if (cut := text.find("\x1b", max(0, len(text) - 44))) >= 0:
                 text, held = text[:cut], text[cut:]
         yield text

@@ -9,6 +9,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from slide.errors import FormatError
 from slide.formats.notations.notation import Given, Part, Written, foreign
+from slide.formats.notations.printout import COLOR
 from slide.formats.source import Source, moved_down
 from slide.formats.unwrap.decoding import with_plain_spaces
 from slide.model.moves import pack
@@ -30,11 +31,14 @@ _CAPTION = (
     r"(?:(?:the|my|final|shortest|optimal|best) )*(?:solution|answer|moves|steps|path|output)"
     r"""(?: is| are| found)?(?: (?:in )?\(?\d+ \w+\)?)?["'*]* ?[:=]"""
 )
+_BAR = r"""[ \t,;|"]{0,40}"""
+# Places count only in the order in which they are read, since a heading is skipped.
 _COLUMN = (
-    r"(?:from|to|new|start|end)?[_ ]?(?:row|col(?:umn)?)|from|to|no\.?|number|moves?|steps?"
+    rf"(?:from[_ ]?)?row{_BAR}(?:from[_ ]?)?col(?:umn)?{_BAR}(?:to|new)[_ ]?row{_BAR}"
+    rf"(?:to|new)[_ ]?col(?:umn)?|from{_BAR}to|no\.?|number|moves?|steps?"
     r"|piece|car|tile|block|direction|distance|cells"
 )
-_HEADING = rf"""(?:(?:{_COLUMN})\b[ \t,;|"]{{0,40}}){{1,8}}$"""
+_HEADING = rf"(?:(?:{_COLUMN})\b{_BAR}){{1,6}}$"
 _COUNT = (
     r"(?:(?:solved|done|total|length|in|:|=) ?){0,4}(?P<count>\d{1,9}) (?:moves?|steps?)\b[.)\]]*$"
 )
@@ -43,7 +47,7 @@ EFFORT = r"\S+:\s[\d,]+\sstates?\sin\s[\d.,]+\sm?s\."
 _SUMMARY = rf"Solved in (?P<solved>[\d,]+) moves?\s\((?:(?:.*\n){{1,9}}?{EFFORT}|.*)|Note: .*"
 _COMMENT = r"(?:#(?!\d|N/A|[A-Z/0]{3,5}[!?])|//).*"
 _SEPARATORS = ",;|.()[]{}\"'`*•“”\u2018\u2019"
-_LINKS = r"```\w{0,20}$|</?(?:answer|solution)>|(?:then|and)\b|-{2,}(?!>)|={2,}(?!>)|-(?= )"
+_LINKS = rf"{COLOR}|```\w{{0,20}}$|</?(?:answer|solution)>|(?:then|and)\b|--+(?!>)|==+(?!>)|-(?= )"
 ARROW_TO_THE_NEXT = r"[-=]{1,2}>|[→⇒]"
 _ENDINGS = {
     r"[\d,]+ more moves": "the list is cut short; `slide solve --words` prints every move",
@@ -80,7 +84,9 @@ class Scanner(ABC, Generic[_Move]):
         others = [it for it in (_COMMENT, _LINKS, links) if it and not _takes(it, reserved)]
         skipped = [rf"\s+|{_NUMBERING}|[{separators}]", _SUMMARY, _COUNT, _CAPTION, _HEADING]
         # A fence starts with a separator, so the others come first.
-        self._skip = re.compile(rf"(?im)(?:{'|'.join([*others, *skipped])}){{0,{_MAX_SKIPPED}}}").match
+        self._skip = re.compile(
+            rf"(?im)(?:{'|'.join([*others, *skipped])}){{0,{_MAX_SKIPPED}}}"
+        ).match
 
     @abstractmethod
     def parse(self, at: int) -> tuple[_Move, int] | None:
