@@ -72,9 +72,19 @@ def test_every_notation_is_read_back_under_every_rule(puzzle, seed):
         (slide.generate_tiles(4, 4, seed=1), ["tiles"]),
         (slide.generate_tiles(5, 2, seed=1), ["tiles"]),
         (slide.parse("UDL\nRu.\n\nDLU\nRu.", all_distinct=True), ["compact", "tiles"]),
+        (slide.parse("####\n#A.#\n####\n\n####\n#.A#\n####"), []),
         (slide.load("random-12"), []),
     ],
-    ids=["klotski", "cars", "eight", "fifteen", "two wide", "named as directions", "unnamed"],
+    ids=[
+        "klotski",
+        "cars",
+        "eight",
+        "fifteen",
+        "two wide",
+        "named as directions",
+        "walled",
+        "unnamed",
+    ],
 )
 def test_a_solution_is_read_back_in_each_notation_that_suits_it(puzzle, expected):
     slides = slide.solve(puzzle)
@@ -91,6 +101,7 @@ def test_a_solution_is_read_back_in_each_notation_that_suits_it(puzzle, expected
         ["#1", "-", "(a)"],
         ["move", "Note:", "4 moves"],
         ["A", "AU", "a"],
+        ["then", "step", "and"],
         ["1", "12", "D"],
         ["曹操", "兵", "\x1b[2J"],
     ],
@@ -112,6 +123,9 @@ def test_any_names_are_read_back(names):
         "CU1EL1BD3AR3",
         "C U 1 E L 1 B D 3 A R 3",
         "C↑ E← B↓3 A→3",
+        "C↑1 → E←1 → B↓3 → A→3",
+        "#1 C-1\n#2 E-1\n#3 B+3\n#4 A+3",
+        "Moves: 4\nC-1 E-1 B+3 A+3",
         "C ^ 1\nE < 1\nB v 3\nA > 3",
         "C up 1 → E left 1 → B down 3 → A right 3",
         "move;car;direction;distance\r\n1;C;up;1\r\n2;E;left;1\r\n3;B;down;3\r\n4;A;right;3\r\n",
@@ -148,6 +162,9 @@ def test_cars_as_people_write_them(text):
         ("1. R 2. R 3. D 4. L 5. D 6. L 7. U 8. U", "tile-directions"),
         ("6 8 7 4\n5 2 3 6\n", "tiles"),
         ("68745236", "tiles"),
+        ("Moves: 8\n6\n8\n7\n4\n5\n2\n3\n6", "tiles"),
+        ("1 L\n2 L\n3 U\n4 R\n5 U\n6 R\n7 D\n8 D", "blank-directions"),
+        ("6: R\n8: R\n7: D\n4: L\n5: D\n2: L\n3: U\n6: U", "words"),
         ("step,tile\n1,6\n2,8\n3,7\n4,4\n5,5\n6,2\n7,3\n8,6\n", "tiles"),
         ("\x1b[32mLLURURDD\x1b[0m", "blank-directions"),
         ("[6, 8, 7, 4, 5, 2, 3, 6]", "tiles"),
@@ -169,6 +186,8 @@ def test_tiles_as_people_write_them(text, notation):
     [
         "152\n743\n86.\n\n152\n743\n8.6\n\n152\n743\n.86",
         "152/743/8.6\n152/743/.86",
+        "Minimum number of moves = 2\n3\n1 5 2\n7 4 3\n8 0 6\n\n3\n1 5 2\n7 4 3\n0 8 6\n2 moves",
+        "1. 6 right\n152\n743\n8.6\n\n2. 8 right\n152\n743\n.86",
         "152743860 -> 152743806 -> 152743086",
         "[[1, 5, 2, 7, 4, 3, 8, 0, 6], [1, 5, 2, 7, 4, 3, 0, 8, 6]]",
         "Step 1:\n[[1 5 2]\n [7 4 3]\n [8 0 6]]\nStep 2:\n[[1 5 2]\n [7 4 3]\n [0 8 6]]",
@@ -219,6 +238,14 @@ def test_a_move_round_a_corner(text):
         (TILES, "LLLU", 2, "move 3 (L) on line 1 is illegal: the blank, at row 2, column 0"),
         (TILES, "U L3", 3, "move 2 (L3) on line 1 is illegal"),
         (TILES, "6 8\n3", 2, "move 3 (3) on line 2 is illegal: it is not next to the blank"),
+        (TILES, "Move the blank right, move the blank right", 0, "the blank, at row 2, column 2"),
+        (TILES, "Move tile left", 0, "no tile can go left"),
+        (TILES, "5: right\n7: right", 0, "move 1 (5: right) on line 1 is illegal"),
+        (TILES, "1 left", 0, "move 1 (1 left) on line 1 is illegal"),
+        (TILES, "1. 6 down\n2. 8 right", 0, "move 1 (6 down) on line 1 is illegal"),
+        (TILES, "(1,2) -> (2,2)\n(2,0) -> (2,2)", 1, "move 2 ((2,0) -> (2,2)) on line 2"),
+        (KLOTSKI, "(4,0)->(4,1)->(3,0)->(4,0)", 1, "would move diagonally"),
+        (CARS, "1. C up 1\n\n2. E left 1\n" + "3. E+1\n4. E-1\n" * 2 + "7. A-9\n8. A+1", 6, "A-9"),
         (TILES, "6 8 9", 2, "no tile is named 9"),
         (TILES, "2 1 0 1", 0, "slide 1 (2 1 0 1) is illegal"),
         (TILES, "152743860\n512743806", 0, "board 2 on line 2 is illegal"),
@@ -252,7 +279,13 @@ def test_an_illegal_move_is_quoted_as_it_was_written(puzzle, text, legal, reason
         (CARS, "1. C up 1\n\n... and 480 more moves. Get them all", 3, "cut short"),
         (TILES, "LLURXRDD", 1, "'X' is no direction"),
         (TILES, "2 1 2 2\n2 0 2", 2, "three numbers"),
+        (TILES, "1 2 2 2\n0 2 1", 2, "three numbers"),
+        (TILES, "3\n1 2 2 2\n0 2 1 2", 1, "one number"),
+        (TILES, "[[1, 2, 2, 2], [3, 2, 1, 2]", 1, "not valid JSON"),
         (TILES, "152\n743\n86.\n\n152\n743", 5, "2 rows"),
+        (TILES, "152\n743\n8.6\nStep 2: 8 right", 4, "no board follows"),
+        (CARS, "Start\nA+3\n\nC-1", 1, "is no move"),
+        (CARS, "C-1\n" + "# x\n" * 3000 + "E-1", 2001, "too many lines of comment"),
     ],
 )
 def test_what_cannot_be_read_is_an_error_with_its_line(puzzle, text, line, cause):
@@ -290,6 +323,11 @@ def test_a_long_answer_is_the_same_wherever_it_is_cut(monkeypatch, notation, chu
     with pytest.raises(FormatError) as caught:
         read(puzzle, f"{text}\n?!")
     assert caught.value.line == text.count("\n") + 2
+
+
+def test_unchecked_captions_get_a_note():
+    answer, _ = read(TILES, "Step 1: 3 down\n152\n743\n8.6")
+    assert (answer.legal, "did not check their captions" in answer.notes[0]) == (1, True)
 
 
 def test_only_the_goal_may_tell_whose_way_was_meant(monkeypatch):

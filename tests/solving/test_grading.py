@@ -209,9 +209,10 @@ def test_grade_reads_text_and_passes_on_its_notes():
     verdict = slide.grade(puzzle, "LL", optimal="steps")
     assert (verdict.valid, len(verdict)) == (True, 4)
     assert "directions='blank'" in verdict.notes[0]
+    assert slide.grade(puzzle, ["7 left", "8 left"])
     assert not slide.grade(puzzle, "LL", directions="blank")
     assert slide.grade(puzzle, "LL", directions="tile").notes == ()
     with pytest.raises(ValueError, match="directions must be"):
-        slide.grade(puzzle, "LL", directions="hole")
+        slide.grade(puzzle, [], directions="hole")
     with pytest.raises(ValueError, match="distances needs optimal"):
         slide.grade(puzzle, "LL", distances=True)

@@ -9,10 +9,11 @@ from operator import sub
 from typing import NamedTuple
 
 from slide.formats.advice import Advice
+from slide.formats.notations.between import ARROW_TO_THE_NEXT
 from slide.formats.notations.names import SHARED, Names
 from slide.formats.notations.notation import DIRECTIONS, Directions, Given, Notation, Part, foreign
 from slide.formats.notations.pieces import named_slides
-from slide.formats.notations.scanner import ARROW_TO_THE_NEXT, Scanner
+from slide.formats.notations.scanner import Scanner
 from slide.formats.notations.ways import (
     ARROW,
     CELLS,
@@ -33,7 +34,13 @@ from slide.support.text import shortened
 # So that a step off the board's side does not land on the next row.
 _STRIDE = MAX_SIDE + 1
 _MAX_RUN = 1024
-_SUBJECT = r"(?i:(?:(?:move|slide) +)?(?:(?:the +)?(?:blank|tile|empty|space|hole|gap) +){0,2})"
+_SUBJECTS = {"blank": "(?:blank|empty|space|hole|gap)(?: +(?:tile|space|cell))?", "tile": "tile"}
+# Slides and places are numbers too. No tile can move first and third, or second and fourth.
+_PLACES = (
+    r"\A\s*\[\s*\[|\A.*\d[)\]] *(?:\S{1,3} *)?[(\[]\d"
+    r"|(?m:\A\s*(?:.*\n){0,2}?[^\w\n]*(\d+)[^\w\n]+(\d+)[^\w\n]+"
+    r"(?:\1[^\w\n]+\d+|\d+[^\w\n]+\2)[^\w\n]*$)"
+)
 # A table whose first column counts the moves.
 _COUNTER = r'\d+[ \t,;|"]+(?=\w)'
 _TWO_ROWS = r'1[ \t,;|"]+\w+[ \t,;|"]*\n[ |"]*2[ \t,;|"]+\w+[ \t,;|"]*(?:\n|$)'
@@ -62,6 +69,7 @@ class _Steps(NamedTuple):
 
 class _Directions(Scanner[_Steps]):
     example = "left, L or L2"
+    needs_sequence = True
 
     def __init__(self, given: Given, blank: Cell, whose: Directions, head: str) -> None:
         # Between letters or words, an arrow only leads on to the next move.
@@ -72,7 +80,9 @@ class _Directions(Scanner[_Steps]):
         run = rf"{single}{{1,{_MAX_RUN}}}(?={single}{{65}}|{single}{{1,64}}(?![^\W\d_]))"
         self._run = re.compile(run).match
         count = r"(?:(?: ?[x\xd7*^] ?| by | )?(\d{1,9})(?!\d|[.):] +\S)" + f"{CELLS}?)?"
-        self._move = re.compile(f"{_SUBJECT}({WAY}){count}").match
+        subject = f"(?i:(?:(?:move|slide) +)?(?:(?:the +|a +)?{_SUBJECTS[whose]} +)?(?:to the +)?)"
+        # In `D up`, the letter is a tile.
+        self._move = re.compile(f"{subject}(?!{LETTER} +{WORD})({WAY}){count}").match
         sense = 1 if whose == "blank" else -1
         strides = {way: sense * (row * _STRIDE + col) for way, (row, col) in STEPS.items()}
         self._strides = {char: strides[way] for char, way in WAY_OF.items()}
@@ -109,6 +119,12 @@ class _Directions(Scanner[_Steps]):
         return None
 
     def complaint(self, at: int) -> tuple[str, int, int] | None:
+        other = "tile" if self._whose == "blank" else "blank"
+        said = re.compile(rf"(?i)(?:\w+ +){{0,2}}?({_SUBJECTS[other]}) +{WORD}").match(
+            self.text, at
+        )
+        if said:
+            return f"this is the {other}'s way, but the {self._whose}'s is wanted", *said.span(1)
         slip = re.compile(rf"{LETTER}{{4,}}([^\W\d_]){LETTER}*\b").match(self.text, at)
         return slip and (f"'{slip[1]}' is no direction; write U, D, L or R", *slip.span(1))
 
@@ -170,9 +186,10 @@ def _read_directions(whose: Directions, given: Given) -> Iterator[Part]:
 
 
 def _read_tiles(given: Given) -> Iterator[Part]:
-    if (blank := _blank_of(given.puzzle.start)) is None:
+    head = next(given.parts, "")
+    if (blank := _blank_of(given.puzzle.start)) is None or re.match(_PLACES, head[:1000]):
         raise foreign(given.name)
-    return _Tiles(given, blank).parts()
+    return _Tiles(given._replace(parts=chain([head], given.parts)), blank).parts()
 
 
 def _write_directions(whose: Directions, _: Puzzle, slides: bytes) -> Iterator[bytes]:

@@ -16,6 +16,7 @@ from slide.model.plain import EMPTY, WALL, lettering
 from slide.model.puzzle import Puzzle
 
 _FLOOR = BLANKS | {"o", WALL}
+_NOTE = "Took the moves from the boards, and did not check their captions."
 
 
 class _Illegal(Exception):
@@ -158,7 +159,7 @@ def _read(given: Given) -> Iterator[Part]:
         if not is_over:
             written = partial(_written, number, grid.line)
             try:
-                yield Part(position.follow(grid), None, written)
+                yield Part(position.follow(grid), None, written, _NOTE if grid.has_move else None)
             except _Illegal as illegal:
                 is_over = True
                 yield Part(b"", str(illegal), written)

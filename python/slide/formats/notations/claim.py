@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from slide.formats.notations.between import EFFORT
 from slide.formats.notations.notation import NO_SOLUTION, Given, Notation, Part, foreign
 from slide.formats.notations.printout import without_pictures
-from slide.formats.notations.scanner import EFFORT
 from slide.formats.unwrap.decoding import with_plain_spaces
 
 _MARKS = r"""[\s"'`*{}.!,;]*"""
 _CLAIM = (
     rf"(?i){_MARKS}(?:(?:(?:final )?answer|solution|moves|result)[\"'*]* ?[:=]{_MARKS})?"
-    r"(?:null|none|nil|(?:(?:the |this )?puzzle is )?(?:unsolvable|not solvable|impossible)"
+    r"(?:null|none|nil"
+    r"|(?:(?:the |this )?puzzle is )?(?:unsolvable(?: puzzle)?|not solvable|impossible)"
     r"|(?:there is |(?:the |this )?puzzle has )?no solutions?(?: exists| found| possible)?)"
     rf"{_MARKS}"
 )

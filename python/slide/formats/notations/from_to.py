@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from slide.formats.notations.between import ARROW_TO_THE_NEXT
 from slide.formats.notations.notation import Given, Notation, Part
-from slide.formats.notations.scanner import ARROW_TO_THE_NEXT, Scanner
+from slide.formats.notations.scanner import Scanner
 from slide.formats.notations.ways import VERB
 from slide.model.packed import as_lines
 from slide.model.pieces import Cell

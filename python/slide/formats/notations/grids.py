@@ -6,16 +6,18 @@ from itertools import chain
 from typing import NamedTuple
 
 from slide.errors import FormatError
+from slide.formats.notations.between import COUNT
 from slide.formats.notations.notation import Given, foreign
+from slide.formats.notations.ways import WORD
 from slide.formats.source import Source, moved_down
 from slide.formats.unwrap.decoding import with_plain_spaces
 from slide.formats.unwrap.lines import BLANK, CAPTION, cell_named
 from slide.formats.unwrap.wrappers import unwrapped
 from slide.model.plain import EMPTY, WALL
-from slide.support.text import counted
+from slide.support.text import counted, excerpt
 
 _CAPTION = (
-    rf"\s*(?:{CAPTION}|(?i:(?:after )?(?:step|move|state|board|position) #?\d+\b.*)|\d+[:)]"
+    rf"\s*(?:{CAPTION}|(?i:{COUNT}|(?:after )?(?:step|move|state|board|position) #?\d+\b.*)|\d+[:)]"
     r"|(?:#|//) [^\W\d]{2}.*)\s*"
 )
 _NUMBERING = r"^\s*\d+[.):] +(?=\S)"
@@ -27,42 +29,55 @@ _MAX_LINE = 2**22
 class Grid(NamedTuple):
     line: int
     marks: list[str]
+    # Whether a move is written out above it.
+    has_move: bool
 
 
 def grids(given: Given, known: Container[str]) -> Iterator[Grid]:
     """`known` marks are one cell, however long they are."""
     height, width = given.puzzle.start.height, given.puzzle.start.width
     is_first = True
-    for first, lines in _paragraphs(given, _MAX_LINES // height * height):
+    for first, lines, has_move in _paragraphs(given, _MAX_LINES // height * height):
         try:
             cells = _bare(lines, height, width, known) or _wrapped(given, lines)
         except FormatError as error:
             if is_first:
-                raise foreign(given.name, first, lines[0]) from None
+                raise foreign(given.name) from None
             raise moved_down(error, first - 1) from None
         is_first = False
         for at in range(0, len(cells), height * width):
             board = cells[at : at + height * width]
-            yield Grid(first + board[0][0], [mark for _, mark in board])
+            yield Grid(first + board[0][0], [mark for _, mark in board], has_move)
 
 
-def _paragraphs(given: Given, most: int) -> Iterator[tuple[int, list[str]]]:
-    """The runs of lines between empty ones and captions, each with the number of its first."""
+def _paragraphs(given: Given, most: int) -> Iterator[tuple[int, list[str], bool]]:
+    """The runs of lines between empty ones and captions.
+
+    Each comes with the number of its first line, and whether its caption is a move.
+    """
     is_caption = re.compile(_CAPTION).fullmatch
     lines: list[str] = []
     number, held = 0, ""
+    move: tuple[int, str] | None = None
+    # Some courses print a square's side above each board.
+    board = given.puzzle.start
+    side = str(board.width) if board.width == board.height > 1 else None
     for part in chain(map(with_plain_spaces, given.parts), ["\n\n"]):
         *whole, held = (held + part).split("\n")
         for line in whole:
             number += 1
-            is_gap = not line.strip(" \t,;") or is_caption(line)
+            is_gap = not line.strip(" \t,;") or is_caption(line) or line.strip() == side
             if lines and (is_gap or len(lines) == most):
-                yield number - len(lines), lines
-                lines = []
+                yield number - len(lines), lines, move is not None
+                lines, move = [], None
+            if is_gap and re.match(rf"\s*\w.* {WORD}\b", line):
+                move = number, line
             if not is_gap:
                 lines.append(line)
         if len(held) > _MAX_LINE or re.match(r"\w{2000}", held):
-            raise foreign(given.name, number + 1, held[:100])
+            raise foreign(given.name)
+    if move:
+        raise FormatError(given.name, move[0], "no board follows this move", excerpt(move[1]))
 
 
 def _bare(

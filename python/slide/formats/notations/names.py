@@ -1,5 +1,6 @@
 """What a solution may call the pieces."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +11,9 @@ from slide.support.text import printable
 
 # In place of an index, for a name that several pieces have.
 SHARED = -1
+_WORDS = (
+    r"(?i)then|and|no|number|moves?|steps?|turn|slide|push|shift|the|piece|block|tile|car|truck"
+)
 
 
 class Names:
@@ -75,5 +79,7 @@ class Names:
         """Why a notation that sets names beside other words and signs would not be read back."""
         if not all(self.unique):
             return "not every piece has a name of its own"
-        odd = (name for name in self.unique if name and not name.replace("_", "a").isalnum())
-        return "a name has other characters than letters and digits" if any(odd) else None
+        if not all(re.fullmatch(r"\w+", str(name)) for name in self.unique):
+            return "a name has other characters than letters and digits"
+        is_word = any(re.fullmatch(_WORDS, str(name)) for name in self.unique)
+        return "a name is a word that stands between moves" if is_word else None

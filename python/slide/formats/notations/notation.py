@@ -47,6 +47,7 @@ class Part(NamedTuple):
     slides: bytes
     fault: str | None
     written: Callable[[int], Written]
+    note: Text | None = None
 
 
 # What a reader gives in place of moves, if the text claims that there is no solution.

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from slide.formats.notations.between import ARROW_TO_THE_NEXT
 from slide.formats.notations.names import SHARED, Names
 from slide.formats.notations.notation import Given, Notation, Part
 from slide.formats.notations.printout import without_pictures
-from slide.formats.notations.scanner import ARROW_TO_THE_NEXT, Scanner
+from slide.formats.notations.scanner import Scanner
 from slide.formats.notations.ways import CELLS, STEPS, VERB, WAY, WAY_OF, WORD
 from slide.formats.notations.words import in_lines
 from slide.model.moves import SolutionMove
@@ -158,6 +159,8 @@ class _Pieces(Scanner[_Move]):
         way, at = leg["way"], leg.start("way")
         if way[0].isalpha() == is_arrow:
             return False
+        if way in ("→", "->") and leg["gap"] and self.text[leg.end() : leg.end() + 1] == " ":
+            return False  # It leads on to the next move.
         if len(way) == 1 and not is_arrow:
             if self.text[at - 1].isalpha():
                 return True

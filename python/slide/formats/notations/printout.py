@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from slide.formats.notations.between import COLOR
 from slide.formats.notations.notation import Given, foreign
+from slide.model.board import Board
 from slide.support.text import printable
 
-COLOR = r"\x1b\[[\d;]{0,40}m"
-_PICTURE = r" *(?:Start|Goal(?: [\d,]+(?: of [\d,]+)?)?)(?: {2,}Goal.*)? *\n"
+_PICTURE = r" *(?:Start|Goal(?: [\d,]+(?: of [\d,]+)?)?)(?: {2,}Goal.*)? *"
 _LEGEND = (
     r"Here \S+ is |Goal [\d,]+ of |Any of [\d,]+ goals | is a door for | slides? only "
     r"| are interchangeable only | is one of a kind"
 )
 _NUMBERED = r" *\d+\.(?: |$)"
 _LEG = r" (?:up|down|left|right) \d+"
+_MOVE = r"(?m)\S (?:up|down|left|right)\b|^ *\d+[.)] \S|^\W*\w+[-+]\d+\W*$|^\W*\w+[UDLR]\d+\W*$"
 _VERDICT = r"Solved in [\d,]+ moves? \(|No solution\. |Stopped\. "
 # Besides a picture's rows, for the captions above it or the legend.
 _MAX_OTHER_LINES = 100
@@ -35,24 +37,25 @@ def without_pictures(given: Given) -> Iterator[str]:
 
 
 def _unpictured(given: Given) -> Iterator[str]:
-    height = given.puzzle.start.height
+    board = given.puzzle.start
+    height = board.height
     paragraphs = _paragraphs(_without_colors(given.parts), height + _MAX_OTHER_LINES)
     opening = [it for _, it in zip(range(2), paragraphs, strict=False)]
     title = None
     if len(opening) == 2 and _is_title(given, opening[0][0], opening[1][0]):
         title = opening[0][0]
         opening[0] = _emptied(title), True
-        if title.strip() == printable(given.puzzle.name or "") or _is_picture(opening[1][0]):
+        if title.strip() == printable(given.puzzle.name or "") or _is_picture(opening[1][0], board):
             title = None
     follows_picture, tail = False, ""
     for text, is_whole in chain(opening, paragraphs):
         is_legend = follows_picture and re.search(_LEGEND, " ".join(text.split()))
-        follows_picture = is_whole and _is_picture(text)
+        follows_picture = is_whole and _is_picture(text, board)
         tail = (tail + text[-_TAIL:])[-_TAIL:]
         if is_whole and (follows_picture or is_legend):
             yield _emptied(text)
         else:
-            yield _captions(text, height) if is_whole else text
+            yield _captions(text, board) if is_whole else text
     # Any line could pass for the title of another file, so the rest must be Slide's too.
     if title and not re.search(_VERDICT, tail):
         raise foreign(
@@ -60,14 +63,26 @@ def _unpictured(given: Given) -> Iterator[str]:
         )
 
 
-def _is_picture(text: str) -> bool:
-    return bool(re.match(_PICTURE, text.lstrip("\n")))
+def _is_picture(text: str, board: Board) -> bool:
+    """Whether it is the start and the goal. A narrow terminal gets them in strips of columns."""
+    caption, *rows = text.strip("\n").rstrip().split("\n")
+    if not re.fullmatch(_PICTURE, caption):
+        return False
+    if rows and rows[0].startswith("Columns 0 to "):
+        return len(rows) % (board.height + 1) == 0
+    return _are_rows(rows, board, 1)
+
+
+def _are_rows(rows: list[str], board: Board, across: int) -> bool:
+    """Whether they could draw so many boards side by side, and none could be a move."""
+    is_filled = all(len("".join(row.split())) >= across * board.width for row in rows)
+    return len(rows) == board.height and is_filled and not re.search(_MOVE, "\n".join(rows))
 
 
 def _is_title(given: Given, text: str, following: str) -> bool:
-    line = text.strip()
-    if _is_picture(following):
-        return not _is_picture(text)
+    line, board = text.strip(), given.puzzle.start
+    if _is_picture(following, board):
+        return not _is_picture(text, board)
     if "\n" in line or not re.match(rf"\s*(?:1\. .*{_LEG}|{_VERDICT})", following):
         return False
     return line == given.puzzle.name or not re.search(rf"{_LEG}|[:=]$|^#|^```", line)
@@ -103,14 +118,15 @@ def _paragraphs(parts: Iterator[str], most_lines: int) -> Iterator[tuple[str, bo
     yield held, True
 
 
-def _captions(text: str, height: int) -> str:
+def _captions(text: str, board: Board) -> str:
     """Of boards side by side under their moves, only the moves, on the first line."""
     lines = text.strip("\n").rstrip().split("\n")
-    above, rows = lines[:-height], "\n".join(lines[-height:])
-    is_drawn = "." in rows and not re.search(rf"(?m){_LEG}|^ *\d+\. \S+ [^\W\d]{{2}}|^ *2\. ", rows)
-    if not (above and is_drawn and re.match(_NUMBERED, above[0])):
+    above, rows = lines[: -board.height], lines[-board.height :]
+    if not (above and re.match(_NUMBERED, above[0])):
         return text
     moves = re.split(r" {3,}", above[0].strip())
+    if not (_are_rows(rows, board, len(moves)) and re.search(r"[-.=~+:]", "".join(rows))):
+        return text
     for line in above[1:]:
         unfinished = [at for at, move in enumerate(moves) if not re.search(f"{_LEG}$", move)]
         phrases = re.split(r" {3,}", line.strip())
@@ -118,7 +134,5 @@ def _captions(text: str, height: int) -> str:
             return text
         for at, phrase in zip(unfinished, phrases, strict=True):
             moves[at] += f" {phrase}"
-    if not all(re.search(f"{_LEG}$", move) for move in moves):
-        return text
     margin = text[: len(text) - len(text.lstrip("\n"))]
     return margin + "; ".join(moves) + _emptied(text[len(margin) :])

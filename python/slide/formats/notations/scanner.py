@@ -8,8 +8,8 @@ from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from slide.errors import FormatError
+from slide.formats.notations.between import ARROW_TO_THE_NEXT, COMMENT, between_moves
 from slide.formats.notations.notation import Given, Part, Written, foreign
-from slide.formats.notations.printout import COLOR
 from slide.formats.source import Source, moved_down
 from slide.formats.unwrap.decoding import with_plain_spaces
 from slide.model.moves import pack
@@ -20,35 +20,6 @@ _Move = TypeVar("_Move")
 # So much text must follow a move before it is taken, since that may change its meaning.
 _LOOKAHEAD = 2048
 _MAX_MOVE = 2**20
-# Of the marks, comments and captions between two moves.
-_MAX_SKIPPED = 4000
-_NUMBERING = (
-    r"(?:(?:move|step|turn) ?#?(?=\d+ ?[-.):])|step )(?P<said>\d{1,9}) ?[-.):]?(?!\d)"
-    r"|(?:#(?=\d)|\((?=\d+\) +(?!\(\d+\)))|(?=\d+[.):](?:[ \t]+\S|[^\d\s,.)\]])))"
-    r"(?P<number>\d{1,9})(?!\d)[.):]?"
-)
-_CAPTION = (
-    r"(?:(?:the|my|final|shortest|optimal|best) )*(?:solution|answer|moves|steps|path|output)"
-    r"""(?: is| are| found)?(?: (?:in )?\(?\d+ \w+\)?)?["'*]* ?[:=]"""
-)
-_BAR = r"""[ \t,;|"]{0,40}"""
-# Places count only in the order in which they are read, since a heading is skipped.
-_COLUMN = (
-    rf"(?:from[_ ]?)?row{_BAR}(?:from[_ ]?)?col(?:umn)?{_BAR}(?:to|new)[_ ]?row{_BAR}"
-    rf"(?:to|new)[_ ]?col(?:umn)?|from{_BAR}to|no\.?|number|moves?|steps?"
-    r"|piece|car|tile|block|direction|distance|cells"
-)
-_HEADING = rf"(?:(?:{_COLUMN})\b{_BAR}){{1,6}}$"
-_COUNT = (
-    r"(?:(?:solved|done|total|length|in|:|=) ?){0,4}(?P<count>\d{1,9}) (?:moves?|steps?)\b[.)\]]*$"
-)
-# How `slide solve` ends, perhaps wrapped by a terminal.
-EFFORT = r"\S+:\s[\d,]+\sstates?\sin\s[\d.,]+\sm?s\."
-_SUMMARY = rf"Solved in (?P<solved>[\d,]+) moves?\s\((?:(?:.*\n){{1,9}}?{EFFORT}|.*)|Note: .*"
-_COMMENT = r"(?:#(?!\d|N/A|[A-Z/0]{3,5}[!?])|//).*"
-_SEPARATORS = ",;|.()[]{}\"'`*•“”\u2018\u2019"
-_LINKS = rf"{COLOR}|```\w{{0,20}}$|</?(?:answer|solution)>|(?:then|and)\b|--+(?!>)|==+(?!>)|-(?= )"
-ARROW_TO_THE_NEXT = r"[-=]{1,2}>|[→⇒]"
 _ENDINGS = {
     r"[\d,]+ more moves": "the list is cut short; `slide solve --words` prints every move",
     r"Stopped\. ": "the search was stopped, so there is no solution to check",
@@ -70,6 +41,8 @@ class Scanner(ABC, Generic[_Move]):
 
     # What a message gives as an example of a move.
     example: str
+    # If moves name no piece, a number before one that does not count them may well name one.
+    needs_sequence = False
 
     def __init__(self, given: Given, *, reserved: str = "", links: str = ARROW_TO_THE_NEXT) -> None:
         """A move may open with a `reserved` character. `links` may stand between two moves."""
@@ -80,13 +53,7 @@ class Scanner(ABC, Generic[_Move]):
         self._slides, self._marks = bytearray(), list[_Mark]()
         self._fault: str | None = None
         self._says_empty = False
-        separators = re.escape("".join(char for char in _SEPARATORS if char not in reserved))
-        others = [it for it in (_COMMENT, _LINKS, links) if it and not _takes(it, reserved)]
-        skipped = [rf"\s+|{_NUMBERING}|[{separators}]", _SUMMARY, _COUNT, _CAPTION, _HEADING]
-        # A fence starts with a separator, so the others come first.
-        self._skip = re.compile(
-            rf"(?im)(?:{'|'.join([*others, *skipped])}){{0,{_MAX_SKIPPED}}}"
-        ).match
+        self._skip = between_moves(reserved, links).match
 
     @abstractmethod
     def parse(self, at: int) -> tuple[_Move, int] | None:
@@ -153,14 +120,12 @@ class Scanner(ABC, Generic[_Move]):
                 gap = self._skip(self.text, at)
                 if not gap or (start := gap.end()) >= limit:
                     break
-                if gap.lastindex:
-                    self._notice(gap)
                 if start == len(self.text):
+                    self._notice(gap)
                     break
-                if not (parsed := self.parse(start)):
-                    start = self._after_bare_number(start)
-                    if not (parsed := self.parse(start)):
-                        return start, True
+                start, parsed = self._next_move(gap)
+                if not parsed:
+                    return start, True
                 move, end = parsed
             if end >= limit:
                 break
@@ -173,16 +138,36 @@ class Scanner(ABC, Generic[_Move]):
             at = end
         return at, False
 
+    def _next_move(self, gap: re.Match[str]) -> tuple[int, tuple[_Move, int] | None]:
+        start = gap.end()
+        if gap.lastindex:
+            before, numbered = self.number, max(gap.start("number"), gap.start("said"))
+            self._notice(gap)
+            if numbered >= 0:
+                # A gap is looked at again if its move was cut off.
+                is_next = self.number in ((0, 1) if before is None else (before, before + 1))
+                if self.needs_sequence and not is_next:
+                    return numbered, None
+                if parsed := self.parse(start):
+                    return start, parsed
+                # In `2: up`, the number is the piece.
+                if parsed := self.parse(numbered):
+                    return numbered, parsed
+        if parsed := self.parse(start):
+            return start, parsed
+        # A table's first column may count the moves, with no dot to show it.
+        found = re.compile(r'(\d{1,9})[ \t,;|"]+').match(self.text, start)
+        if not found or int(found[1]) not in (self.count, self.count + 1):
+            return start, None
+        second_row = re.compile(rf'.*\n[ |"]*{int(found[1]) + 1}\b')
+        if self.needs_sequence and not self.count and not second_row.match(self.text, start):
+            return start, None
+        return (found.end(), it) if (it := self.parse(found.end())) else (start, None)
+
     def _notice(self, gap: re.Match[str]) -> None:
         if number := gap["number"] or gap["said"]:
             self.number = int(number)
         self._says_empty |= "0" in (gap["count"], gap["solved"])
-
-    def _after_bare_number(self, at: int) -> int:
-        """A table's first column may count the moves, with no dot to show it."""
-        found = re.compile(r'(\d{1,9})[ \t,;|"]+').match(self.text, at)
-        counts = found and int(found[1]) in (self.count, self.count + 1)
-        return found.end() if found and counts and self.parse(found.end()) else at
 
     def _error(self, cause: str, start: int, end: int) -> FormatError:
         source, margin = Source(self.given.name, self.text), self.text.rfind("\n", 0, start) + 1
@@ -190,10 +175,13 @@ class Scanner(ABC, Generic[_Move]):
         return moved_down(error, self._lines)
 
     def _unexpected(self, at: int) -> FormatError:
+        at -= self.text[at - 1 : at] == "("
         rest = self.text[at : at + _LOOKAHEAD].partition("\n")[0]
         for ending, cause in _ENDINGS.items():
             if re.match(ending, rest):
                 return self._error(cause, at, at + len(rest))
+        if re.compile(rf"\s*{COMMENT}").match(self.text, at):
+            return self._error("too many lines of comment stand between two moves", at, at + 1)
         if complaint := self.complaint(at):
             return self._error(*complaint)
         if not self.count:
@@ -205,14 +193,12 @@ class Scanner(ABC, Generic[_Move]):
         return self._error(cause, at, at + len(rest))
 
 
-def _takes(pattern: str, reserved: str) -> bool:
-    return any(re.match(pattern, f"{char} ") for char in reserved)
-
-
 def _written(marks: list[_Mark], text: str, lines: int, slide: int) -> Written:
     first, number, start, end, is_run = marks[bisect_right(marks, slide, key=lambda it: it[0]) - 1]
     if is_run:
         number, start = number + slide - first, start + slide - first
         end = start + 1
+    # An opening bracket is skipped as a separator.
+    start -= text.count(")", start, end) > text.count("(", start, end)
     words = " ".join(text[start:end].split())
     return Written("move", number, words, lines + text.count("\n", 0, start) + 1)
