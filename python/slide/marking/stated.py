@@ -26,6 +26,9 @@ def statements(data: Mapping[str, Any], puzzle: Puzzle, graded: Metric) -> Itera
     given = {str(key).lower(): value for key, value in data.items()}
     named = next((it for it in METRICS if it == _word(given.get("metric"))), None)
     alike = _alike(puzzle, graded)
+    # Tiles are also counted in ways that Slide lacks, such as a whole row's slide for one move.
+    is_foreign = named is None and bool(_word(given.get("metric")))
+    is_usable = not is_foreign and _SOLVABLE.get(_word(given.get("optimal"))) is not False
     for key in ("solvable", *_LENGTHS, *METRICS):
         word = _word(given.get(key))
         if key == "solvable":
@@ -35,7 +38,7 @@ def statements(data: Mapping[str, Any], puzzle: Puzzle, graded: Metric) -> Itera
             metric = key if key in METRICS else named
             is_clear = key not in METRICS or named is None or named in _alike(puzzle, key)
             # Where all metrics agree, as in Korf's lines, none has to be named.
-            applies = is_clear and (metric in alike or len(alike) == len(METRICS))
+            applies = is_usable and is_clear and (metric in alike or len(alike) == len(METRICS))
             yield Statement(key, True, int(word.partition(".")[0]) if applies else None)
         elif key == "expected" and word in _SOLVABLE:
             yield Statement(key, _SOLVABLE[word])
