@@ -68,7 +68,6 @@ def test_marks_of_anything_else_are_not_mixed_in():
     for cases, scripts, options, said in [
         ([NEVER], COUNTED, {}, "line 2: this run lacks the case near"),
         ([{**NEVER, "name": "near"}], COUNTED, {}, "the case near had another puzzle"),
-        ([{**NEAR, "moves": 1}], COUNTED, {}, "the case near had another puzzle, answer"),
         ([NEAR], COUNTED, {"board_format": "json"}, "or format"),
         ([NEAR], {"other": RIGHT}, {}, "lacks the solver counted"),
         ([NEAR], COUNTED, {"optimal": "steps"}, "another optimal="),
@@ -101,6 +100,15 @@ def test_a_longer_search_decides_old_marks_without_running_their_solver():
     assert outcomes(graded(cases, scripts, output=MARKS, search_limit=0)) == ["undecided"]
     graded(cases, scripts, output=MARKS)
     assert ([it["outcome"] for it in rows()], len(lines("runs"))) == (["correct"], 1)
+
+
+@pytest.mark.parametrize(("steps", "recompute"), [(2, False), (1, True)])
+def test_a_better_key_revises_old_marks_without_running_their_solver(steps, recompute):
+    options = {"optimal": "steps", "output": MARKS}
+    assert outcomes(graded([{**NEAR, "steps": 1}], COUNTED, **options)) == ["too-long"]
+    for _ in range(2):
+        book = graded([{**NEAR, "steps": steps}], COUNTED, recompute=recompute, **options)
+        assert (outcomes(book), len(lines("runs"))) == (["correct"], 1)
 
 
 def test_a_solver_that_is_newer_than_its_marks_is_noted():

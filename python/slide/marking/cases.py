@@ -36,9 +36,8 @@ class Case(NamedTuple):
 
     @property
     def digest(self) -> str:
-        """It covers all that a mark depends on."""
-        text = ascii((self.handout[:3], list(map(tuple, self.stated)), self.solution))
-        return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+        """It covers what a solver gets. Old marks are judged anew by what the case states."""
+        return hashlib.blake2b(ascii(self.handout[:3]).encode(), digest_size=8).hexdigest()
 
 
 def read_cases(

@@ -110,7 +110,7 @@ class Sheet:
                 if name not in self._identities[kind]:
                     raise self._refusal(line, f"this run lacks the {kind} {name}")
                 if self._journal.get(kind, name) != self._identities[kind][name]:
-                    what = "command" if kind == "solver" else "puzzle, answer or format"
+                    what = "command" if kind == "solver" else "puzzle or format"
                     raise self._refusal(line, f"the {kind} {name} had another {what}")
             if (first := lines.setdefault((mark.solver, mark.name), line)) != line:
                 raise self._refusal(line, f"line {first} marks the same solver and case")
