@@ -1,5 +1,6 @@
 """The file of marks: its text, and resuming from it."""
 
+import csv
 import os
 from pathlib import Path
 
@@ -60,6 +61,24 @@ def test_only_what_has_no_whole_row_is_run():
     assert MARKS.read_text().endswith(there)
     pairs = [(solver, case["name"]) for solver in ("added", "counted") for case in cases]
     assert [(it["solver"], it["name"]) for it in rows()] == pairs
+
+
+def test_a_file_resumes_as_a_spreadsheet_saves_it():
+    cases = [{**NEAR, "name": "=é"}, NEVER, THERE]
+    before = outcomes(graded(cases, COUNTED, output=MARKS))
+    heading, near, never, there = csv.reader(MARKS.read_text("utf-8").splitlines())
+
+    def save(encoding):
+        with MARKS.open("w", encoding=encoding, newline="") as file:
+            cleared = [""] * len(never)
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows([heading, there, cleared, near])
+
+    save("cp1252")
+    with pytest.raises(slide.FormatError, match=r"line 4: .* not in UTF-8.*keeps the others"):
+        graded(cases, COUNTED, output=MARKS)
+    save("utf-8-sig")
+    assert outcomes(graded(cases, COUNTED, output=MARKS)) == before
+    assert len(lines("runs")) == 3 + 1
 
 
 def test_marks_of_anything_else_are_not_mixed_in():

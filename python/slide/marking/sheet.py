@@ -85,12 +85,16 @@ class Sheet:
         marks = {}
         with contextlib.suppress(FileNotFoundError), open(self._path, "rb") as file:
             heading = file.readline(2 * len(HEADING))
-            if heading and heading.decode("utf-8-sig", "replace").rstrip("\r\n") != HEADING:
+            # A spreadsheet may quote every cell, and leaves the commas of a row that was cleared.
+            names = heading.decode("utf-8-sig", "replace").rstrip("\r\n").replace('"', "")
+            if heading and names != HEADING:
                 raise self._refusal(1, "this is not the heading that `slide grade` writes")
             for number, line in enumerate(file, 2):
-                if line.endswith(b"\n") and line.strip():
+                if line.endswith(b"\n") and line.strip(b', "\t\r\n'):
                     try:
                         marks[number] = mark_in(line)
+                    except UnicodeError:
+                        raise self._refusal(number, "this row is not in UTF-8") from None
                     except ValueError:
                         raise self._refusal(number, "this row is no mark") from None
         return marks
@@ -118,4 +122,6 @@ class Sheet:
 
     def _refusal(self, line: int | None, fact: str | Advice) -> FormatError:
         remedy = ", so it cannot be resumed; {} starts afresh"
+        if line is not None and line > 1:
+            remedy += ", and deleting such rows keeps the others"
         return FormatError(self._path, line, Advice(fact, remedy, "force", True))
