@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slide
-from classroom import NEAR, NEVER, RIGHT, THERE, graded, lines, outcomes, rows
+from classroom import NEAR, NEVER, RIGHT, ROUNDABOUT, THERE, graded, lines, outcomes, rows
 from slide.marking.rows import line_of, mark_in
 from slide.support.text import printable
 
@@ -79,6 +79,29 @@ def test_a_file_resumes_as_a_spreadsheet_saves_it():
     save("utf-8-sig")
     assert outcomes(graded(cases, COUNTED, output=MARKS)) == before
     assert len(lines("runs")) == 3 + 1
+
+
+def test_an_edited_mark_is_neither_believed_nor_overwritten():
+    cases, scripts = [NEAR, NEVER], {"fails": "exit 1", "roundabout": ROUNDABOUT}
+    graded(cases, scripts, optimal="steps", output=MARKS)
+    text = MARKS.read_text()
+    for edit in [
+        ("crashed", "correct"),
+        ("too-long", "correct"),
+        ("near,4", "near,1"),
+        ("never,,", "never,2,"),
+    ]:
+        MARKS.write_text(edited := text.replace(*edit))
+        with pytest.raises(slide.FormatError, match="length or outcome was edited"):
+            graded(cases, scripts, optimal="steps", output=MARKS)
+        assert MARKS.read_text() == edited
+
+
+def test_a_row_that_has_no_record_is_marked_again():
+    graded([NEAR, NEVER], COUNTED, output=MARKS)
+    Path("marks.csv.resume").write_text("".join(f"{it}\n" for it in lines("marks.csv.resume")[:-1]))
+    assert outcomes(graded([NEAR, NEVER], COUNTED, output=MARKS)) == ["correct", "illegal"]
+    assert len(lines("runs")) == 2 + 1
 
 
 def test_marks_of_anything_else_are_not_mixed_in():

@@ -51,6 +51,7 @@ class Sheet:
             self._closing = stack.pop_all()
 
     def add(self, mark: Mark) -> None:
+        self._record(mark)
         self._file.write(line_of(mark))
         self._file.flush()
 
@@ -66,10 +67,21 @@ class Sheet:
     def finish(self, marks: Sequence[Mark]) -> None:
         with contextlib.suppress(OSError):  # A row that it could not take is among these.
             self._file.close()
+        for mark in marks:
+            self._record(mark)
         self._write(marks)
 
     def close(self) -> None:
         self._closing.close()
+
+    def _versions(self, mark: Mark) -> list[list[object]]:
+        """Each length and outcome that its row has been given, since a mark may be revised."""
+        return self._journal.get("mark", _pair(mark)) or []
+
+    def _record(self, mark: Mark) -> None:
+        """Before its row is written. A row is evidence on its case, so an edit must show."""
+        if (version := [mark.length, mark.outcome]) not in (known := self._versions(mark)):
+            self._journal.put("mark", {_pair(mark): [*known, version]})
 
     def _write(self, marks: Sequence[Mark]) -> None:
         """A file that stays the same keeps its time, which tells which solvers have changed."""
@@ -108,7 +120,7 @@ class Sheet:
             if before != value:
                 fact = Advice("its marks were made with", " another {}", name)
                 raise self._refusal(None, fact)
-        lines: dict[tuple[str, str], int] = {}
+        lines: dict[str, int] = {}
         for line, mark in marks.items():
             for kind, name in ("solver", mark.solver), ("case", mark.name):
                 if name not in self._identities[kind]:
@@ -116,12 +128,19 @@ class Sheet:
                 if self._journal.get(kind, name) != self._identities[kind][name]:
                     what = "command" if kind == "solver" else "puzzle or format"
                     raise self._refusal(line, f"the {kind} {name} had another {what}")
-            if (first := lines.setdefault((mark.solver, mark.name), line)) != line:
+            if (first := lines.setdefault(_pair(mark), line)) != line:
                 raise self._refusal(line, f"line {first} marks the same solver and case")
-        return list(marks.values())
+            if (known := self._versions(mark)) and [mark.length, mark.outcome] not in known:
+                raise self._refusal(line, "this row's length or outcome was edited")
+        # A power cut may keep a row and lose its record. That one is marked again.
+        return list(filter(self._versions, marks.values()))
 
     def _refusal(self, line: int | None, fact: str | Advice) -> FormatError:
         remedy = ", so it cannot be resumed; {} starts afresh"
         if line is not None and line > 1:
             remedy += ", and deleting such rows keeps the others"
         return FormatError(self._path, line, Advice(fact, remedy, "force", True))
+
+
+def _pair(mark: Mark) -> str:
+    return f"{mark.solver}\n{mark.name}"
