@@ -148,8 +148,9 @@ def test_a_longer_search_decides_old_marks_without_running_their_solver():
 def test_a_better_key_revises_old_marks_without_running_their_solver(steps, recompute):
     options = {"optimal": "steps", "output": MARKS}
     assert outcomes(graded([{**NEAR, "steps": 1}], COUNTED, **options)) == ["too-long"]
-    for _ in range(2):
-        book = graded([{**NEAR, "steps": steps}], COUNTED, recompute=recompute, **options)
+    # What a search has proved stands when the option is left out again.
+    for now in recompute, False:
+        book = graded([{**NEAR, "steps": steps}], COUNTED, recompute=now, **options)
         assert (outcomes(book), len(lines("runs"))) == (["correct"], 1)
 
 

@@ -66,6 +66,8 @@ class Key:
             self._finding = finding
             if finding.is_unsolvable and self._says_solvable:
                 self._distrust("Slide proved that there is none")
+            elif self._says_shortest is not None and self._says_shortest < finding.lower:
+                self._distrust("Slide proved that none is so short")
             self._take_solution(finding.upper, "Slide")
 
     def settle(self, limits: dict[str, Any]) -> Finding | None:
