@@ -103,6 +103,14 @@ def test_a_folder_of_submissions_survives_those_that_cannot_start(run):
     assert "misnamed is marked crashed: there is no program class/misnamed/solver" in err
 
 
+def test_marks_among_the_submissions_are_no_solver():
+    script("class/good")
+    options = {"submissions": "class", "output": "class/marks.csv", "time_limit": PATIENCE}
+    for _ in range(2):
+        book = slide.grade_solvers([NEAR], "sh {submission}", **options)
+        assert [mark.solver for mark in book.marks] == ["good"]
+
+
 def test_a_submission_may_be_written_as_a_relative_path():
     script("class/good")
     commands = ["a: ./{submission} ./{board}", "b: sh class/{submission}", "c: sh {submission}"]

@@ -11,6 +11,7 @@ from typing import NamedTuple, cast
 from slide.formats.advice import Advice
 from slide.marking.anchoring import anchored, links_for, variables_for
 from slide.marking.commands import BOARD, SUBMISSION, BadSolver, Command, parse_command
+from slide.marking.journal import SUFFIX
 from slide.marking.options import GradeOptions
 from slide.messages import Text
 from slide.support.text import printable, quoted
@@ -87,7 +88,9 @@ def _entries(folder: str) -> list[str]:
         names = os.listdir(folder)
     except OSError as error:
         raise BadSolver(f"cannot list the submissions in {folder}: {error.strerror}") from None
-    if entries := sorted(it for it in names if not it.startswith(".") and it not in _LITTER):
+    # The marks may lie among the submissions.
+    marks = {it for name in names if name.endswith(SUFFIX) for it in (name, name[: -len(SUFFIX)])}
+    if entries := sorted(it for it in set(names).difference(_LITTER, marks) if it[0] != "."):
         return entries
     raise BadSolver(f"there are no submissions in {folder}")
 
