@@ -91,6 +91,8 @@ def test_a_folder_of_submissions_survives_those_that_cannot_start(run):
     script("class/.git/solver")
     script("class/garbled/solver")
     Path("class/garbled/solver").write_bytes(b"\x7fELF")
+    script("class/windows/solver")
+    Path("class/windows/solver").write_bytes(b"#!/bin/sh\r\n")
     line = "grade cases.jsonl --submissions class --run '{submission}/solver {board}' -o marks.csv"
     status, _, err = run(f"{line} --threads 1 --time-limit {PATIENCE}")
     assert status == 0
@@ -99,7 +101,10 @@ def test_a_folder_of_submissions_survives_those_that_cannot_start(run):
         ("good; {board}", "correct"),
         ("misnamed", "crashed"),
         ("unexecutable", "crashed"),
+        ("windows", "crashed"),
     ]
+    assert "no #! line" in rows()[0]["reason"]
+    assert "carriage return" in rows()[-1]["reason"]
     assert "misnamed is marked crashed: there is no program class/misnamed/solver" in err
 
 

@@ -64,6 +64,8 @@ def _answered(case: Case, run: Run, options: GradeOptions) -> tuple[Outcome, str
         facts = [str(verdict.reason)]
     elif answer.is_silent:
         facts = ["it printed no moves, and the start is not the goal"]
+        # A pipeline or a caught exception fails with status 0.
+        facts += [f"on standard error: {said}"] if (said := _telling_line(run.errors)) else []
     else:
         length = in_units(getattr(verdict.length, metric), metric)
         facts = [f"every move is legal, but after {length} the board is not at the goal"]

@@ -24,6 +24,11 @@ _BYTES_AT_A_TIME = 1 << 16
 _BYTES_OF_ERRORS = 1 << 18
 # These are no fault of the program that was to be started.
 _SHORTAGES = {errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE}
+# The program was found before, so the system's own words would mislead.
+_SCRIPT_FAULTS: dict[int | None, str] = {
+    errno.ENOENT: "it or its interpreter is missing; a #! line must not end in a carriage return",
+    errno.ENOEXEC: "it has no #! line, and is no program for this machine",
+}
 
 
 def serve() -> None:
@@ -88,7 +93,8 @@ def _run(task: Task, folder: str, dismissed: threading.Event) -> tuple[Run, bool
     except OSError as error:
         if error.errno in _SHORTAGES:
             raise
-        return Run("not_started", errors=error.strerror or str(error)), True
+        cause = _SCRIPT_FAULTS.get(error.errno) or error.strerror or str(error)
+        return Run("not_started", errors=cause), True
     assert child.stdout is not None
     assert child.stderr is not None
     family = Family(child)
