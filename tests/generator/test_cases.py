@@ -155,7 +155,7 @@ def test_a_recipe_with_few_cases_gives_them_all_and_warns():
 @pytest.mark.parametrize(
     ("recipe", "share", "warning"),
     [
-        ((2, 2, 1, 2, 1, 1), 0.5, "For 3 of the unsolvable cases"),
+        ((2, 2, 1, 2, 1, 9), 0.5, "For 3 of the unsolvable cases"),
         ((5, 4, 1, 9, 1, 1), 1, "In [1-6] of the solvable cases, the scramble barely"),
     ],
 )
