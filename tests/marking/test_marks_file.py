@@ -1,5 +1,6 @@
 """The file of marks: its text, and resuming from it."""
 
+import csv
 import os
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slide
-from classroom import NEAR, NEVER, RIGHT, THERE, graded, lines, outcomes, rows
+from classroom import NEAR, NEVER, RIGHT, ROUNDABOUT, THERE, graded, lines, outcomes, rows
 from slide.marking.rows import line_of, mark_in
 from slide.support.text import printable
 
@@ -62,13 +63,53 @@ def test_only_what_has_no_whole_row_is_run():
     assert [(it["solver"], it["name"]) for it in rows()] == pairs
 
 
+def test_a_file_resumes_as_a_spreadsheet_saves_it():
+    cases = [{**NEAR, "name": "=é"}, NEVER, THERE]
+    before = outcomes(graded(cases, COUNTED, output=MARKS))
+    heading, near, never, there = csv.reader(MARKS.read_text("utf-8").splitlines())
+
+    def save(encoding):
+        with MARKS.open("w", encoding=encoding, newline="") as file:
+            cleared = [""] * len(never)
+            csv.writer(file, quoting=csv.QUOTE_ALL).writerows([heading, there, cleared, near])
+
+    save("cp1252")
+    with pytest.raises(slide.FormatError, match=r"line 4: .* not in UTF-8.*keeps the others"):
+        graded(cases, COUNTED, output=MARKS)
+    save("utf-8-sig")
+    assert outcomes(graded(cases, COUNTED, output=MARKS)) == before
+    assert len(lines("runs")) == 3 + 1
+
+
+def test_an_edited_mark_is_neither_believed_nor_overwritten():
+    cases, scripts = [NEAR, NEVER], {"fails": "exit 1", "roundabout": ROUNDABOUT}
+    graded(cases, scripts, optimal="steps", output=MARKS)
+    text = MARKS.read_text()
+    for edit in [
+        ("crashed", "correct"),
+        ("too-long", "correct"),
+        ("near,4", "near,1"),
+        ("never,,", "never,2,"),
+    ]:
+        MARKS.write_text(edited := text.replace(*edit))
+        with pytest.raises(slide.FormatError, match="length or outcome was edited"):
+            graded(cases, scripts, optimal="steps", output=MARKS)
+        assert MARKS.read_text() == edited
+
+
+def test_a_row_that_has_no_record_is_marked_again():
+    graded([NEAR, NEVER], COUNTED, output=MARKS)
+    Path("marks.csv.resume").write_text("".join(f"{it}\n" for it in lines("marks.csv.resume")[:-1]))
+    assert outcomes(graded([NEAR, NEVER], COUNTED, output=MARKS)) == ["correct", "illegal"]
+    assert len(lines("runs")) == 2 + 1
+
+
 def test_marks_of_anything_else_are_not_mixed_in():
     graded([NEAR], COUNTED, output=MARKS)
     before = MARKS.read_bytes()
     for cases, scripts, options, said in [
         ([NEVER], COUNTED, {}, "line 2: this run lacks the case near"),
         ([{**NEVER, "name": "near"}], COUNTED, {}, "the case near had another puzzle"),
-        ([{**NEAR, "moves": 1}], COUNTED, {}, "the case near had another puzzle, answer"),
         ([NEAR], COUNTED, {"board_format": "json"}, "or format"),
         ([NEAR], {"other": RIGHT}, {}, "lacks the solver counted"),
         ([NEAR], COUNTED, {"optimal": "steps"}, "another optimal="),
@@ -101,6 +142,16 @@ def test_a_longer_search_decides_old_marks_without_running_their_solver():
     assert outcomes(graded(cases, scripts, output=MARKS, search_limit=0)) == ["undecided"]
     graded(cases, scripts, output=MARKS)
     assert ([it["outcome"] for it in rows()], len(lines("runs"))) == (["correct"], 1)
+
+
+@pytest.mark.parametrize(("steps", "recompute"), [(2, False), (1, True)])
+def test_a_better_key_revises_old_marks_without_running_their_solver(steps, recompute):
+    options = {"optimal": "steps", "output": MARKS}
+    assert outcomes(graded([{**NEAR, "steps": 1}], COUNTED, **options)) == ["too-long"]
+    # What a search has proved stands when the option is left out again.
+    for now in recompute, False:
+        book = graded([{**NEAR, "steps": steps}], COUNTED, recompute=now, **options)
+        assert (outcomes(book), len(lines("runs"))) == (["correct"], 1)
 
 
 def test_a_solver_that_is_newer_than_its_marks_is_noted():
