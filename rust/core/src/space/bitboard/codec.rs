@@ -30,12 +30,14 @@ const SPREAD: [u64; 256] = {
 
 pub struct PositionBatch<B> {
     pub anchors: Column<B>,
-    pub planes: [Column<B>; MAX_PLANES],
+    /// Boxed, since an expander is built on the stack, and two batches would take 64 KiB of it.
+    pub planes: Box<[Column<B>; MAX_PLANES]>,
 }
 
 impl<B: Bits> PositionBatch<B> {
     pub fn new() -> Self {
-        Self { anchors: [B::NONE; COLUMN], planes: [[B::NONE; COLUMN]; MAX_PLANES] }
+        let Ok(planes) = vec![[B::NONE; COLUMN]; MAX_PLANES].try_into() else { unreachable!() };
+        Self { anchors: [B::NONE; COLUMN], planes }
     }
 
     #[inline(always)]
