@@ -107,7 +107,8 @@ def inputs(tmp_path_factory, huge_tiles):
         (folder / f"{name}.json").write_text(slide.to_text(puzzle, "json"), encoding="utf-8")
     (folder / "long.jsonl").write_text(json.dumps(json.loads(slide.to_text(LONG, "json"))))
     (folder / "tiles.txt").write_text(slide.to_text(huge_tiles, "tiles"))
-    slide.search(LONG).write_solution(folder / "long.txt")
+    # A shortest solution, since a shorter one would end the check.
+    (folder / "long.txt").write_text("LLLURRULDLURDRULLURRRDDD" + "LLLUUURRRDDD" * 4 + "LLLUUU")
     return folder
 
 
