@@ -54,3 +54,10 @@ def test_the_server_reads_what_slide_writes(site, notation):
     solution = slide.format_solution(puzzle, slide.solve(puzzle), notation)
     answer = site.ask("check", text=str(puzzle), solution=solution)
     assert (answer["valid"], answer["length"]["moves"]) == (True, 81)
+
+
+@pytest.mark.parametrize(("name", "is_beside"), [("klotski", True), ("random-32", False)])
+def test_only_a_large_board_puts_a_sliders_label_below_it(visit, name, is_beside):
+    page = visit(library=name).page
+    slider, label = (page.locator(it).bounding_box() for it in ("#scrubber", "#where"))
+    assert (label["y"] < slider["y"] + slider["height"] / 2) == is_beside
