@@ -129,6 +129,7 @@ def test_a_solution_that_is_not_proved_shortest_comes_with_its_bound(game):
     text = " ".join(map(str, [*range(2, 36), 1, 0]))
     result = slide.search(slide.parse(text))
     game.reload(text)
+    game.shows("title", "Your puzzle")  # Loading sets the metric anew.
     game.solve("any")
     game.shows(
         "status", f"Not proved shortest. No solution has fewer than {result.lower_bound} moves."
