@@ -6,7 +6,6 @@ from contextlib import closing
 
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.arguments import LONGEST_PATH
-from slide.formats.folders import items_in_folder
 from slide.formats.items import Item, lines_in_file
 from slide.formats.many import items_in
 from slide.formats.options import LoadOptions
@@ -39,6 +38,8 @@ def is_standard_input(word: StrPath | None) -> bool:
 def pick(path: str, key: str, options: LoadOptions) -> Item:
     """A number is a place, counted from 1. Only if there is no such place is it a name."""
     if is_folder(path):
+        from slide.formats.folders import items_in_folder
+
         return _find(items_in_folder(path, options), key, path, options)
     with closing(lines_in_file(path, options["encoding"])) as lines:
         items = filter(None, items_in(lines, folder_of(path), options))
