@@ -2,6 +2,8 @@
 
 import argparse
 import time
+from collections.abc import Callable
+from functools import partial
 from itertools import product
 
 from table import duration, markdown
@@ -18,11 +20,11 @@ def full_puzzle(side: int) -> slide.Puzzle:
     return slide.Puzzle(slide.Board(side, side, pieces[1:]), slide.Board(side, side, pieces[:-1]))
 
 
-def seconds_to_load(text: bytes, rounds: int) -> float:
+def least_seconds(work: Callable[[], object], rounds: int) -> float:
     times = []
     for _ in range(rounds):
         began = time.process_time()
-        slide.parse(text)
+        work()
         times.append(time.process_time() - began)
     return min(times)
 
@@ -34,7 +36,12 @@ def main() -> None:
     rows = []
     for format in FORMATS:
         texts = (slide.to_text(full_puzzle(side), format).encode() for side in SIDES)
-        rows.append([format, *(duration(seconds_to_load(text, rounds)) for text in texts)])
+        rows.append(
+            [
+                format,
+                *(duration(least_seconds(partial(slide.parse, text), rounds)) for text in texts),
+            ]
+        )
     print(markdown(["format", *(f"{side}x{side}" for side in SIDES)], rows))
 
 

@@ -1,24 +1,14 @@
 """Time the writing and the checking of one long solution in each notation, beside plain slides."""
 
 import argparse
-import time
-from collections.abc import Callable
 from functools import partial
 
+from loading import least_seconds
 from table import markdown
 
 import slide
 
 NOTATIONS = ("slides", "json", "blank-directions", "words", "tiles", "from-to", "compact")
-
-
-def least_seconds(work: Callable[[], object], rounds: int) -> float:
-    times = []
-    for _ in range(rounds):
-        began = time.process_time()
-        work()
-        times.append(time.process_time() - began)
-    return min(times)
 
 
 def main() -> None:

@@ -99,5 +99,4 @@ class Job(NamedTuple):
             cause = Within(printable(f"{error.file}{line}: "), error._cause())
             return Entry(name, others, FormatError(item.file, item.line, cause, error.excerpt))
         except InvalidPuzzle as error:
-            number = None if item.pair else item.line
-            return Entry(name, others, FormatError(item.file, number, error._text or str(error)))
+            return Entry(name, others, item.refusal(error))

@@ -1,7 +1,7 @@
 """`solve_many`, and the part of it that the command shares."""
 
 import os
-from collections.abc import Generator, Iterable, Mapping, Sized
+from collections.abc import Generator, Iterable, Sized
 from contextlib import closing
 from typing import Any, cast
 
@@ -9,7 +9,7 @@ from slide.batch.chunks import Plan
 from slide.batch.jobs import Job
 from slide.batch.processes import Processes
 from slide.batch.results import BatchResult
-from slide.batch.sources import is_pipe, jobs_in, jobs_in_file
+from slide.batch.sources import is_pipe, jobs_in, jobs_in_file, require_source
 from slide.batch.stream import Stream, Workers
 from slide.errors import SearchStopped
 from slide.formats import LoadOptions
@@ -46,8 +46,7 @@ def solve_many(
             endless one, of `Puzzle`s, pairs of boards, JSON objects and lines of text.
         client: A `distributed.Client`, to solve on its cluster.
     """
-    if isinstance(puzzles, Mapping | bytes) or not isinstance(puzzles, os.PathLike | Iterable):
-        raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
+    require_source(puzzles)
     plan = Plan(checked(LoadOptions, options), settled(checked(BatchOptions, options)), _unchanged)
     cancel = checked(Cancellable, options)["cancel"]
     workers = workers_for(plan, client)

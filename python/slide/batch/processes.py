@@ -25,6 +25,7 @@ from slide.batch.holdings import Holdings
 from slide.batch.jobs import Job
 from slide.batch.stream import NotStarted, WorkerLost
 from slide.support.budget import Budget
+from slide.support.children import gets_ready, start_python
 
 _CHUNK_SECONDS = 0.1
 # A small limit is split among fewer workers, or most searches would have to run twice.
@@ -177,14 +178,8 @@ class _Process:
         with self._lock:
             if self._halted.is_set():
                 raise WorkerLost
-            child = self._child = subprocess.Popen(
-                [sys.executable, "-c", _WORKER_PROGRAM, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
-        # Whatever the interpreter prints as it starts comes before the line "ready".
-        if not any(line.endswith(b"ready\n") for line in cast(IO[bytes], child.stdout)):
+            child = self._child = start_python(_WORKER_PROGRAM)
+        if not gets_ready(child):
             self.reap()
             if child.returncode < 0 or self._halted.is_set():
                 raise WorkerLost

@@ -31,6 +31,11 @@ _CHARACTERS_READ_AHEAD = 256 << 10
 _PATIENCE = 0.01
 
 
+def require_source(puzzles: object) -> None:
+    if isinstance(puzzles, Mapping | bytes) or not isinstance(puzzles, os.PathLike | Iterable):
+        raise TypeError(f"expected a path or an iterable of puzzles, not {type(puzzles).__name__}")
+
+
 def jobs_in_file(path: str, options: LoadOptions) -> Jobs:
     """Opens the file or lists the folder at once, so that a missing one fails before any work."""
     path, key = file_and_key(path)

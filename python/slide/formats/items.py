@@ -77,6 +77,10 @@ class Item(NamedTuple):
         name, others, _ = label(self.text) if is_object else Line(self.name, {})
         return Line(name, others, self._read)
 
+    def refusal(self, error: InvalidPuzzle) -> FormatError:
+        """For a fault of the puzzle as a whole."""
+        return FormatError(self.file, None if self.pair else self.line, error._text or str(error))
+
     def files(self) -> tuple[str, str | None]:
         """The board's file and the goal's, if it names files."""
         if self.pair:

@@ -92,8 +92,7 @@ def _case(
 def _placed(error: InvalidPuzzle, job: Job, *, is_read: bool) -> FormatError:
     if isinstance(error, FormatError) and not is_read:
         return error
-    line = None if job.item.pair else job.item.line
-    return FormatError(job.item.file, line, error._text or str(error))
+    return job.item.refusal(error)
 
 
 def _note_forms(cases: list[Case], options: GradeOptions, note: Callable[[Text], None]) -> None:

@@ -1,11 +1,11 @@
 """`grade_solvers`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
-from slide.batch.sources import jobs_in, jobs_in_file
+from slide.batch.sources import jobs_in, jobs_in_file, require_source
 from slide.formats import LoadOptions
 from slide.marking.cases import read_cases
 from slide.marking.marks import Gradebook
@@ -38,8 +38,7 @@ def grade_solvers(
         run: A command such as "./solver {board} {goal}", or several. Each may open with "NAME: ".
         output: A CSV file for the marks. If it holds some already, the run resumes.
     """
-    if isinstance(cases, Mapping | bytes) or not isinstance(cases, os.PathLike | Iterable):
-        raise TypeError(f"expected a path or an iterable of puzzles, not {type(cases).__name__}")
+    require_source(cases)
     reading, grading = checked(LoadOptions, options), checked(GradeOptions, options)
     notes: list[Text] = []
     solvers = solvers_of([run] if isinstance(run, str) else run, grading, notes.append)

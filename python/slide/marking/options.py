@@ -1,9 +1,9 @@
 """The options of grading, as Python and the command both take them."""
 
 import os
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, TypedDict
 
-from slide.formats.notations.notation import DIRECTIONS, Directions
+from slide.formats.notations.notation import DIRECTIONS, Directions, check_directions
 from slide.formats.registry import WRITABLE, named
 from slide.model.moves import Metric
 from slide.solving.options import BatchOptions
@@ -13,12 +13,6 @@ from slide.support.keywords import Option, declared
 
 def _like(name: str, help: str, default: object = None) -> Option:
     return declared(BatchOptions)[name]._replace(help=help, default=default)
-
-
-def _directions(name: str, value: Any) -> Any:
-    if value not in DIRECTIONS:
-        raise ValueError(f"{name} must be 'blank' or 'tile', not {value!r}")
-    return value
 
 
 class GradeOptions(TypedDict, total=False):
@@ -65,7 +59,7 @@ class GradeOptions(TypedDict, total=False):
         Directions | None,
         Option(
             "Whose way an answer of directions alone gives: the blank's or the tile's.",
-            _directions,
+            check_directions,
             metavar="blank|tile",
             choices=DIRECTIONS,
         ),

@@ -11,7 +11,7 @@ EMPTY = "."
 WALL = "#"
 PAGE_WIDTH = 80
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-_DOOR_MARKS = "-=~+:"
+DOOR_MARKS = "-=~+:"
 _MAX_DOORS_EXPLAINED = 12
 # In columns.
 _NAME_THAT_ALWAYS_FITS = 4
@@ -82,7 +82,7 @@ def marked_doors(doors: Mapping[str, frozenset[Cell]]) -> list[MarkedDoor]:
     found = defaultdict(list)
     for cell in sorted(shared_by):
         found[tuple(shared_by[cell])].append(cell)
-    marks = _DOOR_MARKS if len(found) <= len(_DOOR_MARKS) else _DOOR_MARKS[0] * len(found)
+    marks = DOOR_MARKS if len(found) <= len(DOOR_MARKS) else DOOR_MARKS[0] * len(found)
     return [
         MarkedDoor(mark, sorted(name for cells in sets for name in names[cells]), door)
         for mark, (sets, door) in zip(marks, found.items(), strict=False)
@@ -93,7 +93,7 @@ def door_legend(doors: Sequence[MarkedDoor], called: Callable[[str], str]) -> li
     """A sentence for each door. `called` gives a name as the reader should see it."""
     legend = []
     for mark, owners, cells in doors[:_MAX_DOORS_EXPLAINED]:
-        place = f" at {listed(map(str, cells))}" if len(doors) > len(_DOOR_MARKS) else ""
+        place = f" at {listed(map(str, cells))}" if len(doors) > len(DOOR_MARKS) else ""
         legend.append(f"The {mark}{place} is a door for {listed(map(called, owners))} only.")
     if more := len(doors) - len(legend):
         legend.append(f"... and {more:,} more.")

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from slide.model.endings import Stop
@@ -44,6 +44,26 @@ def bounds(
     search for the best solution gets a turn, and another if exact search runs out of memory.
     """
     return _Bounding(puzzle, metric, limits, beat).run()
+
+
+def best_until(
+    puzzle: Puzzle,
+    metric: Metric,
+    is_enough: Callable[[Progress], bool],
+    options: Mapping[str, Any],
+) -> Result:
+    """The best solution once there is one and `is_enough` says so, or else how the search ended."""
+    enough, report = Token(options.get("cancel")), options.get("progress")
+
+    def watch(progress: Progress) -> None:
+        if report is not None:
+            report(progress)
+        if progress.best is not None and is_enough(progress):
+            enough.set()
+
+    watched: dict[str, Any] = {**options, "progress": watch, "cancel": enough}
+    result = search(puzzle, best=metric, **watched)
+    return result.best_so_far or result
 
 
 class _Bounding:
@@ -91,32 +111,26 @@ class _Bounding:
         beat = self._beat
         return beat is not None and (lower >= beat or (upper is not None and upper < beat))
 
-    def _improve(self, seconds: float) -> Result:
+    def _improve(self, seconds: float) -> None:
         """Ends after so many seconds, or later with the first solution."""
-        enough, report = Token(self._limits.get("cancel")), self._limits.get("progress")
 
-        def watch(progress: Progress) -> None:
-            if report is not None:
-                report(progress)
-            is_settled = self._is_settled(progress.lower_bound or 0, progress.best)
-            if progress.best is not None and (is_settled or progress.seconds >= seconds):
-                enough.set()
+        def is_enough(now: Progress) -> bool:
+            return self._is_settled(now.lower_bound or 0, now.best) or now.seconds >= seconds
 
-        own = {"progress": watch, "cancel": enough, "work_dir": None, "disk_limit": None}
-        options = {**self._limits, **own, "time_limit": self._left()}
-        return self._learn(search(self._puzzle, best=self._metric, **options))
+        options = {**self._limits, "work_dir": None, "disk_limit": None, "time_limit": self._left()}
+        self._learn(best_until(self._puzzle, self._metric, is_enough, options))
 
     def _exact(self, seconds: float) -> Result:
         options = {**self._limits, "time_limit": seconds}
         return self._learn(search(self._puzzle, optimal=self._metric, **options))
 
     def _learn(self, result: Result) -> Result:
-        known, found = self._known, result.best_so_far or result
-        lower, upper = max(known.lower, found.lower_bound or 0), known.upper
-        if found.length is not None:
-            length: int = getattr(found.length, self._metric)
+        known = self._known
+        lower, upper = max(known.lower, result.lower_bound or 0), known.upper
+        if result.length is not None:
+            length: int = getattr(result.length, self._metric)
             upper = length if upper is None else min(upper, length)
-            lower = length if found.optimal == self._metric else lower
+            lower = length if result.optimal == self._metric else lower
         self._known = Bounds(lower, upper, result.status == "unsolvable")
         return result
 

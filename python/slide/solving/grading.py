@@ -6,7 +6,7 @@ from typing import Any
 
 from slide.errors import SearchStopped
 from slide.formats.notations.answers import read_answer
-from slide.formats.notations.notation import DIRECTIONS, Directions
+from slide.formats.notations.notation import Directions, check_directions
 from slide.formats.notations.streaming import Printed
 from slide.formats.source import TEXT
 from slide.model.moves import Length, Metric, in_units
@@ -19,7 +19,6 @@ from slide.solving.stops import within
 from slide.support import budget
 from slide.support.budget import LimitReached
 from slide.support.keywords import checked, declared
-from slide.support.text import quoted
 
 REPLAYING = "replaying the solution"
 # No verdict waits for these figures, so they do not wait for ever.
@@ -50,8 +49,7 @@ def grade(
     # Many answers need no search, and a mistyped `optimal` would pass them all.
     if unknown := limits.keys() - ({"partial", *declared(SearchOptions)} - {"best"}):
         raise TypeError(f"grade() got an unexpected keyword argument {min(unknown)!r}")
-    if directions not in (None, *DIRECTIONS):
-        raise ValueError(f"directions must be 'blank' or 'tile', not {quoted(directions)}")
+    check_directions("directions", directions)
     if distances and optimal is None:
         raise ValueError("distances needs optimal, which names their metric")
     if isinstance(moves, list | tuple) and moves and all(isinstance(it, str) for it in moves):

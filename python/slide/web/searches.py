@@ -17,6 +17,7 @@ from slide.model.endings import Stop
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
 from slide.model.result import Progress, Result
+from slide.solving.bounding import best_until
 from slide.solving.solver import search
 from slide.support import budget, threads
 from slide.support.budget import Budget, LimitReached
@@ -71,17 +72,11 @@ class Searcher:
 
     def best(self, puzzle: Puzzle, metric: Metric, soon: float, seconds: float) -> Result:
         """The best solution after `soon` seconds. While there is none, it goes on to `seconds`."""
-        enough = threads.Token(self.cancel)
 
-        def watch(progress: Progress) -> None:
-            self.report(progress)
-            if progress.best is not None and (progress.seconds >= soon or self.is_hurried):
-                enough.set()
+        def is_enough(progress: Progress) -> bool:
+            return progress.seconds >= soon or self.is_hurried
 
-        options = self._options(seconds)
-        options.update(progress=watch, cancel=enough)
-        result = search(puzzle, best=metric, **options)
-        return result.best_so_far or result
+        return best_until(puzzle, metric, is_enough, self._options(seconds))
 
     def _options(self, seconds: float) -> dict[str, Any]:
         return {

@@ -29,7 +29,6 @@ from slide.formats.source import Source
 from slide.model.board import Board
 from slide.model.pieces import MAX_SIDE, Cell
 from slide.model.puzzle import Puzzle
-from slide.support.text import shortened
 
 # So that a step off the board's side does not land on the next row.
 _STRIDE = MAX_SIDE + 1
@@ -163,8 +162,7 @@ class _Tiles(Scanner[list[int | str]]):
     def play(self, move: list[int | str]) -> None:
         for tile in move:
             if isinstance(tile, str):
-                are = "no tile is" if self._names.find(tile) is None else "several tiles are"
-                return self.refuse(f"{are} named {shortened(tile)}")
+                return self.refuse(self._names.fault(tile, "tile"))
             (row, col), (to_row, to_col) = self._places[tile], self._blank
             if abs(row - to_row) + abs(col - to_col) != 1:
                 return self.refuse(f"it is not next to the blank at row {to_row}, column {to_col}")

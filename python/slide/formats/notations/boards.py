@@ -12,7 +12,7 @@ from slide.formats.unwrap.lines import BLANKS
 from slide.model.board import Board
 from slide.model.moves import each_slide
 from slide.model.pieces import Cell
-from slide.model.plain import EMPTY, WALL, lettering
+from slide.model.plain import DOOR_MARKS, EMPTY, WALL, lettering
 from slide.model.puzzle import Puzzle
 
 _FLOOR = BLANKS | {"o", WALL}
@@ -61,7 +61,7 @@ class _Position:
         return bytes(number for here, there in pairwise(path) for number in (*here, *there))
 
     def _is_floor(self, cell: Cell, mark: str) -> bool:
-        is_door = cell in self.board._by_name.door_cells and mark in "-=~+:"
+        is_door = cell in self.board._by_name.door_cells and mark in DOOR_MARKS
         return mark not in self._used and (mark in _FLOOR or is_door)
 
     def _compare(self, shown: dict[Cell, str]) -> None:

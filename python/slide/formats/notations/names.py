@@ -7,7 +7,7 @@ from functools import cached_property
 
 from slide.model.plain import can_be_drawn
 from slide.model.puzzle import Puzzle
-from slide.support.text import printable
+from slide.support.text import printable, shortened
 
 # In place of an index, for a name that several pieces have.
 SHARED = -1
@@ -65,6 +65,11 @@ class Names:
     def find(self, name: str) -> int | None:
         index = self.pieces.get(name)
         return self._in_any_case.get(name.lower()) if index is None else index
+
+    def fault(self, name: str, noun: str) -> str:
+        """Why the name singles out no piece."""
+        are = f"no {noun} is" if self.find(name) is None else f"several {noun}s are"
+        return f"{are} named {shortened(name)}"
 
     def opening(self, text: str, at: int) -> Iterator[tuple[int, int]]:
         """The piece and the end of each name that starts here, the longest first."""

@@ -8,10 +8,16 @@ from slide.formats.notations.names import Names
 from slide.messages import Text
 from slide.model.pieces import Cell
 from slide.model.puzzle import Puzzle
-from slide.support.text import excerpt, shortened
+from slide.support.text import excerpt, quoted, shortened
 
 Directions = Literal["blank", "tile"]
 DIRECTIONS: tuple[Directions, ...] = get_args(Directions)
+
+
+def check_directions(name: str, value: object) -> object:
+    if value not in (None, *DIRECTIONS):
+        raise ValueError(f"{name} must be 'blank' or 'tile', not {quoted(value)}")
+    return value
 
 
 class Given(NamedTuple):

@@ -186,8 +186,7 @@ class _Pieces(Scanner[_Move]):
     def play(self, move: _Move) -> None:
         piece = move.piece
         if isinstance(piece, str):
-            are = "no piece is" if self._names.find(piece) is None else "several pieces are"
-            return self.refuse(f"{are} named {shortened(piece)}")
+            return self.refuse(self._names.fault(piece, "piece"))
         index = piece if isinstance(piece, int) else self._standing.get(piece)
         row, col = self._places[piece] if isinstance(piece, int) else piece
         if move.size and index is not None:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from slide.formats.notations.between import COLOR
 from slide.formats.notations.notation import Given, foreign
 from slide.model.board import Board
+from slide.model.plain import DOOR_MARKS, EMPTY
 from slide.support.text import printable
 
 _PICTURE = r" *(?:Start|Goal(?: [\d,]+(?: of [\d,]+)?)?)(?: {2,}Goal.*)? *"
@@ -40,7 +41,7 @@ def _unpictured(given: Given) -> Iterator[str]:
     board = given.puzzle.start
     height = board.height
     paragraphs = _paragraphs(_without_colors(given.parts), height + _MAX_OTHER_LINES)
-    opening = [it for _, it in zip(range(2), paragraphs, strict=False)]
+    opening = list(islice(paragraphs, 2))
     title = None
     if len(opening) == 2 and _is_title(given, opening[0][0], opening[1][0]):
         title = opening[0][0]
@@ -125,7 +126,7 @@ def _captions(text: str, board: Board) -> str:
     if not (above and re.match(_NUMBERED, above[0])):
         return text
     moves = re.split(r" {3,}", above[0].strip())
-    if not (_are_rows(rows, board, len(moves)) and re.search(r"[-.=~+:]", "".join(rows))):
+    if not (_are_rows(rows, board, len(moves)) and set("".join(rows)) & {EMPTY, *DOOR_MARKS}):
         return text
     for line in above[1:]:
         unfinished = [at for at, move in enumerate(moves) if not re.search(f"{_LEG}$", move)]

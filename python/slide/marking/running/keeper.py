@@ -14,6 +14,7 @@ from concurrent.futures import CancelledError
 from typing import IO, cast
 
 from slide.marking.running.runs import Run, Task
+from slide.support.children import gets_ready, start_python
 
 _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[1:]; "
@@ -70,16 +71,12 @@ class Keeper:
         with self._lock:
             if self._is_dismissed:
                 raise CancelledError
-            child = self._child = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+            child = self._child = start_python(
+                _PROGRAM,
                 # Ctrl-C at the terminal must not reach a solver, which would be marked crashed.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
-        # Whatever the interpreter prints as it starts comes before the line "ready".
-        if not any(line.endswith(b"ready\n") for line in cast(IO[bytes], child.stdout)):
+        if not gets_ready(child):
             raise OSError(f"cannot watch the solvers: {sys.executable} exited with {child.wait()}")
         return child
