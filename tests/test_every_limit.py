@@ -229,7 +229,32 @@ def test_an_engine_stops(engine):
     said = subprocess.check_output(command, input=pickle.dumps(puzzle), timeout=PATIENCE)
     at_memory, growth, at_time, at_ctrl_c = said.decode().split()
     done = set() if is_busy else {"undecided"}
-    assert at_memory in {"memory_limit", "time_limit", *done}
+    # Short of memory the beam narrows, so a quick machine sees it to its end.
+    narrowed = {"undecided"} if engine == "beam" else set()
+    assert at_memory in {"memory_limit", "time_limit", *done, *narrowed}
     assert int(growth) <= MEMORY
     assert at_time in {"time_limit", *done}
     assert at_ctrl_c in {"cancelled", *done}
+
+
+_RUN_BEAM = f"""{_MEASURE}
+import pickle
+def held():
+    with open("/proc/self/status") as status:
+        return 1024 * next(int(line.split()[1]) for line in status if line.startswith("RssAnon"))
+engine = pickle.load(sys.stdin.buffer)._engine()
+with open("/proc/self/clear_refs", "w") as reset:
+    reset.write("5")
+before = peak(), held()
+outcome = engine.search(method="beam", threads=2, memory_limit={2 * MEMORY})
+print(outcome.stop or outcome.status, peak() - before[0], held() - before[1])
+"""
+
+
+def test_the_beam_gives_back_the_tables_of_every_pass():
+    """What the allocator keeps of them would come on top of the memory that is counted."""
+    command, puzzle = [sys.executable, "-c", _RUN_BEAM], pickle.dumps(swapped_tiles())
+    ending, growth, kept = subprocess.check_output(command, input=puzzle, timeout=PATIENCE).split()
+    assert ending == b"undecided"
+    assert MEMORY < int(growth) <= 2 * MEMORY
+    assert int(kept) <= 3 * MIB

@@ -5,6 +5,9 @@
 
 use std::hint::black_box;
 
+use bytemuck::{cast_slice, cast_slice_mut};
+use memmap2::MmapMut;
+
 use crate::runtime::{Budget, Claim, Stop};
 
 /// A slot holds the depth plus one in these bits, and the hash in the others.
@@ -21,42 +24,51 @@ pub fn shard_of(hash: u64, shards: usize) -> usize {
 
 /// One shard's table, with open addressing.
 pub struct Seen<'b> {
-    slots: Vec<u64>,
+    /// Mapped, so that they go back to the system with the claim. The allocator would keep the
+    /// tables of past passes, which are too small to be used again and which no claim counts.
+    pages: MmapMut,
     len: usize,
     claim: Claim<'b>,
 }
 
 impl<'b> Seen<'b> {
     pub fn with_room(positions: usize, budget: &'b Budget) -> Result<Self, Stop> {
-        let slots = 16 + positions * BYTES_PER_POSITION / 8;
-        let claim = budget.claim_for(8 * slots)?;
-        let slots = bytemuck::try_zeroed_vec(slots).map_err(|()| Stop::OutOfMemory)?;
-        Ok(Self { slots, len: 0, claim })
+        let bytes = 8 * (16 + positions * BYTES_PER_POSITION / 8);
+        let claim = budget.claim_for(bytes)?;
+        let pages = MmapMut::map_anon(bytes).map_err(|_| Stop::OutOfMemory)?;
+        Ok(Self { pages, len: 0, claim })
+    }
+
+    #[inline(always)]
+    fn slots(&self) -> &[u64] {
+        cast_slice(&self.pages)
     }
 
     pub fn reserve(&mut self, more: usize, budget: &'b Budget) -> Result<(), Stop> {
-        if 4 * (self.len + more) < 3 * self.slots.len() {
+        if 4 * (self.len + more) < 3 * self.slots().len() {
             return Ok(());
         }
-        let Self { mut slots, claim, .. } = Self::with_room(2 * (self.len + more), budget)?;
-        for part in self.slots.chunks(1 << 18) {
+        let Self { mut pages, claim, .. } = Self::with_room(2 * (self.len + more), budget)?;
+        let slots = cast_slice_mut(&mut pages);
+        for part in self.slots().chunks(1 << 18) {
             budget.check()?;
             for &entry in part.iter().filter(|&&it| it != 0) {
-                let at = find(&slots, entry);
+                let at = find(slots, entry);
                 slots[at] = entry;
             }
         }
-        (self.slots, self.claim) = (slots, claim);
+        (self.pages, self.claim) = (pages, claim);
         Ok(())
     }
 
     /// Whether the position is new. There must be room for it.
     #[inline(always)]
     pub fn insert(&mut self, hash: u64, depth: usize) -> bool {
-        let at = find(&self.slots, hash);
-        let is_new = self.slots[at] == 0;
+        let slots = cast_slice_mut(&mut self.pages);
+        let at = find(slots, hash);
+        let is_new = slots[at] == 0;
         if is_new {
-            self.slots[at] = hash & !DEPTH | (depth as u64 + 1);
+            slots[at] = hash & !DEPTH | (depth as u64 + 1);
             self.len += 1;
         }
         is_new
@@ -64,13 +76,15 @@ impl<'b> Seen<'b> {
 
     #[inline(always)]
     pub fn depth(&self, hash: u64) -> Option<usize> {
-        ((self.slots[find(&self.slots, hash)] & DEPTH) as usize).checked_sub(1)
+        let slots = self.slots();
+        ((slots[find(slots, hash)] & DEPTH) as usize).checked_sub(1)
     }
 
     /// Reads a hash's first slot. In a loop of nothing else, the cache misses overlap.
     #[inline(always)]
     pub fn warm(&self, hash: u64) {
-        black_box(self.slots[home(&self.slots, hash)]);
+        let slots = self.slots();
+        black_box(slots[home(slots, hash)]);
     }
 }
 
