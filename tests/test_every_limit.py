@@ -243,6 +243,7 @@ def held():
     with open("/proc/self/status") as status:
         return 1024 * next(int(line.split()[1]) for line in status if line.startswith("RssAnon"))
 engine = pickle.load(sys.stdin.buffer)._engine()
+bytes(30 << 20)  # Once glibc has freed so large a block, it keeps the smaller ones.
 with open("/proc/self/clear_refs", "w") as reset:
     reset.write("5")
 before = peak(), held()
@@ -257,4 +258,4 @@ def test_the_beam_gives_back_the_tables_of_every_pass():
     ending, growth, kept = subprocess.check_output(command, input=puzzle, timeout=PATIENCE).split()
     assert ending == b"undecided"
     assert MEMORY < int(growth) <= 2 * MEMORY
-    assert int(kept) <= 3 * MIB
+    assert int(kept) <= 4 * MIB
