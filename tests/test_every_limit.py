@@ -61,9 +61,11 @@ COMMANDS = {
 
 _MEASURE = """
 import signal, sys, threading, slide
-def peak():
+def memory(field):
     with open("/proc/self/status") as status:
-        return 1024 * next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+        return 1024 * next(int(line.split()[1]) for line in status if line.startswith(field))
+def peak():
+    return memory("VmHWM")
 def press_ctrl_c(seconds):
     main = threading.main_thread().ident
     threading.Timer(seconds, signal.pthread_kill, [main, signal.SIGINT]).start()
@@ -229,9 +231,7 @@ def test_an_engine_stops(engine):
     said = subprocess.check_output(command, input=pickle.dumps(puzzle), timeout=PATIENCE)
     at_memory, growth, at_time, at_ctrl_c = said.decode().split()
     done = set() if is_busy else {"undecided"}
-    # Short of memory the beam narrows, so a quick machine sees it to its end.
-    narrowed = {"undecided"} if engine == "beam" else set()
-    assert at_memory in {"memory_limit", "time_limit", *done, *narrowed}
+    assert at_memory in {"memory_limit", "time_limit", *done}
     assert int(growth) <= MEMORY
     assert at_time in {"time_limit", *done}
     assert at_ctrl_c in {"cancelled", *done}
@@ -239,16 +239,13 @@ def test_an_engine_stops(engine):
 
 _RUN_BEAM = f"""{_MEASURE}
 import pickle
-def held():
-    with open("/proc/self/status") as status:
-        return 1024 * next(int(line.split()[1]) for line in status if line.startswith("RssAnon"))
 engine = pickle.load(sys.stdin.buffer)._engine()
 bytes(30 << 20)  # Once glibc has freed so large a block, it keeps the smaller ones.
 with open("/proc/self/clear_refs", "w") as reset:
     reset.write("5")
-before = peak(), held()
+before = peak(), memory("RssAnon")
 outcome = engine.search(method="beam", threads=2, memory_limit={2 * MEMORY})
-print(outcome.stop or outcome.status, peak() - before[0], held() - before[1])
+print(outcome.stop or outcome.status, peak() - before[0], memory("RssAnon") - before[1])
 """
 
 
