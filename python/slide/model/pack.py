@@ -1,0 +1,77 @@
+"""Puzzles that are played in order."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, final, overload
+
+from slide.model.moves import Metric
+from slide.model.notebook import Drawn
+from slide.model.puzzle import Puzzle, require_puzzle
+from slide.support.frozen import Frozen
+from slide.support.text import counted
+
+
+class Level(NamedTuple):
+    """A pack's puzzle, and what its maker states of it. None stands for not stated.
+
+    A shortest solution has `length` in `metric`. `positions` counts those that the start reaches.
+    """
+
+    puzzle: Puzzle
+    metric: Metric | None = None
+    length: int | None = None
+    positions: int | None = None
+    shortest_solutions: int | None = None
+
+
+@final
+class Pack(Frozen, Drawn, Sequence[Puzzle]):
+    """A sequence of puzzles. `levels` has each of them with its figures.
+
+    A designed pack has its `seed`. If it has fewer levels than were asked for, `reason` says why.
+    """
+
+    levels: tuple[Level, ...]
+    name: str | None
+    seed: int | None
+    reason: str | None
+
+    def __init__(
+        self,
+        levels: Iterable[Level | Puzzle],
+        *,
+        name: str | None = None,
+        seed: int | None = None,
+        reason: str | None = None,
+    ) -> None:
+        levels = tuple(it if isinstance(it, Level) else Level(it) for it in levels)
+        for level in levels:
+            require_puzzle(level.puzzle)
+        self.__dict__.update(levels=levels, name=name, seed=seed, reason=reason)
+
+    @property
+    def _identity(self) -> object:
+        return self.levels
+
+    @overload
+    def __getitem__(self, index: int) -> Puzzle: ...
+    @overload
+    def __getitem__(self, index: slice) -> Pack: ...
+    def __getitem__(self, index: int | slice) -> Puzzle | Pack:
+        if isinstance(index, slice):
+            return Pack(self.levels[index], name=self.name)
+        return self.levels[index].puzzle
+
+    def __len__(self) -> int:
+        return len(self.levels)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        build = functools.partial(Pack, name=self.name, seed=self.seed, reason=self.reason)
+        return build, (self.levels,)
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        reason = f": {self.reason}" if self.reason else ""
+        return f"<Pack{name} of {counted(len(self), 'level')}{reason}>"
