@@ -1,20 +1,37 @@
-"""The bundled puzzles.
+"""The bundled puzzles and packs.
 
 A puzzle NAME is the file NAME: a drawing with its goal, numbered tiles, or a board file whose goal
 is NAME.goal. It opens with `Field: value` comments, which `entry` reads without parsing the board.
+A pack NAME is the file NAME.jsonl, as `slide design --preset` writes it.
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from slide.errors import InvalidPuzzle
 from slide.model.moves import METRICS, Metric
 
-__all__ = ["Entry", "entries", "entry", "find", "names", "nearest", "path"]
+__all__ = [
+    "Entry",
+    "PackEntry",
+    "entries",
+    "entry",
+    "find",
+    "find_pack",
+    "names",
+    "nearest",
+    "nearest_pack",
+    "pack_entry",
+    "pack_in",
+    "packs",
+    "path",
+]
 
 # `find` knows these boards, but they have no goal.
 _NOT_PUZZLES = ("utilityTestBoardOne", "utilityTestBoardTwo")
+_PACK = ".jsonl"
 _IGNORED = str.maketrans("", "", "-_ '\u2019")
 
 
@@ -33,6 +50,18 @@ class Entry(NamedTuple):
 
     def _facts(self) -> dict[str, object]:
         return {name: value for name, value in self._asdict().items() if name != "text"}
+
+
+class PackEntry(NamedTuple):
+    """A bundled pack. Its levels' shortest lengths in `metric` run from `easiest` to `hardest`."""
+
+    name: str
+    levels: int
+    height: int
+    width: int
+    metric: Metric
+    easiest: int
+    hardest: int
 
 
 def names() -> list[str]:
@@ -68,12 +97,46 @@ def path(name: str) -> Path:
     return Path(found)
 
 
-def nearest(name: str) -> str | None:
+def packs() -> list[str]:
+    return sorted(file.stem for file in _folder().glob(f"*{_PACK}"))
+
+
+def pack_entry(name: str) -> PackEntry:
+    """`name` is one of `packs()`."""
+    import json
+
+    levels = list(map(json.loads, (_folder() / f"{name}{_PACK}").read_bytes().splitlines()))
+    rows, metric = levels[0]["start"], levels[0]["metric"]
+    lengths = [level["optimal"] for level in levels]
+    return PackEntry(name, len(levels), len(rows), len(rows[0]), metric, min(lengths), max(lengths))
+
+
+def find_pack(name: str) -> str | None:
+    """The file of a bundled pack, or None. It is as lenient as `find`."""
+    found = next((known for known in packs() if _key(known) == _key(name)), None)
+    return found and str(_folder() / f"{found}{_PACK}")
+
+
+def pack_in(file: str) -> str | None:
+    """The pack's name, if `find_pack` gave this file."""
+    return Path(file).stem if file.endswith(_PACK) and Path(file).parent == _folder() else None
+
+
+def nearest(name: str, *, or_pack: bool = False) -> str | None:
     """The puzzle that a mistyped or unfinished name most likely means."""
+    own = names() + packs() if or_pack else names()
+    known = {_key(alias): meant for alias, meant in _aliases()} | {_key(n): n for n in own}
+    return _nearest(name, known)
+
+
+def nearest_pack(name: str) -> str | None:
+    return _nearest(name, {_key(pack): pack for pack in packs()})
+
+
+def _nearest(name: str, known: Mapping[str, str]) -> str | None:
     from difflib import get_close_matches
 
     key = _key(name)
-    known = {_key(alias): meant for alias, meant in _aliases()} | {_key(n): n for n in names()}
     begun = sorted(other for other in known if len(key) >= 3 and other.startswith(key))
     similar = begun or get_close_matches(key, known, n=1, cutoff=0.65)
     return known[similar[0]] if similar else None

@@ -6,18 +6,14 @@ import pickle
 from typing import Any, NamedTuple
 
 from slide.batch.results import BatchResult
-from slide.errors import FormatError, InvalidPuzzle
+from slide.errors import InvalidPuzzle
 from slide.formats import LoadOptions
-from slide.formats.advice import Within
 from slide.formats.items import Item
 from slide.formats.lines import label
-from slide.formats.loading import read_named
-from slide.formats.shared.boards import puzzle_of
-from slide.formats.source import TEXT
+from slide.formats.loading import error_in, puzzle_in
 from slide.messages import Audience, Text, worded
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
-from slide.support.text import printable
 
 # Of a job's own objects, and of a piece's.
 _JOB_BYTES = 400
@@ -82,21 +78,7 @@ class Job(NamedTuple):
             name, others, read = item.label(options) if given is None else label(given)
             if result is not None:
                 return Entry(name, others, result)
-            if item.names_files:
-                reading = read_named(item, options)
-            else:
-                assert read is not None
-                reading = read(options)
-            puzzle = puzzle_of(reading, options["partial"])
+            puzzle = puzzle_in(item, read, options)
             return Entry(name or puzzle.name, others, puzzle, puzzle._notes)
-        except FormatError as error:
-            if item.pair:
-                return Entry(name, others, error)
-            if error.file in ("", TEXT, item.where):
-                return Entry(name, others, item.placed(error))
-            # A file that the line names.
-            line = "" if error.line is None else f", line {error.line}"
-            cause = Within(printable(f"{error.file}{line}: "), error._cause())
-            return Entry(name, others, FormatError(item.file, item.line, cause, error.excerpt))
         except InvalidPuzzle as error:
-            return Entry(name, others, item.refusal(error))
+            return Entry(name, others, error_in(item, error))

@@ -14,10 +14,12 @@ from slide.cli.results import sentence
 from slide.cli.running import NO_OPTION
 from slide.formats import LoadOptions, load_either
 from slide.formats.loading import read_arguments
+from slide.formats.packs import notes_on, read_one_or_many
 from slide.formats.shared.boards import puzzle_of
 from slide.messages import option
 from slide.model.board import Board
 from slide.model.moves import METRICS
+from slide.model.pack import Pack
 from slide.model.puzzle import Puzzle
 from slide.solving import options as search_options
 from slide.support import budget, collector
@@ -32,13 +34,17 @@ class _File(click.Path):
         return super().convert(value.removeprefix(NO_OPTION), param, ctx)
 
 
-class _PuzzleName(_File):
-    """A path or the name of a bundled puzzle. The shell completes both."""
+class _Named(_File):
+    """A path or a bundled name. The shell completes both."""
+
+    def __init__(self, bundled: Callable[[], list[str]]) -> None:
+        super().__init__(readable=False)
+        self.bundled = bundled
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> list[CompletionItem]:
-        names = [name for name in library.names() if name.startswith(incomplete)]
+        names = [name for name in self.bundled() if name.startswith(incomplete)]
         if not names:
             return super().shell_complete(ctx, param, incomplete)
         # bash offers either our words or its own files, so matching files are listed here too.
@@ -48,7 +54,8 @@ class _PuzzleName(_File):
 
 # The readers and `paths` report a file that cannot be used.
 FILE = _File(readable=False)
-PUZZLE = _PuzzleName(readable=False)
+PUZZLE = _Named(lambda: library.names() + library.packs())
+MANY = _Named(library.packs)
 METRIC = click.Choice(METRICS)
 
 metric = click.option(
@@ -152,6 +159,29 @@ def load_puzzle_or_board(source: str, goal: str | None, reading: LoadOptions) ->
     with budget.doing("reading the puzzle"), collector.paused():
         loaded, notes = load_either(source, goal, **reading)
     streams.note(*notes)
+    return loaded
+
+
+def load_puzzle_or_pack(source: str, goal: str | None, reading: LoadOptions) -> Puzzle | Pack:
+    """For a command that also takes a folder, a file of many puzzles or a bundled pack."""
+    loaded = load_any(source, goal, reading, needs_goal=True)
+    assert not isinstance(loaded, Board)
+    return loaded
+
+
+def load_any(
+    source: str, goal: str | None, reading: LoadOptions, *, needs_goal: bool = False
+) -> Puzzle | Pack | Board:
+    with budget.doing("reading the puzzle"), collector.paused():
+        found = read_one_or_many(source, goal, reading)
+        if isinstance(found, Pack):
+            streams.note(*notes_on(found))
+            return found
+        if found.goal is None and not needs_goal:
+            streams.note(*found.notes)
+            return found.start
+        loaded = puzzle_of(found, reading["partial"])
+    streams.note(*loaded._notes)
     return loaded
 
 

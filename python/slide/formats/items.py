@@ -8,6 +8,7 @@ import sys
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
+from slide import library
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.format import Line, Reading
 from slide.formats.indexes import Index
@@ -22,6 +23,7 @@ from slide.formats.source import (
     has_surrogates,
     name_of,
     reading_file,
+    require_text,
     text_source,
     undecodable,
 )
@@ -130,7 +132,15 @@ def lines_in_file(path: str, encoding: str | None) -> Generator[Item, None, None
     name = name_of(path)
     with reading_file(name):
         stream = _standard_input() if path == STANDARD_INPUT else open(path, "rb")  # noqa: SIM115
-    return _lines(name, stream, encoding)
+    return _lines(name, stream, None if library.pack_in(path) else encoding)
+
+
+def lines_in_data(name: str, data: str | bytes, encoding: str | None) -> Iterator[Item]:
+    """The lines of a string, or of the bytes of a file."""
+    if isinstance(data, str):
+        require_text(name, data)
+        data, encoding = data.encode(), "utf-8"
+    return _lines(name, io.BufferedReader(io.BytesIO(data)), encoding)
 
 
 def lines_in(source: Source) -> Iterator[Item]:

@@ -1,9 +1,10 @@
 """Making a puzzle of a text, or of what a user's words refer to."""
 
 import os
+from collections.abc import Callable
 
 from slide.errors import FormatError, InvalidPuzzle
-from slide.formats.advice import whole_puzzle_note
+from slide.formats.advice import Within, whole_puzzle_note
 from slide.formats.arguments import is_convincing
 from slide.formats.format import Reading
 from slide.formats.items import Files, Item
@@ -12,7 +13,7 @@ from slide.formats.options import LoadOptions
 from slide.formats.pairing import REMEDY
 from slide.formats.picking import is_standard_input
 from slide.formats.puzzles import json, numbers
-from slide.formats.several import Several, read_file, read_one
+from slide.formats.several import holds_several, read_file, read_one
 from slide.formats.shared.boards import KLOTSKI_NOTE, puzzle_of
 from slide.formats.shared.ordering import is_about_order
 from slide.formats.source import TEXT, Source, read_source, text_source
@@ -22,7 +23,7 @@ from slide.model.board import Board
 from slide.model.puzzle import Puzzle
 from slide.support.files import StrPath
 from slide.support.keywords import Unpack, checked, takes
-from slide.support.text import shortened
+from slide.support.text import printable, shortened
 
 
 def read_board(path: StrPath) -> Board:
@@ -101,7 +102,31 @@ def read_files(source: StrPath, goal: StrPath | None, options: LoadOptions) -> R
     return _read(*_locate(source, goal, options), options)
 
 
-def read_named(item: Item, options: LoadOptions) -> Reading:
+def puzzle_in(
+    item: Item, read: Callable[[LoadOptions], Reading] | None, options: LoadOptions
+) -> Puzzle:
+    """One puzzle of many. `read` is that of the item's label."""
+    if item.names_files:
+        return puzzle_of(_read_named(item, options), options["partial"])
+    assert read is not None
+    return puzzle_of(read(options), options["partial"])
+
+
+def error_in(item: Item, error: InvalidPuzzle) -> FormatError:
+    """A fault of one puzzle of many, at the item's place in its file."""
+    if not isinstance(error, FormatError):
+        return item.refusal(error)
+    if item.pair:
+        return error
+    if error.file in ("", TEXT, item.where):
+        return item.placed(error)
+    # A file that the line names.
+    line = "" if error.line is None else f", line {error.line}"
+    cause = Within(printable(f"{error.file}{line}: "), error._cause())
+    return FormatError(item.file, item.line, cause, error.excerpt)
+
+
+def _read_named(item: Item, options: LoadOptions) -> Reading:
     """The puzzle in the files that an index's row or a folder's item names."""
     if item.table:
         return read_files(*item.table.files(item.text), options)
@@ -161,7 +186,9 @@ def _as_named(reading: Reading, files: Files, options: LoadOptions) -> Reading:
             raise FormatError(files.goal, None, f"{cause}; {REMEDY}")
         return reading
     is_usual = KLOTSKI_NOTE in reading.notes or (reading.tile_order and not options["tile_order"])
-    if files.expects_goal and (is_usual or (reading.goal is None and not _holds_many(reading))):
+    if files.expects_goal and (
+        is_usual or (reading.goal is None and not holds_several(reading.no_goal))
+    ):
         cause = f"this board has no goal, and no goal file's name goes with it; {REMEDY}"
         return reading._replace(
             goal=None,
@@ -169,10 +196,6 @@ def _as_named(reading: Reading, files: Files, options: LoadOptions) -> Reading:
             no_goal=FormatError(files.board, None, cause),
         )
     return reading
-
-
-def _holds_many(reading: Reading) -> bool:
-    return reading.no_goal is not None and isinstance(reading.no_goal._cause(), Several)
 
 
 def _open(found: Found, options: LoadOptions) -> Source:

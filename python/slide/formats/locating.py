@@ -9,6 +9,7 @@ from slide.formats.arguments import is_clearly_a_puzzle, with_line_breaks
 from slide.formats.items import Files, Item
 from slide.formats.options import LoadOptions
 from slide.formats.picking import file_and_key, name_in, pick
+from slide.formats.several import Several
 from slide.formats.source import STANDARD_INPUT, MissingFile, Source, is_file, text_source
 from slide.support.files import StrPath
 from slide.support.text import shortened
@@ -50,10 +51,15 @@ def locate(
     if os.path.isdir(word):
         raise FormatError(word, None, f"it is a folder; pick one of its puzzles, as {word}#1")
     path, key = file_and_key(word)
+    pack = library.pack_in(path)
     if key is not None:
-        base = os.path.basename(os.path.normpath(path))
+        base = pack or os.path.basename(os.path.normpath(path))
         name = None if path == STANDARD_INPUT else f"{base}#{key}"
-        return _picked(path, key, options, in_index)._replace(name=name)
+        found = _picked(path, key, options, in_index)._replace(name=name)
+        return found._replace(is_bundled=True) if pack else found
+    if pack:
+        count = library.pack_entry(pack).levels
+        raise FormatError(pack, None, Several(count, pack, "pack"))
     if not may_be_text:
         raise missing(word)
     typed = with_line_breaks(word)
@@ -62,7 +68,10 @@ def locate(
 
 
 def missing(word: str) -> MissingFile:
-    hint = f"; did you mean {similar}?" if (similar := library.nearest(word)) else ""
+    name, mark, key = word.partition("#")
+    pack = library.nearest_pack(name)
+    similar = f"{pack}#{shortened(key)}" if pack and mark else library.nearest(word, or_pack=True)
+    hint = f"; did you mean {similar}?" if similar else ""
     return MissingFile(
         shortened(word, 1000), None, f"there is no such file or bundled puzzle{hint}"
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import closing
 
+from slide import library
 from slide.errors import FormatError, InvalidPuzzle
 from slide.formats.arguments import LONGEST_PATH
 from slide.formats.items import Item, lines_in_file
@@ -17,10 +18,17 @@ _NAMES_COMPARED = 2000
 
 
 def file_and_key(word: str) -> tuple[str, str | None]:
-    """Both may hold `#`, and the file with the longest name comes first."""
+    """Both may hold `#`, and the file with the longest name comes first.
+
+    Failing any file or folder, the name of a bundled pack gives that pack's file.
+    """
     ends = (found.start() for found in re.finditer("#", word[:LONGEST_PATH]))
-    end = next((end for end in reversed([*ends, len(word)]) if _is_source(word, end)), len(word))
-    return word[:end], word[end + 1 :] if end < len(word) else None
+    end = next((end for end in reversed([*ends, len(word)]) if _is_source(word, end)), None)
+    if end is not None:
+        return word[:end], word[end + 1 :] if end < len(word) else None
+    name, mark, key = word.partition("#")
+    pack = library.find_pack(name[:LONGEST_PATH])
+    return (pack, key if mark else None) if pack else (word, None)
 
 
 def _is_source(word: str, end: int) -> bool:

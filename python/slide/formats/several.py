@@ -29,9 +29,10 @@ class Several(Message):
 
     count: int
     path: str | None
+    what: str = "file"
 
     def words(self, audience: Audience) -> str:
-        held = f"the {'file' if self.path else 'text'} holds {counted(self.count, 'puzzle')}"
+        held = f"the {self.what if self.path else 'text'} holds {counted(self.count, 'puzzle')}"
         if audience == "page":
             return f"{held}; paste one at a time"
         how = "give one at a time"
@@ -39,6 +40,10 @@ class Several(Message):
             how = f"pick one, from {self.path}#1 to {self.path}#{self.count}"
         batch = "`slide batch`" if audience == "command" else "slide.solve_many"
         return f"{held}; {how}, or use {batch} for more than one puzzle"
+
+
+def holds_several(error: FormatError | None) -> bool:
+    return error is not None and isinstance(error._cause(), Several)
 
 
 def read_one(start: Source, goal: Source | None, options: LoadOptions) -> Reading:

@@ -12,6 +12,7 @@ from collections.abc import Generator, Iterator
 from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
+from slide import library
 from slide.errors import FormatError
 from slide.formats.advice import Advice
 from slide.formats.unwrap.decoding import encoding_of, tidied
@@ -93,7 +94,9 @@ def read_source(path: StrPath, encoding: str | None = None) -> Source:
 
 
 def name_of(path: StrPath) -> str:
-    return "standard input" if path == STANDARD_INPUT else os.fsdecode(path)
+    if path == STANDARD_INPUT:
+        return "standard input"
+    return library.pack_in(os.fsdecode(path)) or os.fsdecode(path)
 
 
 def is_file(path: StrPath) -> bool:

@@ -11,9 +11,9 @@ from slide.errors import FormatError, InvalidPuzzle
 from slide.formats import LoadOptions
 from slide.formats.advice import Advice, Within
 from slide.formats.puzzles.numbers import SLIDE
+from slide.formats.stated import Statement, statements
 from slide.marking.handouts import JSON, Handout, handout_of
 from slide.marking.options import GradeOptions
-from slide.marking.stated import Statement, statements
 from slide.messages import Text
 from slide.model.puzzle import Puzzle
 from slide.support.text import counted, listed, printable, shortened

@@ -86,6 +86,11 @@ def _label(text: str) -> Line | None:
     return Line(None, {}) if _NEARLY_A_BOARD.search(text) else None
 
 
+def is_record(text: str, board: str) -> bool:
+    """Is the text a line of the database, for this board?"""
+    return text.lstrip()[:1] != "{" and (line := _LINE.match(text)) is not None and line[2] == board
+
+
 def _read_grid(drawing: Drawing, options: Options) -> Reading:
     grid, block, goal, _, notes = _emptied(drawing)
     if _is_list_of_boards(drawing):

@@ -1,4 +1,4 @@
-"""What a case says of its own answer, in its other keys or columns."""
+"""What a puzzle of many says of its own answer, in its other keys or columns."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -23,8 +23,8 @@ class Statement(NamedTuple):
 
 def statements(data: Mapping[str, Any], puzzle: Puzzle, graded: Metric) -> Iterator[Statement]:
     """Values of any other form, such as an empty cell, say nothing."""
-    given = {str(key).lower(): value for key, value in data.items()}
-    named = next((it for it in METRICS if it == _word(given.get("metric"))), None)
+    given = _by_key(data)
+    named = _metric(given)
     alike = _alike(puzzle, graded)
     # Tiles are also counted in ways that Slide lacks, such as a whole row's slide for one move.
     is_foreign = named is None and bool(_word(given.get("metric")))
@@ -46,6 +46,30 @@ def statements(data: Mapping[str, Any], puzzle: Puzzle, graded: Metric) -> Itera
     is_null = given.get("optimal", 0) is None and given.keys().isdisjoint({"solvable", "solution"})
     if named and is_null and "status" not in given:
         yield Statement("optimal", False)
+
+
+def length(data: Mapping[str, Any], puzzle: Puzzle) -> tuple[Metric | None, int | None]:
+    """The metric that is named, or else one in which a length is stated; and that length."""
+    named = _metric(_by_key(data))
+    for metric in [named] if named else METRICS[::-1] if data else []:
+        for statement in statements(data, puzzle, metric):
+            if statement.shortest is not None:
+                return metric, statement.shortest
+    return named, None
+
+
+def count(data: Mapping[str, Any], key: str) -> int | None:
+    """A whole number from 1. A float is none, as it may have been rounded."""
+    word = _word(_by_key(data).get(key))
+    return int(word) if re.fullmatch(r"[1-9][0-9]{0,999}", word) else None
+
+
+def _by_key(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {str(key).lower(): value for key, value in data.items()}
+
+
+def _metric(given: Mapping[str, Any]) -> Metric | None:
+    return next((it for it in METRICS if it == _word(given.get("metric"))), None)
 
 
 def _word(value: object) -> str:
