@@ -157,3 +157,60 @@ def test_show_gives_lengths_only_for_the_puzzle_as_bundled(run, tmp_path, monkey
     for line in ("show dads", "show quzzle --axis-locked", "show -"):
         status, out, _ = run(line, stdin="A.\n\n.A\n")
         assert (status, "Goal" in out, "Source" in out) == (0, True, False)
+
+
+@pytest.mark.parametrize("name", ["klotski-levels", "rush-hour-levels"])
+def test_a_pack_is_listed_as_it_is(run, name):
+    pack = slide.load_pack(name)
+    lengths = [level.length for level in pack.levels]
+    (metric,) = {level.metric for level in pack.levels}
+    ((height, width),) = {(puzzle.start.height, puzzle.start.width) for puzzle in pack}
+    facts = name, len(pack), height, width, metric, min(lengths), max(lengths)
+    assert facts in [tuple(it.values()) for it in json.loads(run("list --packs --json").out)]
+    fields = name, f"{height}x{width}", len(pack), *facts[4:]
+    assert "\t".join(map(str, fields)) in run("list --packs").out.splitlines()
+    assert f"{len(pack)}  {min(lengths)} to {max(lengths)} " in run("list", terminal=True).out
+    assert (pack.name, name in run("list").out + run("list --json").out) == (name, False)
+
+
+def test_a_packs_name_stands_for_its_file(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pack = slide.load_pack("Rush Hour_levels", encoding="utf-16")
+    third = slide.load("RushHourLevels#3", format="corners")
+    assert (third, third.name, third.notes) == (pack[2], pack[2].name, ())
+    assert slide.load(f"rush-hour-levels#{third.name}") == third
+    answers = slide.solve_many("rush-hour-levels", threads=1)
+    assert next(answers).name == pack[0].name
+    answers.close()
+    assert json.loads(run("batch rush-hour-levels#2").out)["name"] == pack[1].name
+    assert (
+        f"from rush-hour-levels#1 to rush-hour-levels#{len(pack)}"
+        in run("solve rushhourlevels").err
+    )
+    assert (
+        "Error: rush-hour-levels: there is no puzzle 0; the pack"
+        in run("solve rushhourlevels#0").err
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("show rush-hour", "rush-hour-levels"),
+        ("solve rush-huor-levels#3", "rush-hour-levels#3"),
+        ("batch klotski-level", "klotski-levels"),
+        ("grade klotsky-levels --run true", "klotski-levels"),
+    ],
+)
+def test_a_mistyped_pack_gets_the_nearest(run, line, meant):
+    status, _, err = run(line)
+    assert (status, err.endswith(f"did you mean {meant}?\n")) == (2, True)
+
+
+def test_a_file_or_a_folder_comes_before_a_pack(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("klotski-levels").mkdir()
+    for file in ("rush-hour-levels", "klotski-levels/mine"):
+        Path(file).write_text("A.\n\n.A\n")
+    for name in library.packs():
+        assert list(slide.load_pack(name)) == [slide.load(f"{name}#1")] == [slide.parse("A.\n\n.A")]

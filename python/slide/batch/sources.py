@@ -17,7 +17,7 @@ from slide.formats import LoadOptions
 from slide.formats.folders import items_in_folder, with_contents
 from slide.formats.items import Item, lines_in_file
 from slide.formats.many import items_in
-from slide.formats.picking import file_and_key, pick
+from slide.formats.picking import file_and_key, pick, require_many
 from slide.formats.source import STANDARD_INPUT, folder_of, is_folder
 from slide.model.puzzle import Puzzle, as_puzzle
 
@@ -39,6 +39,7 @@ def require_source(puzzles: object) -> None:
 def jobs_in_file(path: str, options: LoadOptions) -> Jobs:
     """Opens the file or lists the folder at once, so that a missing one fails before any work."""
     path, key = file_and_key(path)
+    require_many(path)
     if key is not None:
         return (Job(with_contents(item)) for item in [pick(path, key, options)])
     if is_folder(path):

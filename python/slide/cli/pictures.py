@@ -5,6 +5,7 @@ import click
 import slide
 from slide.cli import paths
 from slide.model.board import Board
+from slide.model.pack import Pack
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.render.style import PALETTES, Theme
@@ -35,6 +36,6 @@ def output_file(output: str | None, source: str, goal: str | None) -> str | None
     return output if output and picture_format(output) else file
 
 
-def write(path: str, subject: Board | Puzzle | Result, theme: Theme | None) -> None:
+def write(path: str, subject: Board | Puzzle | Pack | Result, theme: Theme | None) -> None:
     with paths.writing(path), collector.paused():
         slide.draw(subject, path, theme=theme or "light")

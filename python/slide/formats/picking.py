@@ -10,7 +10,7 @@ from slide.formats.arguments import LONGEST_PATH
 from slide.formats.items import Item, lines_in_file
 from slide.formats.many import items_in
 from slide.formats.options import LoadOptions
-from slide.formats.source import STANDARD_INPUT, folder_of, is_file, is_folder, name_of
+from slide.formats.source import STANDARD_INPUT, MissingFile, folder_of, is_file, is_folder, name_of
 from slide.support.files import StrPath
 from slide.support.text import counted, shortened
 
@@ -37,6 +37,14 @@ def _is_source(word: str, end: int) -> bool:
         return is_file(path)
     # A board that is typed as an argument may open with empty cells and a wall, as `..#A/....`.
     return bool(path.strip("./")) or re.fullmatch(r"[\w+-]+", key) is not None
+
+
+def require_many(path: str) -> None:
+    """For a path from `file_and_key` that is not there, names the pack that may have been meant."""
+    name, mark, key = path.partition("#")
+    if not (is_file(path) or is_folder(path)) and (pack := library.nearest_pack(name)):
+        cause = f"there is no such file or bundled pack; did you mean {pack}{mark}{shortened(key)}?"
+        raise MissingFile(shortened(path, 1000), None, cause)
 
 
 def is_standard_input(word: StrPath | None) -> bool:
@@ -82,7 +90,7 @@ def _find(items: Iterable[Item], key: str, file: str, options: LoadOptions) -> I
         cause = f"puzzles {first} and {second} are both called {shortened(key)!r}; pick by number"
         raise FormatError(file, None if is_folder(file) else item.line, cause)
     asked = shortened(key) if key.isdecimal() else f"called {shortened(key)!r}"
-    what = "folder" if is_folder(file) else "file"
+    what = "folder" if is_folder(file) else "pack" if file in library.packs() else "file"
     held = f"the {what} holds {counted(count, 'puzzle')}, numbered from 1"
     raise FormatError(file, None, f"there is no puzzle {asked}; {_nearest(key, others) or held}")
 

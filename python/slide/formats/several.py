@@ -39,7 +39,8 @@ class Several(Message):
         if self.path:
             how = f"pick one, from {self.path}#1 to {self.path}#{self.count}"
         batch = "`slide batch`" if audience == "command" else "slide.solve_many"
-        return f"{held}; {how}, or use {batch} for more than one puzzle"
+        several = f"{held}; {how}, or use {batch} for more than one puzzle"
+        return f"{several}. `slide show` draws them all" if audience == "command" else several
 
 
 def holds_several(error: FormatError | None) -> bool:

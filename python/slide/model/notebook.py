@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 
 class Drawn:
-    """A board, a puzzle or a result. The model cannot draw, so the package gives it a renderer."""
+    """What shows as a picture. The model cannot draw, so the package gives it a renderer."""
 
     _render: ClassVar[Callable[[Any], str | None]]
 

@@ -1,17 +1,20 @@
-"""Pictures of boards, puzzles and results, for a file or a notebook."""
+"""Pictures of boards, puzzles, packs and results, for a file or a notebook."""
 
 import os
 from collections.abc import Iterable
 
 from slide.model.board import Board
 from slide.model.moves import in_units
+from slide.model.pack import Pack
 from slide.model.producer import Producer
 from slide.model.puzzle import Puzzle
 from slide.model.result import Result
 from slide.render import pages, svg
 from slide.render.animation import Animation, is_crowded
+from slide.render.contact import contact_sheet
 from slide.render.goals import goal_reached
 from slide.render.pages import Subject
+from slide.render.scene import Scene
 from slide.render.style import PALETTES, Palette, Theme
 from slide.render.tiles import are_tiles
 from slide.support import budget
@@ -20,18 +23,27 @@ from slide.support.files import StrPath, picture_format, write_atomically
 
 # So many are too small for numbers, and as shapes they would take megabytes.
 _MAX_TILES_AS_SHAPES = 65 * 65
+# Pieces. A full sheet of 9x9 tiles has fewer.
+_MAX_SHEET_AS_SHAPES = 10_000
 
 
-def draw(subject: Producer | Puzzle | Result, path: StrPath, *, theme: Theme = "light") -> None:
-    """Write a picture of a board, a puzzle or a result, as the path's suffix asks.
+def draw(
+    subject: Producer | Puzzle | Pack | Result, path: StrPath, *, theme: Theme = "light"
+) -> None:
+    """Write a picture of a board, a puzzle, a pack or a result, as the path's suffix asks.
 
     A solution is animated in `.svg` and `.gif`, and is a sheet of its positions in `.png`.
+    A pack is a contact sheet of its levels.
     """
     format = picture_format(path)
     if format is None:
         raise ValueError(f"a picture's name must end in .svg, .png or .gif: {os.fspath(path)!r}")
     if theme not in PALETTES:
         raise ValueError(f"theme must be 'light' or 'dark', not {theme!r}")
+    if isinstance(subject, Pack):
+        require_libraries(path)
+        write_atomically(path, _contact_sheet(subject, PALETTES[theme], format))
+        return
     shown, palette = _subject(subject), PALETTES[theme]
     require_libraries(path, shown.start if shown.slides or _is_mosaic(shown) else None)
     chunks = _svg(shown, palette) if format == "svg" else _bitmap(shown, palette, format)
@@ -59,14 +71,16 @@ def require_libraries(path: StrPath, animated: Board | None = None) -> None:
         ) from None
 
 
-def for_a_notebook(subject: Board | Puzzle | Result) -> str | None:
+def for_a_notebook(subject: Board | Puzzle | Pack | Result) -> str | None:
+    if isinstance(subject, Pack):
+        return "".join(_sheet_as_svg(contact_sheet(subject, PALETTES["light"])))
     if isinstance(subject, Result) and subject._puzzle is None:
         return None
     shown, palette = _subject(subject), PALETTES["light"]
     if shown.slides or not is_crowded(shown.start):
         return "".join(_svg(shown, palette))
     # Tens of thousands of elements would slow the whole notebook down.
-    return "".join(_bitmap_in_svg(shown, palette))
+    return "".join(_bitmap_in_svg(pages.still(shown, palette)))
 
 
 def _is_mosaic(subject: Subject) -> bool:
@@ -74,10 +88,22 @@ def _is_mosaic(subject: Subject) -> bool:
     return len(start.pieces) > _MAX_TILES_AS_SHAPES and are_tiles(start, *subject.goals)
 
 
-def _bitmap_in_svg(subject: Subject, palette: Palette) -> Iterable[str]:
+def _contact_sheet(pack: Pack, palette: Palette, format: str) -> Iterable[str | bytes]:
+    scene = contact_sheet(pack, palette)
+    if format == "svg":
+        return _sheet_as_svg(scene)
     from slide.render.bitmap import Canvas, encoded
 
-    scene = pages.still(subject, palette)
+    return [encoded(Canvas(scene).image, format)]
+
+
+def _sheet_as_svg(scene: Scene) -> Iterable[str]:
+    return _bitmap_in_svg(scene) if len(scene.sprites) > _MAX_SHEET_AS_SHAPES else svg.static(scene)
+
+
+def _bitmap_in_svg(scene: Scene) -> Iterable[str]:
+    from slide.render.bitmap import Canvas, encoded
+
     png = encoded(Canvas(scene).image, "PNG")
     return svg.slideshow(scene, [(png, (0, 0, scene.width, scene.height), 0)])
 
@@ -85,7 +111,7 @@ def _bitmap_in_svg(subject: Subject, palette: Palette) -> Iterable[str]:
 def _svg(subject: Subject, palette: Palette) -> Iterable[str]:
     if not subject.slides:
         if _is_mosaic(subject):
-            return _bitmap_in_svg(subject, palette)
+            return _bitmap_in_svg(pages.still(subject, palette))
         return svg.static(pages.still(subject, palette))
     animation = Animation(subject, palette)
     if not is_crowded(subject.start):

@@ -8,6 +8,16 @@ from slide.support.text import columns
 _MAX_CHARACTERS_IN_A_COLUMN = 8
 
 
+def cut(name: str, room: int) -> str:
+    """The name, or as much of its start as fits `room` columns with three dots after it."""
+    kept = name[: room * _MAX_CHARACTERS_IN_A_COLUMN]
+    if kept == name and columns(name) <= room:
+        return name
+    from rich.cells import set_cell_size
+
+    return set_cell_size(kept, max(0, room - 3)).rstrip() + "..."[:room]
+
+
 def short_names(room: Mapping[str, int], dots: str = "...") -> dict[str, str]:
     """A form of each name that is wider than its `room`, which is in columns.
 

@@ -29,9 +29,9 @@ _SMALLEST_CELL = 4
 _LARGEST_BOARD = 1024
 _LARGEST_NUMBERED_BOARD = 1700
 _ROW_OF_GOALS = 1300
-_SHEET = 1800 + 2400j
+SHEET = 1800 + 2400j
 
-_MAX_PANELS = 120
+MAX_PANELS = 120
 _LONGEST_REMARK = 400
 
 
@@ -157,8 +157,8 @@ def sheet(subject: Subject, palette: Palette) -> Scene:
     moves = ends.moves
     painter = subject.painter(palette, 0.4 if moves > 5 else 0.7)
     step = pitch(painter)
-    across, down = max(2, int(_SHEET.real / step.real)), max(2, int(_SHEET.imag / step.imag))
-    shown = evenly_spaced(moves, min(across * down, _MAX_PANELS))
+    across, down = max(2, int(SHEET.real / step.real)), max(2, int(SHEET.imag / step.imag))
+    shown = evenly_spaced(moves, min(across * down, MAX_PANELS))
     across = min(across, len(shown), math.ceil(math.sqrt(1.5 * len(shown) * step.imag / step.real)))
     page = Page(subject.with_sampling_note(len(shown), moves), painter, len(shown), across)
     pieces = list(subject.start.pieces)

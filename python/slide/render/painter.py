@@ -41,13 +41,12 @@ class Painter:
         self.exit = style.exit_of(*goals)
         self._detailed = cell >= _SMALLEST_DETAILED_CELL
         self._styles = style.piece_styles(start, *goals)
-        self._frame = max(_THINNEST_FRAME, round(PROPORTIONS.frame * cell))
-        self._rim = self._frame + max(1, round(PROPORTIONS.padding * cell))
+        self._frame, self._rim = _frame_and_rim(cell)
         if start.doors:
             # Floor between the frame and the outer walls would look like another way out.
             self._frame = self._rim
         self._depth = round(PROPORTIONS.depth * cell) if self._detailed else 0
-        self.size = complex(start.width, start.height) * cell + self._rim * (2 + 2j)
+        self.size = board_size(start, cell)
         self._sprite = cache(self._make_sprite)
         self._body = cache(self._make_body)
         self._patch = cache(style.emblem_patch)
@@ -220,6 +219,16 @@ class Painter:
             at = corner + complex(inset, inset + 0.35 * letter)
             marks.append(Text(text, at, letter, hue.dark, patch.width * cell - 2 * inset))
         return Sprite(body, patch, tuple(marks))
+
+
+def board_size(board: Board, cell: int) -> complex:
+    """In pixels, with the frame."""
+    return complex(board.width, board.height) * cell + _frame_and_rim(cell)[1] * (2 + 2j)
+
+
+def _frame_and_rim(cell: int) -> tuple[int, int]:
+    frame = max(_THINNEST_FRAME, round(PROPORTIONS.frame * cell))
+    return frame, frame + max(1, round(PROPORTIONS.padding * cell))
 
 
 def cell_for_numbers(tiles: Board) -> int:

@@ -1,6 +1,7 @@
 """`slide show`, and the board-file reader when it runs on its own."""
 
 import os
+import shlex
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -14,14 +15,17 @@ from slide.formats import LoadOptions, read_board
 from slide.model.board import Board
 from slide.model.kinds import Kind
 from slide.model.moves import in_units
+from slide.model.pack import Pack
 from slide.model.pieces import shape_in_words
 from slide.model.puzzle import Puzzle
 from slide.render.style import Theme
 from slide.render.terminal.boards import TextBoard
-from slide.render.terminal.legend import WAYS
+from slide.render.terminal.contact import contact_sheet
+from slide.render.terminal.legend import WAYS, about_axes
+from slide.render.terminal.screen import FAINT
 from slide.render.tiles import are_tiles
 from slide.support import collector
-from slide.support.text import counted
+from slide.support.text import counted, wrapped
 
 _MAX_KINDS_LISTED = 30
 _MAX_NAMES_LISTED = 12
@@ -39,21 +43,25 @@ def command(
     output: str | None,
     theme: Theme | None,
 ) -> Status:
-    """Check a board or a puzzle, and draw it.
+    """Check a board, a puzzle or a pack, and draw it.
 
-    PUZZLE is a file, a bundled name, or the base path of a generated pair.
+    PUZZLE is a file, a bundled name, or the base path of a generated pair. A bundled pack,
+    a folder or a file of many puzzles is drawn as a contact sheet.
 
     \b
     Examples:
       slide show klotski
       slide show klotski --output klotski.svg --theme dark
+      slide show rush-hour-levels --output sheet.png
       slide show tray.txt --format corners
     """
-    loaded = options.load_puzzle_or_board(source, goal, reading)
+    loaded = options.load_any(source, goal, reading)
     file = pictures.output_file(output, source, goal)
     if picture := pictures.requested(file, theme):
         pictures.write(picture, loaded, theme)
         return Status.SUCCESS
+    if isinstance(loaded, Pack):
+        return _show_pack(loaded, source, file)
     if isinstance(loaded, Board):
         return _show(loaded, file=file)
     # Another goal or other rules would change the lengths.
@@ -79,7 +87,22 @@ def _show(
     for fact in (*about, *facts, *(_goal_facts(puzzle) if puzzle else ())):
         lines += screen.paragraph(fact)
     *drawing, _ = text_board.overview()
-    lines += ["", *drawing]
+    return _write([*lines, "", *drawing], file)
+
+
+def _show_pack(pack: Pack, source: str, file: str | None) -> Status:
+    screen = terminal.screen(None if file else sys.stdout)
+    *lines, _ = contact_sheet(pack, screen)
+    # A pipe has no name, and cannot be read again.
+    if screen.width is not None and pack.name:
+        word = shlex.quote(source)
+        hints = f"Try `slide play {word}`,", f"or `slide show {word}#1`."
+        hint = wrapped(map(screen.safe, hints), screen.width)
+        lines += ["", *(screen.styled(line, FAINT) for line in hint)]
+    return _write(lines, file)
+
+
+def _write(lines: list[str], file: str | None) -> Status:
     if file:
         paths.write(file, (f"{line}\n" for line in lines))
     else:
@@ -124,10 +147,7 @@ def _facts(board: Board) -> list[str]:
         facts.append(f"Walls: {len(board.walls):,}")
     if doors:
         facts.append(f"Doors: {counted(len(doors), 'cell')}")
-    if board.axis_locked:
-        unless = ", unless they have a lock of their own" if board.locks else ""
-        facts.append(f"Wide pieces slide only sideways, and tall ones only up and down{unless}.")
-    return facts
+    return facts + about_axes(board)
 
 
 def _kinds(board: Board, called: Callable[[str], str]) -> list[str]:

@@ -32,15 +32,22 @@ _AROUND_MARKED = (("", ""), ("", "*"), ("[", "]"))
 
 
 class TextBoard:
-    """Draws a board with cells as roomy as the screen allows; `compact` wastes no column."""
+    """Draws a board with cells as roomy as the screen or `room` allows; `compact` wastes none."""
 
     def __init__(
-        self, start: Board, goals: Sequence[Board], screen: Screen, *, compact: bool = False
+        self,
+        start: Board,
+        goals: Sequence[Board],
+        screen: Screen,
+        *,
+        compact: bool = False,
+        room: int | None = None,
     ) -> None:
+        room = room or screen.room
         self.start, self.goals, self.screen, self._compact = start, goals, screen, compact
         self._doors = marked_doors(start.doors)
         self._door_marks = {door.mark for door in self._doors}
-        self._widest_name = widest_name(screen.room // start.width)
+        self._widest_name = widest_name(room // start.width)
         wanted = [piece for goal in goals for piece in goal.pieces]
         self._goal_names = {piece.name for piece in wanted if piece.name and self._fits(piece.name)}
         self.marks = lettering(start.pieces, self._fits, self._goal_names)
@@ -50,7 +57,7 @@ class TextBoard:
             self._colors = piece_colors(start, wanted)
         marks = {EMPTY, *self.marks, *self._goal_names}
         self._letter_width = max(map(columns, marks))
-        spare = 0 if compact else screen.room // start.width - self._letter_width
+        spare = 0 if compact else room // start.width - self._letter_width
         self._are_numbers = tiles and all(map(str.isdecimal, self.marks))
         is_spaced = self._are_numbers or need_spaces(marks)
         self._spare = max(int(is_spaced), min(spare, len(_AROUND) - 1))
@@ -97,11 +104,14 @@ class TextBoard:
 
     def legend(self, reached: int | None = None) -> list[str]:
         """What the pictures leave unsaid, if anything, and an empty line."""
-        lines = self._stand_ins()
-        sentences = about_goals(self.goals, reached), *rules_in_words(self.start, self.called)
-        for sentence in filter(None, sentences):
+        lines = wrapped(phrases, self.screen.width) if (phrases := self._stand_ins()) else []
+        for sentence in self._rules(reached):
             lines += self.screen.paragraph(sentence)
         return [*lines, ""] if lines else []
+
+    def sentences(self) -> list[str]:
+        """The legend, not yet wrapped."""
+        return list(filter(None, [" ".join(self._stand_ins()), *self._rules(None)]))
 
     def goal_panels(
         self, end: Sequence[Piece] | None = None, reached: int | None = None
@@ -117,15 +127,18 @@ class TextBoard:
         cells = [self._cell(mark, color, index == marked) for index, (mark, color) in faces]
         return self._panel(caption, pieces, cells)
 
+    def _rules(self, reached: int | None) -> list[str]:
+        sentences = about_goals(self.goals, reached), *rules_in_words(self.start, self.called)
+        return list(filter(None, sentences))
+
     def _stand_ins(self) -> list[str]:
+        """A sentence in phrases, or none."""
         phrases = [
             f"{mark} is {self.called(piece.name)},"
             for piece, mark in zip(self.start.pieces, self.names(), strict=True)
             if piece.name and mark and mark != piece.name
         ]
-        if not phrases:
-            return []
-        return wrapped(["Here", *phrases[:-1], phrases[-1][:-1] + "."], self.screen.width)
+        return ["Here", *phrases[:-1], phrases[-1][:-1] + "."] if phrases else []
 
     @cached_property
     def _short_names(self) -> dict[str, str]:

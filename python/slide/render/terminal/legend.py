@@ -7,7 +7,14 @@ from slide.model.plain import door_legend, marked_doors
 from slide.support.text import counted, listed
 
 WAYS = {"horizontal": "sideways", "vertical": "up and down"}
+_AXIS_LOCKED = "Wide pieces slide only sideways, and tall ones only up and down"
 _MAX_GROUPS_LISTED = 12
+
+
+def about_axes(board: Board) -> list[str]:
+    """A sentence, if the board is axis-locked."""
+    unless = ", unless they have a lock of their own" if board.locks else ""
+    return [f"{_AXIS_LOCKED}{unless}."] if board.axis_locked else []
 
 
 def rules_in_words(board: Board, called: Callable[[str], str]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from slide.formats import LoadOptions
 from slide.formats.folders import items_in_folder
 from slide.formats.items import lines_in_file
 from slide.formats.many import stands_alone
+from slide.formats.picking import file_and_key
 from slide.formats.rows import by_line
 from slide.formats.source import folder_of, is_folder
 from slide.support.text import counted
@@ -51,7 +52,8 @@ def showing_progress(
 
 def _total(source: str, reading: LoadOptions, finished: threading.Event) -> int | None:
     """The number of puzzles, if the input can be read twice without being held twice."""
-    if is_pipe(source):
+    source, key = file_and_key(source)
+    if key is not None or is_pipe(source):
         return None
     try:
         if is_folder(source):

@@ -31,7 +31,7 @@ _MOST_ERRORS_SHOWN = 100
 
 
 @click.command("grade")
-@click.argument("source", metavar="CASES", type=options.FILE)
+@click.argument("source", metavar="CASES", type=options.MANY)
 @click.option(
     "--run",
     multiple=True,
