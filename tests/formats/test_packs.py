@@ -149,7 +149,7 @@ def test_a_pack_may_reach_each_limit(limit, most, monkeypatch):
 
 def test_a_command_takes_a_pack_only_for_what_is_not_one_puzzle():
     assert for_a_command(written(line())) == slide.parse(line())
-    pair = written("BAACBAACDEEFDGHFI..J\n.............AA..AA.\n", "pair")
+    pair = written("BAACBAACDEEFDGHFI..J\n\n.............AA..AA.\n", "pair")
     assert for_a_command(pair) == slide.load("klotski")
     written(line() + line(2))
     assert for_a_command("pack.jsonl") == slide.load_pack("pack.jsonl")
