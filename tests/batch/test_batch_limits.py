@@ -127,7 +127,7 @@ def test_reading_a_puzzle_counts_towards_its_limits(monkeypatch, time_limit, mem
             threading.Event().wait(0.002)
         raise AssertionError("it was not stopped")
 
-    monkeypatch.setattr("slide.batch.jobs.puzzle_of", read_without_end)
+    monkeypatch.setattr("slide.batch.jobs.puzzle_in", read_without_end)
     monkeypatch.setattr("slide.support.budget._FREE_BYTES", 0)
     monkeypatch.setattr("slide.support.budget._FREE_SECONDS", 0)
     large = {**corridor(1), "key": "x" * 5000}
