@@ -38,6 +38,7 @@ ENGINE_LAYERS = [
     ["heuristic", "invariant"],
     ["engine"],
     ["shorten", "explore"],
+    ["packs"],
     ["portfolio"],
 ]
 

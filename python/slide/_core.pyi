@@ -11,6 +11,7 @@ from slide.model.endings import Advice, Cause
 __all__ = [
     "DistanceTable",
     "Outcome",
+    "PackMaker",
     "Puzzle",
     "Replay",
     "default_limits",
@@ -87,6 +88,8 @@ class Puzzle:
         KeyboardInterrupt, and whatever `progress` raises, end the search and propagate.
         docs/contributing.md lists the further switches that tests use.
         """
+    def count_shortest(self, length: int, **options: object) -> int | Outcome:
+        """For numbered tiles whose shortest solutions have this length, how many there are."""
     def replay(self, parts: Iterable[bytes], pause: Callable[[], object]) -> Replay:
         """Play the parts up to the first illegal slide. `pause` is called now and then."""
     def scramble(self, attempts: int, seed: int, **options: object) -> list[_Cell] | None:
@@ -119,6 +122,24 @@ def spare_bytes() -> int:
 
 def resident_bytes() -> int:
     """The bytes of this process that are in RAM."""
+
+@final
+class PackMaker:
+    """Makes levels that need all their pieces and walls. No two are alike, or mirror images."""
+
+    @staticmethod
+    def klotski(metric: _Metric, seed: int) -> PackMaker: ...
+    @staticmethod
+    def rush_hour(metric: _Metric, seed: int, walls: int) -> PackMaker: ...
+    def make(self, lengths: Sequence[int], **options: object) -> int | Outcome | None:
+        """A level for each of these rising lengths, if there is one left.
+
+        It gives the length at which it gave up, if it did, or a stopped `Outcome` at a limit.
+        """
+    def take(self) -> list[tuple[list[str], int, int, int, bool]]:
+        """The levels since the last call, even during `make`. Each has its rows, its length, its
+        positions, its shortest solutions, and whether it slides into no earlier one.
+        """
 
 @final
 class DistanceTable:

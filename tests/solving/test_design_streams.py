@@ -17,7 +17,7 @@ import slide
 from slide import Board, Puzzle
 from slide.cli import design_output
 from slide.cli.commands import design as command
-from slide.solving import design_lines, designing
+from slide.solving import design_lines, drafting
 from slide.solving.starts import Starts, shuffled
 from slide.support import budget
 from slide.support.budget import LimitReached
@@ -34,8 +34,8 @@ GIVEN = slide.to_text(THREE, "json")
 
 def assert_lines_are_the_writers(pattern, pieces=None, length=None, count=40):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(designing, "_made", lambda starts: starts)
-        draft = designing.draft(
+        patch.setattr(drafting, "all_made", lambda starts: starts)
+        draft = drafting.draft(
             pattern, pieces, length, "moves", count, 7, False, {"memory_limit": "4M"}
         )
     facts = {"metric": "moves", "optimal": draft.length}
@@ -122,7 +122,7 @@ def test_many_designs_are_made_when_asked_for():
 
 def test_designs_that_are_not_yet_made_pickle(monkeypatch):
     made = slide.design(slide.load("dads"), length=9, count=5, seed=1)
-    monkeypatch.setattr(designing, "_made", lambda starts: starts)
+    monkeypatch.setattr(drafting, "all_made", lambda starts: starts)
     unmade = slide.design(slide.load("dads"), length=9, count=5, seed=1)
     assert pickle.loads(pickle.dumps(unmade)) == unmade == made
     assert hash(unmade) == hash(made)
@@ -130,8 +130,8 @@ def test_designs_that_are_not_yet_made_pickle(monkeypatch):
 
 @pytest.mark.parametrize("count", [3, None])
 def test_cancel_is_heard_after_the_table_is_built(monkeypatch, count):
-    cancel, build_table = threading.Event(), designing.build_table
-    monkeypatch.setattr(designing, "build_table", lambda *it: (build_table(*it), cancel.set())[0])
+    cancel, build_table = threading.Event(), drafting.build_table
+    monkeypatch.setattr(drafting, "build_table", lambda *it: (build_table(*it), cancel.set())[0])
     with pytest.raises(slide.SearchStopped, match="cancelled"):
         slide.design(THREE, length=2, count=count, cancel=cancel)
 

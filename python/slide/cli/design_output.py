@@ -14,7 +14,7 @@ from slide.render.style import Theme
 from slide.render.terminal.boards import TextBoard
 from slide.render.terminal.screen import Panel
 from slide.solving.design_lines import json_lines
-from slide.solving.designing import Draft
+from slide.solving.drafting import Draft
 from slide.support import budget
 from slide.support.files import is_stream
 from slide.support.text import counted, printable

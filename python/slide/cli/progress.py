@@ -1,6 +1,7 @@
 """Shows a long search on standard error: a live line on a terminal, else a line now and then."""
 
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -19,6 +20,9 @@ class ProgressDisplay(AbstractContextManager["ProgressDisplay"]):
     _due = _QUIET_SECONDS
     _live: Any = None
 
+    def __init__(self, words: Callable[[Progress], str] | None = None) -> None:
+        self._words = words or describe
+
     def __exit__(self, *_: object) -> None:
         if self._live is not None:
             with streams.guard_stderr():
@@ -29,9 +33,9 @@ class ProgressDisplay(AbstractContextManager["ProgressDisplay"]):
             return
         if terminal.is_smart(sys.stderr):
             with streams.guard_stderr():
-                self._draw(describe(progress))
+                self._draw(self._words(progress))
         else:
-            streams.err(describe(progress))
+            streams.err(self._words(progress))
             self._due = progress.seconds + _SECONDS_BETWEEN_LOG_LINES
 
     def _draw(self, line: str) -> None:

@@ -31,12 +31,14 @@ class Pack(Frozen, Drawn, Sequence[Puzzle]):
     """A sequence of puzzles. `levels` has each of them with its figures.
 
     A designed pack has its `seed`. If it has fewer levels than were asked for, `reason` says why.
+    `notes` tell where the preset could not give what a pack should have.
     """
 
     levels: tuple[Level, ...]
     name: str | None
     seed: int | None
     reason: str | None
+    notes: tuple[str, ...]
 
     def __init__(
         self,
@@ -45,11 +47,12 @@ class Pack(Frozen, Drawn, Sequence[Puzzle]):
         name: str | None = None,
         seed: int | None = None,
         reason: str | None = None,
+        notes: Iterable[str] = (),
     ) -> None:
-        levels = tuple(it if isinstance(it, Level) else Level(it) for it in levels)
-        for level in levels:
+        whole = tuple(it if isinstance(it, Level) else Level(it) for it in levels)
+        for level in whole:
             require_puzzle(level.puzzle)
-        self.__dict__.update(levels=levels, name=name, seed=seed, reason=reason)
+        self.__dict__.update(levels=whole, name=name, seed=seed, reason=reason, notes=tuple(notes))
 
     @property
     def _identity(self) -> object:
@@ -68,8 +71,9 @@ class Pack(Frozen, Drawn, Sequence[Puzzle]):
         return len(self.levels)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        build = functools.partial(Pack, name=self.name, seed=self.seed, reason=self.reason)
-        return build, (self.levels,)
+        facts = dict(self.__dict__)
+        levels = facts.pop("levels")
+        return functools.partial(Pack, **facts), (levels,)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

@@ -16,8 +16,8 @@ from slide.formats.writing import to_text
 from slide.model.board import Board
 from slide.model.plain import EMPTY, WALL
 from slide.model.puzzle import Puzzle
-from slide.solving.designing import Draft
 from slide.solving.distance_table import CHUNK_BYTES, drawings
+from slide.solving.drafting import Draft
 from slide.solving.starts import Starts
 
 # Pieces are painted as the characters from this one on, which come after the floor's.

@@ -1,7 +1,8 @@
 """What exploring and designing share: building a distance table, and reading boards from it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import TypeVar
 
 from slide._core import DistanceTable, Outcome
 from slide.errors import SearchStopped
@@ -18,16 +19,23 @@ CHUNK_BYTES = 1 << 18
 _ENCODING, _CHARACTER_BYTES = "utf-32-le", 4
 _PIECES_TO_SHARE = 1 << 14
 
+_T = TypeVar("_T")
+
 
 def build_table(
     build: Callable[..., DistanceTable | Outcome], metric: Metric, options: ExploreOptions
 ) -> DistanceTable:
     """Check the options, build the table, and raise `SearchStopped` if that ends at a limit."""
+    return run_in_core(partial(build, check_metric("metric", metric)), options)
+
+
+def run_in_core(job: Callable[..., _T | Outcome], options: ExploreOptions) -> _T:
+    """What a job of the core gives within the limits."""
     with budget.lent(for_core(options)) as left:
-        table = build(check_metric("metric", metric), **left)
-    if isinstance(table, Outcome):
-        raise SearchStopped(result_of(table))
-    return table
+        done = job(**left)
+    if isinstance(done, Outcome):
+        raise SearchStopped(result_of(done))
+    return done
 
 
 def chunks(numbers: Sequence[int], bytes_of_each: int) -> Iterator[Sequence[int]]:

@@ -129,16 +129,20 @@ class _Shortness(TypedDict, total=False):
     ]
 
 
-class BatchOptions(_Shortness, Limits, total=False):
+class Resources(Limits, total=False):
     threads: Annotated[
         int | None,
         Option(
-            "How many threads to use. The solution does not depend on it.",
+            "How many threads to use. The result does not depend on it.",
             _threads,
             metavar="N",
             parse=lambda text: int(text) if re.fullmatch(r"\s*[-+]?\d+\s*", text) else text,
         ),
     ]
+
+
+class BatchOptions(_Shortness, Resources, total=False):
+    pass
 
 
 class _Watched(TypedDict, total=False):
@@ -164,6 +168,10 @@ class Cancellable(TypedDict, total=False):
 
 
 class ExploreOptions(Limits, _Watched, Cancellable, total=False):
+    pass
+
+
+class DesignOptions(Resources, ExploreOptions, total=False):
     pass
 
 

@@ -22,7 +22,7 @@ from slide.model.moves import in_units
 from slide.model.puzzle import Puzzle
 from slide.model.result import Progress, stopped
 from slide.model.tiles import BLANK
-from slide.solving.options import ExploreOptions
+from slide.solving.options import DesignOptions
 from slide.solving.solver import search
 from slide.support import budget
 from slide.support.budget import LimitReached
@@ -63,13 +63,13 @@ def is_tile_puzzle(puzzle: Puzzle) -> bool:
 
 
 def walked_starts(
-    puzzle: Puzzle, length: int | None, count: int | None, seed: int, options: ExploreOptions
+    puzzle: Puzzle, length: int | None, count: int | None, seed: int, options: DesignOptions
 ) -> Iterable[Board] | None:
     """`count` distinct starts of a tile puzzle, or None where a distance table should give them.
 
     The walks keep the budget of the code that takes the starts.
     """
-    walker = _Walker(puzzle.goal, Random(seed), checked(ExploreOptions, options))
+    walker = _Walker(puzzle.goal, Random(seed), checked(DesignOptions, options))
     cells = len(walker.goal)
     if cells <= _CELLS_OF_A_SMALL_TABLE:
         return None

@@ -14,6 +14,7 @@
 //! | `invariant` | Proofs from what no move can change |
 //! | `engine` | The algorithms that decide a puzzle, behind one trait |
 //! | `shorten`, `explore` | Shortening a solution; distance tables and random walks |
+//! | `packs` | Levels of Klotski and Rush Hour, of exact lengths |
 //! | `portfolio` | The schedule of turns, and the driver |
 
 mod algorithms;
@@ -23,12 +24,13 @@ mod frontier;
 mod heuristic;
 mod invariant;
 mod model;
+mod packs;
 mod portfolio;
 mod runtime;
 mod shorten;
 mod space;
 
-pub use engine::{Switches, breadth_first::Strategy};
+pub use engine::{Switches, breadth_first::Strategy, ida_star::count_shortest};
 pub use explore::{
     DesignOptions, DistanceTable, Stencil, Unfinished, scramble, scramble_slides, without_loops,
 };
@@ -36,6 +38,7 @@ pub use model::{
     Advice, Fault, InvalidPuzzle, KindSpec, Length, Metric, Point, Puzzle, PuzzleSpec, Reason,
     Replay, Replayer, Rule, Slide, legal_slides,
 };
+pub use packs::{Ending, Level, PackMaker, Preset};
 pub use portfolio::{Failure, Options, Outcome, Stopped, Verdict, engine_names, solve};
 pub use runtime::{
     Budget, Cancel, Limits, Progress, Refusal, Stop, Watcher, resident_bytes, spare_bytes,

@@ -5,36 +5,18 @@ use std::fmt::Write;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{DesignOptions, Point, Progress, Stencil, Stop, Stopped, Unfinished, Verdict};
+use slide_core::{DesignOptions, Point, Stencil, Stop, Unfinished};
 
 use crate::options::{Keywords, budgeted, metric_named};
-use crate::{Outcome, Placed, Puzzle, packed};
+use crate::outcome::OrStop;
+use crate::{Placed, Puzzle, packed};
 
 const EDGES_AT_A_TIME: usize = 4096;
 
-#[derive(IntoPyObject)]
-enum TableOrStop {
-    Table(DistanceTable),
-    Stop(Outcome),
-}
-
-impl TableOrStop {
-    fn new(py: Python<'_>, result: Result<slide_core::DistanceTable, Unfinished>) -> Self {
-        match result {
-            Ok(table) => Self::Table(DistanceTable(table)),
-            Err(Unfinished { stop, progress: Progress { engine, states, elapsed, .. } }) => {
-                let verdict = Verdict::Stopped(Stopped { stop, ..Stopped::default() });
-                let outcome = slide_core::Outcome {
-                    verdict,
-                    min_length: None,
-                    cut_short: None,
-                    engine,
-                    states,
-                    elapsed,
-                };
-                Self::Stop(Outcome::new(py, outcome).expect("a stop has no slides to hand over"))
-            }
-        }
+fn table_or_stop(result: Result<slide_core::DistanceTable, Unfinished>) -> OrStop<DistanceTable> {
+    match result {
+        Ok(table) => OrStop::Done(DistanceTable(table)),
+        Err(Unfinished { stop, progress }) => OrStop::stop(stop, progress),
     }
 }
 
@@ -50,10 +32,10 @@ impl DistanceTable {
         puzzle: &Puzzle,
         metric: &str,
         options: Option<&Keywords>,
-    ) -> PyResult<TableOrStop> {
+    ) -> PyResult<OrStop<Self>> {
         let metric = metric_named(metric)?;
         let job = |budget: &_| slide_core::DistanceTable::explore(&puzzle.0, metric, budget);
-        Ok(TableOrStop::new(py, budgeted(py, options, job)?))
+        budgeted(py, options, job).map(table_or_stop)
     }
 
     #[staticmethod]
@@ -68,12 +50,12 @@ impl DistanceTable {
         keep_lanes: bool,
         depth: Option<usize>,
         options: Option<&Keywords>,
-    ) -> PyResult<TableOrStop> {
+    ) -> PyResult<OrStop<Self>> {
         let (metric, design) =
             (metric_named(metric)?, DesignOptions { spare, rooms, keep_lanes, depth });
         let job =
             |budget: &_| slide_core::DistanceTable::design(&puzzle.0, &design, metric, budget);
-        Ok(TableOrStop::new(py, budgeted(py, options, job)?))
+        budgeted(py, options, job).map(table_or_stop)
     }
 
     #[staticmethod]

@@ -5,6 +5,7 @@ mod explore;
 mod numerals;
 mod options;
 mod outcome;
+mod packs;
 mod replay;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -13,7 +14,7 @@ use pyo3::types::PyBytes;
 use slide_core::{Failure, KindSpec, Length, Limits, Point, PuzzleSpec, Slide};
 
 use self::options::{Keywords, budgeted, watched};
-use self::outcome::Outcome;
+use self::outcome::{OrStop, Outcome};
 use self::replay::Replay;
 
 type KindTuple = (Vec<Point>, bool, bool, Option<String>, Vec<Point>);
@@ -63,6 +64,19 @@ impl Puzzle {
             Err(Failure::Folder(refusal)) => Ok(Outcome::refused(&refusal)),
             Err(bug) => Err(PyRuntimeError::new_err(bug.to_string())),
         }
+    }
+
+    #[pyo3(signature = (length, **options))]
+    fn count_shortest(
+        &self,
+        py: Python<'_>,
+        length: u32,
+        options: Option<&Keywords>,
+    ) -> PyResult<OrStop<usize>> {
+        budgeted(py, options, |budget| match slide_core::count_shortest(&self.0, length, budget) {
+            Some(Ok(count)) => OrStop::Done(count),
+            ending => OrStop::stop(ending.and_then(Result::err), budget.progress()),
+        })
     }
 
     fn replay(&self, parts: &Bound<'_, PyAny>, pause: &Bound<'_, PyAny>) -> PyResult<Replay> {
@@ -170,6 +184,8 @@ mod _core {
     use super::explore::DistanceTable;
     #[pymodule_export]
     use super::numerals::{pack_lines, pack_lists};
+    #[pymodule_export]
+    use super::packs::PackMaker;
     #[pymodule_export]
     use super::{Outcome, Puzzle, Replay};
     #[pymodule_export]

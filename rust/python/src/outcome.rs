@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use slide_core::{Advice, Metric, Refusal, Slide, Stop, Stopped, Verdict};
+use slide_core::{Advice, Metric, Progress, Refusal, Slide, Stop, Stopped, Verdict};
 
 use crate::{Lengths, lengths, packed};
 
@@ -22,6 +22,21 @@ pub struct Outcome {
     engine: &'static str,
     states: u64,
     seconds: f64,
+}
+
+/// What a job other than a search gives.
+#[derive(IntoPyObject)]
+#[expect(clippy::large_enum_variant, reason = "it is handed to Python at once")]
+pub enum OrStop<T> {
+    Done(T),
+    Stop(Outcome),
+}
+
+impl<T> OrStop<T> {
+    pub fn stop(stop: Option<Stop>, Progress { engine, states, elapsed, .. }: Progress) -> Self {
+        let ending = Outcome::stopped(Stopped { stop, ..Stopped::default() });
+        Self::Stop(Outcome { engine, states, seconds: elapsed.as_secs_f64(), ..ending })
+    }
 }
 
 impl Outcome {

@@ -14,7 +14,7 @@ use super::{Engine, Task, Turn};
 use crate::heuristic::tiles::{Additive, Estimator, Homes, Manhattan};
 use crate::invariant::parity;
 use crate::model::{Finding, Puzzle, Rule, Rule::*, Step, Tray};
-use crate::runtime::{Halt, Work};
+use crate::runtime::{Budget, Halt, Stop, Work};
 
 /// An iteration takes about this many times the work of the one before.
 const GROWTH: u64 = 6;
@@ -43,6 +43,28 @@ impl Engine for IdaStar {
             Ok(Finding::Solution { steps, optimal: Some(task.metric) })
         })
     }
+}
+
+/// How many solutions a puzzle of numbered tiles has of this length, which must be its shortest.
+pub fn count_shortest(
+    puzzle: &Puzzle,
+    length: u32,
+    budget: &Budget,
+) -> Option<Result<usize, Stop>> {
+    let tray = Tray::of(puzzle).filter(|_| IdaStar::takes(puzzle))?;
+    let start = Position::at_start(&tray);
+    Some(Work::unbounded(budget, |work| {
+        // The search that proved the length has left the tables that it was worth.
+        let mut ladder = Homes::of(&tray).map(|homes| Ladder::new(homes, work));
+        let tables = ladder.as_mut().map_or(Ok(None), |it| it.tables_for(0))?;
+        let iteration = Iteration::new(&start, length, work);
+        match tables {
+            Some(it) => {
+                iteration.count(Additive::new(it, tray.frame, &start.tiles, start.blank), true)
+            }
+            None => iteration.count(Manhattan::new(tray.frame, &start.tiles), true),
+        }
+    }))
 }
 
 fn search(tray: &Tray, task: Task, work: &Work) -> Result<Vec<Step>, Halt> {

@@ -72,7 +72,7 @@ impl<'a> LayeredSearch<'a> {
         &mut self,
         metric: Metric,
         depth: Option<usize>,
-        found: impl FnMut(&[usize], usize) -> Result<(), Stop>,
+        found: impl FnMut(&[usize], usize) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         self.add_layers(metric, depth, found).inspect_err(|_| {
             let empty = KeyIndex::new(self.space.key_words(), self.budget);
@@ -84,7 +84,7 @@ impl<'a> LayeredSearch<'a> {
         &mut self,
         metric: Metric,
         depth: Option<usize>,
-        mut found: impl FnMut(&[usize], usize) -> Result<(), Stop>,
+        mut found: impl FnMut(&[usize], usize) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let Self { space, budget, index, ends, claim, chunk_keys, .. } = self;
         let (words, mut expander) = (space.key_words(), space.expander(metric));

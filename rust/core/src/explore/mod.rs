@@ -1,6 +1,7 @@
 //! Positions that are kept, in the order of their distance to the goal, so that they can be
 //! looked up afterwards. Mirror images count apart.
 
+mod clusters;
 mod layers;
 mod listing;
 mod loops;
@@ -9,6 +10,7 @@ mod stored;
 
 use std::ops::ControlFlow;
 
+pub use self::clusters::{ShortestSolutions, is_within};
 use self::layers::{LayeredSearch, Layers, discard};
 pub use self::listing::Stencil;
 pub use self::loops::without_loops;
@@ -193,11 +195,15 @@ impl DistanceTable {
         (puzzle.census(&pieces) == puzzle.census(puzzle.start())).then(|| self.number(&pieces))?
     }
 
-    fn number(&self, pieces: &[Piece]) -> Option<usize> {
+    pub(crate) fn number(&self, pieces: &[Piece]) -> Option<usize> {
         self.layers.table.find(&self.owned.space().key(pieces))
     }
 
-    fn pieces(&self, number: usize) -> Vec<Piece> {
+    pub(crate) fn puzzle(&self) -> &Puzzle {
+        self.owned.puzzle()
+    }
+
+    pub(crate) fn pieces(&self, number: usize) -> Vec<Piece> {
         self.owned.space().pieces(self.layers.table.key(number))
     }
 

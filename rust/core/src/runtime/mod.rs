@@ -2,6 +2,7 @@
 
 mod budget;
 mod disk;
+mod in_order;
 mod memory;
 mod threads;
 mod work;

@@ -87,6 +87,11 @@ impl<E: Estimator> Descent<E> {
         (most, false)
     }
 
+    /// Goes on from a solution, and says if the subtree at `top` has more to search.
+    pub fn pass_over(&mut self, top: usize) -> bool {
+        self.advance(top)
+    }
+
     pub fn solution(&self) -> Option<Vec<Step>> {
         let mut blank = self.position.blank;
         let step = |branch: &Branch<E::Change>| {

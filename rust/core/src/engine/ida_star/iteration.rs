@@ -43,6 +43,8 @@ pub struct Iteration<'i> {
     /// The next subtree to be drawn, and the first that is known to have a solution.
     next: AtomicUsize,
     winner: AtomicUsize,
+    /// If solutions are counted, none wins.
+    solutions: Option<AtomicUsize>,
 }
 
 /// A thread's search, and the solution that it has found, with the number of its subtree.
@@ -50,7 +52,14 @@ type Worker<E> = (Descent<E>, Option<(usize, Vec<Step>)>);
 
 impl<'i> Iteration<'i> {
     pub fn new(start: &'i Position, threshold: u32, work: &'i Work) -> Self {
-        Self { start, threshold, work, next: 0.into(), winner: usize::MAX.into() }
+        Self { start, threshold, work, next: 0.into(), winner: usize::MAX.into(), solutions: None }
+    }
+
+    /// How many solutions lie within the threshold, and never turn back.
+    pub fn count<E: Estimator>(mut self, estimator: E, is_shared: bool) -> Result<usize, Halt> {
+        self.solutions = Some(0.into());
+        self.run(estimator, is_shared)?;
+        Ok(self.solutions.map_or(0, AtomicUsize::into_inner))
     }
 
     pub fn run<E: Estimator>(
@@ -119,11 +128,14 @@ impl<'i> Iteration<'i> {
                 if descent.bytes() > unwalked + claim.bytes() {
                     claim.set(descent.bytes() - unwalked)?;
                 }
-                if let Some(steps) = descent.solution() {
+                let Some(steps) = descent.solution() else { continue };
+                let Some(solutions) = &self.solutions else {
                     self.winner.fetch_min(drawn, Relaxed);
                     *found = Some((drawn, steps));
                     return Ok(());
-                }
+                };
+                solutions.fetch_add(1, Relaxed);
+                is_done = !descent.pass_over(top);
             }
         }
     }

@@ -1,0 +1,64 @@
+"""`slide design --preset`: makes a pack, and writes what there is of it however that ends."""
+
+import sys
+from typing import cast
+
+from slide.cli import paths, pictures, results, streams, terminal
+from slide.cli.progress import ProgressDisplay
+from slide.cli.running import Status
+from slide.formats.writing import lines_of
+from slide.model.moves import in_units
+from slide.model.pack import Pack
+from slide.model.result import Progress
+from slide.render.style import Theme
+from slide.render.terminal.contact import contact_sheet
+from slide.solving.options import DesignOptions, Resources
+from slide.solving.pack_draft import PackDraft
+from slide.support import budget
+from slide.support.budget import LimitReached
+from slide.support.files import picture_format
+from slide.support.text import counted, printable
+
+
+def make_pack(
+    draft: PackDraft, limits: Resources, file: str | None, theme: Theme | None, as_lines: bool
+) -> Status:
+    def in_words(now: Progress) -> str:
+        levels = counted(draft.count, "level")
+        return f"{now.method}: {now.depth:,} of {levels}, {now.seconds:.0f} s"
+
+    try:
+        with ProgressDisplay(in_words) as display:
+            draft.fill(cast(DesignOptions, {**limits, "progress": display}))
+    except (KeyboardInterrupt, LimitReached, MemoryError):
+        _hand_over(draft, file, theme, as_lines)
+        raise
+    pack = _hand_over(draft, file, theme, as_lines)
+    if pack.reason is None:
+        return Status.SUCCESS
+    streams.err(printable(f"Stopped. {results.sentence(pack.reason)}"))
+    return Status.STOPPED
+
+
+def _hand_over(draft: PackDraft, file: str | None, theme: Theme | None, as_lines: bool) -> Pack:
+    budget.lift()
+    pack, is_picture = draft.pack("command"), bool(file and picture_format(file))
+    if not pack:
+        unwritten = f", so {file} was not written" if file else ""
+        streams.err(printable(f"No level was made{unwritten}. Seed: {pack.seed}"))
+        return pack
+    if file and is_picture:
+        pictures.write(file, pack, theme)
+    elif file:
+        paths.write(file, lines_of(pack))
+    if as_lines and (is_picture or not file):
+        streams.out_bytes(line.encode() for line in lines_of(pack))
+    elif not file:
+        streams.out(contact_sheet(pack, terminal.screen(sys.stdout)))
+
+    first, last = (level.length or 0 for level in (pack.levels[0], pack.levels[-1]))
+    size = f"{len(pack):,} of " * (len(pack) < draft.count) + counted(draft.count, "level")
+    lengths = f"{first} to " * (first < last) + in_units(last, draft.metric)
+    streams.err(f"{size}, of {lengths}. Seed: {pack.seed}")
+    streams.note(*pack.notes)
+    return pack
