@@ -51,6 +51,8 @@ COMMANDS = {
     "explore, searching": Row("explore ../long.json --json"),
     "explore, exporting": Row("explore ../lone.json --metric steps --graphml out", (TIME, CTRL_C)),
     "design, searching": Row("design ../long.json -o out"),
+    "design, a pack": Row("design --preset rush-hour --length 51 -o out", (TIME, CTRL_C)),
+    "design, a pack's tables": Row("design --preset klotski --length 26 --count 99"),
     "design, tiles": Row("design --tiles 6x6 --length 200", (TIME, CTRL_C)),
     "design, writing": Row("design klotski --length 9 --all", (TIME, CTRL_C), is_blocked=True),
     "show": Row("show ../tiles.txt -o out.png", (CTRL_C,)),

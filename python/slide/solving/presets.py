@@ -22,7 +22,7 @@ class _Reach(NamedTuple):
 
 PRESETS: dict[Preset, _Reach] = {
     "rush-hour": _Reach((5, 30), {"moves": 51, "straight": 51, "steps": 100}),
-    "klotski": _Reach((6, 60), {"moves": 138, "straight": 999, "steps": 999}),
+    "klotski": _Reach((6, 60), {"moves": 138, "straight": 150, "steps": 179}),
     "fifteen": _Reach((10, 40), {"moves": 80, "straight": 80, "steps": 80}),
 }
 _WITH_WALLS: Mapping[Metric, int] = {"moves": 60, "straight": 60, "steps": 120}

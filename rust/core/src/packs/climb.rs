@@ -1,9 +1,11 @@
 //! Simulated annealing over Rush Hour layouts, towards a cluster with a position far from the goal.
 
+use std::ops::RangeInclusive;
+
 use fastrand::Rng;
 
-use super::lanes::{Cluster, is_upright, mask};
-use super::layout::{Block, Board, Layout, Size};
+use super::lanes::{Cluster, lane, length, mask};
+use super::layout::{Block, Board, Layout};
 use super::pick;
 use crate::model::Metric;
 
@@ -13,13 +15,12 @@ pub const BOARD: Board = Board {
     pieces: &[(1, 2), (2, 1), (1, 3), (3, 1)],
     is_axis_locked: true,
 };
-const WALL: Size = (1, 1);
-/// One vehicle in four is a truck.
-const VEHICLES: [Size; 8] = [(1, 2), (1, 2), (1, 2), (2, 1), (2, 1), (2, 1), (1, 3), (3, 1)];
+const LENGTHS: [u8; 5] = [2, 2, 2, 3, 3];
 /// The boxed game has so many, so that a level can be set up in it.
 const MOST_CARS: usize = 12;
 const MOST_TRUCKS: usize = 4;
-const FIRST_VEHICLES: usize = 12;
+/// A roomier board has too many positions, and a fuller one is jammed.
+const COVERED: RangeInclusive<u8> = 27..=31;
 const TRIES_TO_PLACE: usize = 200;
 /// How many blocks a change takes away, and how many it adds.
 const CHANGES: [(usize, usize); 8] =
@@ -47,7 +48,7 @@ pub struct Climb {
 
 impl Climb {
     pub fn new(length: usize, metric: Metric, walls: usize, random: Rng) -> Self {
-        let (layout, cluster, trial) = (BOARD.solved(), Cluster::default(), Cluster::default());
+        let (layout, cluster, trial) = (BOARD.solved(), Cluster::new(metric), Cluster::new(metric));
         Self {
             random,
             metric,
@@ -69,7 +70,7 @@ impl Climb {
         let Some(layout) = (if is_fresh { self.fresh() } else { self.changed() }) else {
             return (0, None);
         };
-        let greatest = self.trial.measure(&layout, self.metric);
+        let greatest = self.trial.measure(&layout);
         let size = self.trial.len();
         let Some(greatest) = greatest else { return (size, None) };
         let start = (greatest >= self.length).then(|| {
@@ -94,7 +95,9 @@ impl Climb {
     /// The red car begins at the exit, so that there is a solution.
     fn fresh(&mut self) -> Option<Layout> {
         let mut layout = BOARD.solved();
-        (0..self.walls + FIRST_VEHICLES).try_for_each(|_| self.add(&mut layout))?;
+        while !COVERED.contains(&covered(&layout)) {
+            self.add(&mut layout)?;
+        }
         Some(layout)
     }
 
@@ -110,37 +113,40 @@ impl Climb {
             self.add(&mut layout)?;
             added += 1;
         }
-        Some(layout)
+        COVERED.contains(&covered(&layout)).then_some(layout)
     }
 
     /// Adds a wall if one is missing, or else a vehicle.
     fn add(&mut self, layout: &mut Layout) -> Option<()> {
         let lacks_wall = layout.walls().count() < self.walls;
-        let covered: u64 = layout.blocks.iter().copied().map(mask).sum();
+        let taken: u128 = layout.blocks.iter().copied().map(mask).sum();
         let draw = |_| {
             let random = &mut self.random;
-            let size = if lacks_wall { WALL } else { VEHICLES[pick(random, VEHICLES.len())] };
+            let length = if lacks_wall { 1 } else { LENGTHS[pick(random, LENGTHS.len())] };
+            let size = if random.bool() { (1, length) } else { (length, 1) };
             let (row, col) =
                 (random.u8(..=BOARD.size.0 - size.0), random.u8(..=BOARD.size.1 - size.1));
             Block { row, col, size }
         };
-        let suits = |&block: &Block| mask(block) & covered == 0 && belongs(block, layout);
+        let suits = |&block: &Block| mask(block) & taken == 0 && belongs(block, layout);
         let block = (0..TRIES_TO_PLACE).map(draw).find(suits)?;
         layout.blocks.push(block);
         Some(())
     }
 }
 
+fn covered(layout: &Layout) -> u8 {
+    layout.blocks.iter().copied().map(length).sum()
+}
+
 /// Only the red car has its row for a lane, and no lane is so full that its vehicles are walls.
 fn belongs(block: Block, layout: &Layout) -> bool {
-    let length = |it: Block| it.size.0.max(it.size.1);
-    let lane = |it: Block| if is_upright(it) { (true, it.col) } else { (false, it.row) };
     let blocks = || layout.blocks.iter().copied().chain([block]);
     let in_lane: u8 = blocks().filter(|&it| lane(it) == lane(block)).map(length).sum();
     let alike = blocks().filter(|&it| length(it) == length(block)).count();
     lane(block) != lane(BOARD.goal)
         && in_lane < BOARD.size.0
-        && (block.size == WALL || alike <= if length(block) == 2 { MOST_CARS } else { MOST_TRUCKS })
+        && (length(block) == 1 || alike <= if length(block) == 2 { MOST_CARS } else { MOST_TRUCKS })
 }
 
 /// Straight between the powers of two. The system's logarithm may differ between platforms.
@@ -160,7 +166,7 @@ mod tests {
             let (metric, walls) = (Metric::ALL[seed % 3], seed / 3 % 3);
             let mut climb = Climb::new(99, metric, walls, Rng::with_seed(seed as u64));
             let Some(layout) = climb.fresh() else { continue };
-            let Some(greatest) = climb.trial.measure(&layout, metric) else { continue };
+            let Some(greatest) = climb.trial.measure(&layout) else { continue };
             let table = layout.explored(metric, &budget).unwrap();
             assert_eq!(
                 (climb.trial.len(), greatest + 1),

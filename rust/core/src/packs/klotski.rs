@@ -23,6 +23,12 @@ const BOARD: Board = Board {
 };
 /// What the large piece and two holes leave.
 const MOST_CELLS: usize = 14;
+/// For each metric, and each number of cells that the small pieces cover, the greatest length.
+const GREATEST: [[u8; MOST_CELLS + 1]; 3] = [
+    [4, 5, 8, 10, 12, 14, 17, 20, 24, 27, 33, 44, 56, 130, 179],
+    [2, 3, 5, 6, 7, 8, 10, 12, 15, 17, 21, 31, 43, 99, 150],
+    [1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 26, 35, 92, 138],
+];
 /// Shorter levels have no use for a full board, and are sought among the smallest sets first.
 const SHORTEST_ON_A_FULL_BOARD: usize = 6;
 /// So many of a cluster's starts of one length are tried for one that needs every piece.
@@ -39,17 +45,26 @@ fn cells(&[squares, wide, tall]: &Set) -> usize {
     squares + 2 * (wide + tall)
 }
 
-pub fn make(maker: &PackMaker, lengths: &[usize], budget: &Budget) -> Result<(), Stop> {
+fn all_sets() -> Vec<Set> {
     let counts = || 0..=MOST_CELLS;
     let sets = counts().flat_map(|a| counts().flat_map(move |b| counts().map(move |c| [a, b, c])));
-    let mut sets = Vec::from_iter(sets.filter(|set| cells(set) <= MOST_CELLS));
-    let mut random = maker.next_round();
+    sets.filter(|set| cells(set) <= MOST_CELLS).collect()
+}
+
+pub fn make(maker: &PackMaker, lengths: &[usize], budget: &Budget) -> Result<(), Stop> {
+    let (mut sets, mut random) = (all_sets(), maker.next_round());
     sets.sort_by_cached_key(|set| (Reverse(cells(set)), random.u32(..)));
     let (short, long) =
         lengths.split_at(lengths.partition_point(|&it| it < SHORTEST_ON_A_FULL_BOARD));
-    fill(maker, long, sets.clone(), budget)?;
-    sets.sort_by_key(|set| set.iter().sum::<usize>());
-    fill(maker, short, sets, budget)
+    let pieces = |set: &Set| set.iter().sum::<usize>();
+    for same in short.chunk_by(usize::eq) {
+        // A piece must move or be in the way, and a short solution has no use for many.
+        let mut small =
+            Vec::from_iter(sets.iter().copied().filter(|it| pieces(it) < 2 * same[0] - 1));
+        small.sort_by_key(pieces);
+        fill(maker, same, small, budget)?;
+    }
+    fill(maker, long, sets, budget)
 }
 
 /// Goes through the sets, and then again through those with more to give, while levels are wanted.
@@ -65,6 +80,7 @@ fn fill(
     // How many levels a family may have.
     let mut quota = 1;
     while let Some(&shortest) = wanted.keys().next().filter(|_| !sets.is_empty()) {
+        sets.retain(|set| usize::from(GREATEST[maker.metric as usize][cells(set)]) >= shortest);
         let mut picker = Picker { maker, wanted, quota, random: maker.next_round(), budget };
         // The set of each cluster that only the quota held back, and its greatest distance.
         let mut held_back = Vec::new();
@@ -213,5 +229,35 @@ impl Picker<'_> {
             }
         }
         Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::Limits;
+
+    fn assert_greatest_lengths(most_cells: usize) {
+        let budget = Budget::new(Limits::default(), None);
+        for metric in Metric::ALL {
+            let mut greatest = vec![0; most_cells + 1];
+            for set in all_sets().into_iter().filter(|set| cells(set) <= most_cells) {
+                let table = Survey::of(set, usize::MAX, metric, &budget).unwrap().table;
+                let length = table.layer_ends().len().saturating_sub(1) as u8;
+                greatest[cells(&set)] = length.max(greatest[cells(&set)]);
+            }
+            assert_eq!(greatest, GREATEST[metric as usize][..=most_cells], "{metric:?}");
+        }
+    }
+
+    #[test]
+    fn the_greatest_lengths_of_small_sets_are_right() {
+        assert_greatest_lengths(4);
+    }
+
+    #[test]
+    #[ignore = "it lists 29 million positions in each metric; .ci/release runs it"]
+    fn all_the_greatest_lengths_are_right() {
+        assert_greatest_lengths(MOST_CELLS);
     }
 }

@@ -106,6 +106,10 @@ impl Layout {
         table.number(self.puzzle().start()).expect("the table has the position")
     }
 
+    pub fn pieces(&self) -> impl DoubleEndedIterator<Item = Block> {
+        self.blocks.iter().copied().filter(|&it| !self.board.is_wall(it))
+    }
+
     pub fn walls(&self) -> impl Iterator<Item = Block> {
         self.blocks.iter().copied().filter(|&it| self.board.is_wall(it))
     }

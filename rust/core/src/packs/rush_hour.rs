@@ -1,5 +1,6 @@
 //! Rush Hour levels. Each has a climb of its own, so that no two are variations of one layout.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -16,8 +17,9 @@ use crate::runtime::{Budget, Stop};
 const MOST_WORK: usize = 600_000_000;
 /// So many starts are pruned in search of one that needs every wall.
 const TRIES_FOR_WALLS: usize = 300;
-/// For so many rounds a level must found a family, and for as many more it need only be new.
-const ROUNDS: usize = 30;
+/// After so many levels of a length in a row that found no family, a new start will do. After as
+/// many again that are not even that, the length has run out.
+const PATIENCE: usize = 60;
 
 pub fn make(
     maker: &PackMaker,
@@ -26,7 +28,8 @@ pub fn make(
     budget: &Budget,
 ) -> Result<Ending, Stop> {
     let (mut wanted, mut ending) = (lengths.to_vec(), Ending::Done);
-    for round in 0..2 * ROUNDS {
+    let mut misses = HashMap::<usize, usize>::new();
+    while !wanted.is_empty() {
         let mut random = maker.next_round();
         let seeds = Vec::from_iter(wanted.iter().map(|_| random.u64(..)));
         let (mut again, first_to_give_up) = (Vec::new(), AtomicUsize::new(usize::MAX));
@@ -44,13 +47,18 @@ pub fn make(
                 return Ok(ControlFlow::Break(()));
             };
             let family = family_of(&level.layout);
-            if maker.has(&level.layout) || (round < ROUNDS && maker.levels_in(&family) > 0) {
+            let misses = misses.entry(level.length).or_default();
+            if maker.has(&level.layout) || (*misses < PATIENCE && maker.levels_in(&family) > 0) {
+                *misses += 1;
                 again.push(level.length);
             } else {
+                // A length that has run out of families stays so.
+                *misses = if *misses < PATIENCE { 0 } else { PATIENCE };
                 maker.add(level, family);
             }
             Ok(ControlFlow::Continue(()))
         })?;
+        again.retain(|length| misses[length] < 2 * PATIENCE);
         wanted = again;
     }
     Ok(ending)
