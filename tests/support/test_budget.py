@@ -2,6 +2,8 @@
 
 import contextvars
 import itertools
+import subprocess
+import sys
 import threading
 import time
 
@@ -139,3 +141,20 @@ def test_what_a_callback_leaves_for_later_or_for_another_thread_has_no_budget():
         thread.join()
     later.run(work)
     assert results == ["solved", "solved"]
+
+
+@pytest.mark.parametrize(
+    "interrupted",
+    ["alarm.__enter__()", "with alarm: quiet = alarm.silenced(); quiet.__enter__()\ndel quiet"],
+)
+def test_an_alarm_that_ctrl_c_left_half_way_does_not_end_the_process(interrupted):
+    script = f"""
+import time
+from slide.support.alarm import Alarm
+class SlowToGo:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.05)
+last, alarm = SlowToGo(), Alarm(int)
+{interrupted}
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -1,6 +1,7 @@
 """Interrupts the main thread every few milliseconds, to call a function that may raise."""
 
 import _thread
+import atexit
 import contextlib
 import signal
 import sys
@@ -19,15 +20,20 @@ class Alarm:
     def __init__(self, function: Callable[[], None]) -> None:
         self._function = function
         self._quiet_until = 0.0
-        self._is_on = False
+        self._is_set = self._is_on = False
 
     def __enter__(self) -> None:
         self._handler = signal.signal(_SIGNAL, self._ring)
+        # Ctrl-C may skip `__exit__`, and Python drops its handlers before it ends.
+        atexit.register(self.__exit__)
+        self._is_set = True
         self._switch(True)
 
     def __exit__(self, *_: object) -> None:
+        self._is_set = False
         self._switch(False)
         signal.signal(_SIGNAL, self._handler)
+        atexit.unregister(self.__exit__)
 
     @contextlib.contextmanager
     def silenced(self) -> Iterator[None]:
@@ -36,7 +42,8 @@ class Alarm:
         try:
             yield
         finally:
-            self._switch(was_on)
+            # After an unlucky Ctrl-C this comes late, when the signal would end the process.
+            self._switch(was_on and self._is_set)
 
     def snooze(self, seconds: float) -> None:
         self._quiet_until = time.monotonic() + seconds
