@@ -256,7 +256,7 @@ def test_the_notes_on_opened_files_last_until_the_text_changes(game):
 
     pack = b'{"start": ["A."], "goal": [".A"]}\n' * 3
     game.page.set_input_files("#files", {"name": "pack", "mimeType": "", "buffer": pack})
-    game.shows("mistake", "holds 3 puzzles")
+    game.shows("levels-won", "0 of 3 levels won")
 
 
 def test_the_notes_on_the_commands_file_are_shown(visit):
@@ -268,6 +268,7 @@ def test_the_notes_on_the_commands_file_are_shown(visit):
 def test_a_large_board_is_generated_shared_solved_and_scrubbed(game, visit):
     game.press("Generate")
     form = game.page.locator("#generator")
+    form.get_by_role("radio", name="Any size").check()
     for name, value in {"height": 40, "width": 40, "spaces": 1600, "seed": 1}.items():
         form.locator(f"[name={name}]").fill(str(value))
     form.locator("[name=mix]").select_option("tiles")

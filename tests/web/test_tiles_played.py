@@ -166,6 +166,7 @@ def test_tiles_keep_the_order_of_kinds_by_which_saved_games_are_found(site):
 def test_generate_shuffles_tiles(game):
     game.press("Generate")
     form = game.page.locator("#generator")
+    form.get_by_role("radio", name="Any size").check()
     form.get_by_label("Pieces").select_option("Numbered tiles")
     expect(form.get_by_label("Open cells")).to_be_disabled()
     form.get_by_label("Seed").fill("7")

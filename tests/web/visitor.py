@@ -38,7 +38,7 @@ class Visitor:
     def open(self, site, address):
         """As on a first visit."""
         self.page.goto(f"{site}icon.svg")
-        wipe = {"origin": site.rstrip("/"), "storageTypes": "indexeddb"}
+        wipe = {"origin": site.rstrip("/"), "storageTypes": "indexeddb,local_storage"}
         self._session.send("Storage.clearDataForOrigin", wipe)
         self.page.goto(f"{site}#{urlencode(address)}")
         self.wait()

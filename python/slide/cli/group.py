@@ -18,6 +18,7 @@ _COMMANDS = (
     "explore",
     "design",
     "play",
+    "export",
 )
 
 

@@ -129,7 +129,7 @@ class _Shortness(TypedDict, total=False):
     ]
 
 
-class BatchOptions(_Shortness, Limits, total=False):
+class Threaded(TypedDict, total=False):
     threads: Annotated[
         int | None,
         Option(
@@ -139,6 +139,10 @@ class BatchOptions(_Shortness, Limits, total=False):
             parse=lambda text: int(text) if re.fullmatch(r"\s*[-+]?\d+\s*", text) else text,
         ),
     ]
+
+
+class BatchOptions(_Shortness, Limits, Threaded, total=False):
+    pass
 
 
 class _Watched(TypedDict, total=False):

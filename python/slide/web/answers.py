@@ -41,11 +41,11 @@ def best_solution(searcher: Searcher, puzzle: Puzzle, metric: Metric, patient: b
     return described(short_solution(searcher, puzzle, metric))
 
 
-def shortest_lengths(searcher: Searcher, puzzle: Puzzle) -> Answer:
-    """The fewest moves and steps, as far as a short search proves them."""
+def shortest_lengths(searcher: Searcher, puzzle: Puzzle, first: Metric = "moves") -> Answer:
+    """The fewest in one metric, then in moves and steps, as far as a short search proves them."""
     shortest: dict[Metric, int] = {}
-    metrics: tuple[Metric, ...] = ("moves", "steps")
-    for metric in metrics:
+    metrics: tuple[Metric, ...] = (first, "moves", "steps")
+    for metric in dict.fromkeys(metrics):
         result = searcher.search(puzzle, metric, _SECONDS_FOR_LENGTHS)
         if result.length is None:
             return {"solvable": result.status != "unsolvable", "shortest": shortest}
@@ -53,24 +53,25 @@ def shortest_lengths(searcher: Searcher, puzzle: Puzzle) -> Answer:
     return {"solvable": True, "shortest": shortest}
 
 
+def outline(result: Result) -> Answer:
+    """As `slide solve --json`, without the solution. `least` is the result's `min_length`."""
+    return {
+        "status": result.status,
+        "length": result.length and result.length._asdict(),
+        "optimal": result.optimal,
+        "least": result.min_length and result.min_length._asdict(),
+        "reason": result._reason("page"),
+    }
+
+
 def described(result: Result) -> Answer:
-    """As `slide solve --json`, but with the slides packed: there may be millions.
+    """With the slides, packed: there may be millions.
 
     Of too many, only the first are sent. `length` is then theirs, and `whole` the solution's.
-    `least` is the result's `min_length`.
     """
-    slides = result._slides
-    length = result.length and result.length._asdict()
-    least = result.min_length and result.min_length._asdict()
+    answer, slides = outline(result), result._slides
     if slides and result._puzzle and len(slides) > 4 * MAX_SLIDES_SENT:
         first = slides[: 4 * MAX_SLIDES_SENT]
         part = {"slides": first, "length": check(result._puzzle, first).length._asdict()}
-        return {"status": result.status, "optimal": None, "least": least, "whole": length, **part}
-    return {
-        "status": result.status,
-        "slides": slides,
-        "length": length,
-        "optimal": result.optimal,
-        "least": least,
-        "reason": result._reason("page"),
-    }
+        return answer | {"optimal": None, "whole": answer["length"], **part}
+    return answer | {"slides": slides}

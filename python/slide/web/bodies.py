@@ -57,6 +57,10 @@ def field(body: Body, name: str, expected: type[_T]) -> _T:
     return value
 
 
+def optional(body: Body, name: str, expected: type[_T]) -> _T | None:
+    return None if body.get(name) is None else field(body, name, expected)
+
+
 def choice(body: Body, name: str, choices: Collection[_Choice]) -> _Choice | None:
     """One of the choices, or None if the field is absent or null."""
     value: _Choice | None = body.get(name)

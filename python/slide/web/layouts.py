@@ -1,5 +1,6 @@
 """The text in the page's text area, and the ways to get one. No request names a file."""
 
+import contextlib
 import json
 import warnings
 from functools import lru_cache
@@ -16,6 +17,7 @@ from slide.model.puzzle import Puzzle
 from slide.support import budget
 from slide.support.text import shortened
 from slide.utility.board_combo_generator import BoardComboGenerator
+from slide.web import wire
 
 # A drawing is the easiest to edit, as long as there are Latin letters for its pieces.
 _MAX_PIECES_DRAWN = 52
@@ -38,6 +40,12 @@ def read(layout: Layout) -> Puzzle:
     return parse(layout.text, format=layout.format)
 
 
+def loaded(layout: Layout) -> dict[str, Any]:
+    """All that the page needs to open a puzzle."""
+    puzzle = read(layout)
+    return {**layout._asdict(), "puzzle": wire.to_page(puzzle), "notes": notes_of(puzzle)}
+
+
 def written(puzzle: Puzzle) -> Layout:
     """The puzzle in the plainest format that gives it back unchanged."""
     is_small = len(puzzle.start.pieces) <= _MAX_PIECES_DRAWN
@@ -57,6 +65,19 @@ def written(puzzle: Puzzle) -> Layout:
             if _gives(layout, puzzle):
                 return layout
     raise refusal
+
+
+def saved(layout: Layout, title: str | None) -> dict[str, str]:
+    """The text and suffix of a file that reads as this puzzle, with no option to help."""
+    puzzle = read(layout)
+    named = Puzzle(puzzle.start, puzzle.goals, partial=puzzle.partial, name=title)
+    for format, suffix in ("json", "json"), ("slide", "txt"), ("drawing", "txt"):
+        with contextlib.suppress(InvalidPuzzle):
+            text = to_text(named, format)
+            text = _row_by_row(text) if format == "json" else text
+            if _gives(Layout(text), puzzle):
+                return {"text": text, "suffix": suffix}
+    raise InvalidPuzzle("no format can hold this puzzle")
 
 
 def rewritten(puzzle: Puzzle) -> dict[str, Any]:

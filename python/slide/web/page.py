@@ -1,60 +1,17 @@
-"""The page's files. All are read at the start, so that no request leads to the file system."""
+"""Serving the page's files. All are read at the start, so no request leads to the file system."""
 
 from pathlib import Path
-from typing import Any
 
 from starlette.responses import Response
 from starlette.routing import Route
 
-from slide.render import style
-from slide.render.emblems import EMBLEMS
-
-_STATIC = Path(__file__).with_name("static")
-# Not `mimetypes`, which on Windows may call JavaScript plain text; browsers then refuse it.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
+from slide.web import assets
 
 
 def routes() -> list[Route]:
-    files = {
-        file.relative_to(_STATIC).as_posix(): file.read_bytes()
-        for file in _STATIC.rglob("*")
-        if file.suffix in _TYPES
-    }
-    palette = f"{_variables('light')}@media (prefers-color-scheme:dark){{{_variables('dark')}}}"
-    files["css/palette.css"] = palette.encode()
-    return [_route(name, content) for name, content in files.items()]
+    return [_route(name, content) for name, content in assets.files().items()]
 
 
-def _route(name: str, content: bytes) -> Route:
-    response = Response(content, media_type=_TYPES[Path(name).suffix])
+def _route(name: str, content: str) -> Route:
+    response = Response(content, media_type=assets.TYPES[Path(name).suffix])
     return Route("/" + name.removesuffix("index.html"), response, methods=["GET"])
-
-
-def shared_style() -> dict[str, Any]:
-    """What the page's scripts need of the pictures' style."""
-    return {
-        "proportions": style.PROPORTIONS._asdict(),
-        "emblems": {
-            name: {**emblem._asdict(), "layers": [layer._asdict() for layer in emblem.layers]}
-            for name, emblem in EMBLEMS.items()
-        },
-        "colors": {theme: _colors(theme) for theme in style.PALETTES},
-    }
-
-
-def _colors(theme: style.Theme) -> dict[str, str]:
-    """The palette by names such as `frame-edge` and `hue-0-face`."""
-    colors = style.PALETTES[theme]._asdict()
-    for number, hue in enumerate(colors.pop("hues")):
-        colors |= {f"hue-{number}-{tone}": color for tone, color in hue._asdict().items()}
-    return {name.replace("_", "-"): color for name, color in colors.items()}
-
-
-def _variables(theme: style.Theme) -> str:
-    listed = "".join(f"--{name}:{color};" for name, color in _colors(theme).items())
-    return f":root{{{listed}}}"

@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from slide.errors import SearchStopped
 from slide.model.endings import Stop
 from slide.model.moves import Metric
 from slide.model.puzzle import Puzzle
@@ -62,13 +63,15 @@ class Searcher:
                 yield
         except LimitReached as reached:
             raise HTTPException(503, f"Stopped: {Stop.at(reached).words('page')}.") from None
+        except SearchStopped as stopped:
+            raise HTTPException(503, f"Stopped: {stopped._words('page')}.") from None
 
     def report(self, progress: Progress) -> None:
         """The progress callback."""
         self.latest = progress
 
     def search(self, puzzle: Puzzle, optimal: Metric | None, seconds: float = math.inf) -> Result:
-        return search(puzzle, optimal=optimal, **self._options(seconds))
+        return search(puzzle, optimal=optimal, **self.options(seconds))
 
     def best(self, puzzle: Puzzle, metric: Metric, soon: float, seconds: float) -> Result:
         """The best solution after `soon` seconds. While there is none, it goes on to `seconds`."""
@@ -76,9 +79,9 @@ class Searcher:
         def is_enough(progress: Progress) -> bool:
             return progress.seconds >= soon or self.is_hurried
 
-        return best_until(puzzle, metric, is_enough, self._options(seconds))
+        return best_until(puzzle, metric, is_enough, self.options(seconds))
 
-    def _options(self, seconds: float) -> dict[str, Any]:
+    def options(self, seconds: float = math.inf) -> dict[str, Any]:
         return {
             "time_limit": min(seconds, self.limits.time_limit),
             "memory_limit": self.limits.memory_limit,

@@ -7,6 +7,7 @@ from typing import Any
 
 import uvicorn
 
+from slide.model.pack import Pack
 from slide.support import threads
 from slide.web.app import create_app
 from slide.web.searches import Limits, Searches
@@ -35,7 +36,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, opening: dict[str, Any], limits: Limits) -> None:
+    def __init__(self, opening: dict[str, Any] | Pack, limits: Limits) -> None:
         self.searches = Searches(limits)
         config = uvicorn.Config(
             create_app(opening, self.searches),

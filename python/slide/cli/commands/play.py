@@ -12,11 +12,12 @@ from slide.cli import options, streams
 from slide.cli.running import Failure, Status
 from slide.cli.signals import Terminated
 from slide.formats import LoadOptions
+from slide.model.pack import Pack
 from slide.solving.options import BatchOptions
 
 
 @click.command("play")
-@click.argument("source", metavar="[PUZZLE]", default="klotski", type=options.PUZZLE)
+@click.argument("source", metavar="[PUZZLE_OR_PACK]", default="klotski", type=options.PUZZLE)
 @click.argument("goal", required=False, type=options.FILE)
 @options.how_to_read
 @click.option(
@@ -42,7 +43,7 @@ def command(
     no_browser: bool,
     searching: dict[str, Any],
 ) -> Status:
-    """Play, solve and edit puzzles in the browser.
+    """Play, solve and edit puzzles and packs in the browser.
 
     The page is served to this computer only, until you press Ctrl-C. The limits hold for each
     request that the page makes.
@@ -51,6 +52,7 @@ def command(
     Examples:
       slide play
       slide play century
+      slide play rush-hour-levels
       slide play boardInitial boardFinal --port 8000 --no-browser
     """
     # The web framework is slow to import, and `slide --help` loads this module.
@@ -59,7 +61,8 @@ def command(
     from slide.web.server import Server, address_of, listen
 
     limits = Limits(**{name: limit for name, limit in searching.items() if limit is not None})
-    server = Server(layouts.opening(options.load_puzzle(source, goal, reading)), limits)
+    loaded = options.load_puzzle_or_pack(source, goal, reading)
+    server = Server(loaded if isinstance(loaded, Pack) else layouts.opening(loaded), limits)
     try:
         listener = listen(port)
     except OSError as error:

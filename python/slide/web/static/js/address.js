@@ -1,6 +1,6 @@
-// The puzzle in the address: a library name, its text, or its text compressed.
+// The puzzle in the address: a library name, a pack's level, its text, or its text compressed.
 
-import { fromBase64, toBase64 } from "./bytes.js";
+import { inflate, toBase64 } from "./bytes.js";
 
 const LONGEST_PLAIN = 600;
 const LARGEST_TEXT = 16 * 2 ** 20;
@@ -12,10 +12,7 @@ async function pack(text) {
 }
 
 async function unpack(packed) {
-  const bytes = fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/"));
-  const reader = new Blob([bytes])
-    .stream()
-    .pipeThrough(new DecompressionStream("deflate"))
+  const reader = inflate(packed.replaceAll("-", "+").replaceAll("_", "/"))
     .pipeThrough(new TextDecoderStream())
     .getReader();
   let text = "";
@@ -26,9 +23,14 @@ async function unpack(packed) {
   return text;
 }
 
-/** The fragment for `{library}`, or for `{text, format, title}`. */
-export async function fragmentFor({ library, text, format, title }) {
+/** The fragment for `{library}`, `{pack, level}` or `{text, format, title}`. */
+export async function fragmentFor({ library, pack: id, level, text, format, title }) {
   if (library) return `#${new URLSearchParams({ library })}`;
+  if (id !== undefined) {
+    // An exported game's one pack has no name, and a lone level needs no number.
+    const fields = Object.entries({ pack: id, level }).filter(([, value]) => value);
+    return fields.length ? `#${new URLSearchParams(fields)}` : "";
+  }
   const fields = text.length > LONGEST_PLAIN ? { packed: await pack(text) } : { text };
   if (format) fields.format = format;
   if (title) fields.title = title;
@@ -37,11 +39,12 @@ export async function fragmentFor({ library, text, format, title }) {
 
 /** What `fragmentFor` was given, or null if the address holds no puzzle. */
 export async function readAddress() {
-  const { library, text, packed, format, title } = Object.fromEntries(
+  const { library, pack: id, level, text, packed, format, title } = Object.fromEntries(
     new URLSearchParams(location.hash.slice(1)),
   );
   const notes = history.state?.notes;
   if (library) return { library };
+  if (id || level) return { pack: id ?? "", level: Number(level) };
   if (text) return { text, format, title, notes };
   if (!packed) return null;
   try {

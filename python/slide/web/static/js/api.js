@@ -2,9 +2,9 @@
 
 /** The server's refusal. A fault in a puzzle's text has a `line` and an `excerpt`. */
 export class Refusal extends Error {
-  constructor({ error, line = null, excerpt = null, inGoal = false }) {
+  constructor({ error, line = null, excerpt = null, inGoal = false }, status = null) {
     super(error);
-    Object.assign(this, { line, excerpt, inGoal });
+    Object.assign(this, { line, excerpt, inGoal, status });
   }
 }
 
@@ -19,11 +19,11 @@ async function post(name, body, signal) {
   }).catch(() => Promise.reject(gone()));
   if (response.ok) return response;
   const fault = { error: `The server failed (status ${response.status}).` };
-  throw new Refusal(await response.json().catch(() => fault));
+  throw new Refusal(await response.json().catch(() => fault), response.status);
 }
 
-export async function ask(name, body = {}) {
-  return (await post(name, body)).json();
+export async function ask(name, body = {}, signal) {
+  return (await post(name, body, signal)).json();
 }
 
 /** Runs a search and gives its answer. Aborting `signal` hangs up, which ends the search. */

@@ -1,58 +1,77 @@
 // What the panels share: the puzzle that is open, the game on it, and the stage.
 
 import { fragmentFor } from "./address.js";
-import { ask } from "./api.js";
 import { Stage } from "./board/stage.js";
 import { byId, setText } from "./dom.js";
 import { Game } from "./model/game.js";
+import { number } from "./words.js";
 
-function fetchPuzzle({ library, drawn, text, format }) {
-  if (library) return ask("bundled", { name: library });
-  return drawn ? ask("write", { puzzle: drawn }) : ask("read", { text, format });
+function setAddress(isNewPage, state, fragment) {
+  try {
+    history[isNewPage ? "pushState" : "replaceState"](state, "", fragment || "#");
+  } catch {
+    // A viewer of mail or files may show an exported game without an address of its own.
+  }
 }
 
 export class App {
   game = new Game();
   stage = new Stage(byId("stage"));
   isEditing = false;
-  /** The `text`, `format` and `puzzle`, any library `entry`, and the `origin` that opens it again. */
+  /**
+   * The `puzzle`, its `text` and `format`, and the `origin` that opens it again. It may have a library
+   * `entry`, a `pack` with its `level` and `metric`, and a `key` under which the player's best is kept.
+   */
   source = null;
+  /** The text area, which an exported game lacks. */
+  text = null;
   #latest = 0;
   #wasEdit = false;
 
-  constructor(saves) {
-    this.saves = saves;
+  constructor(backend, saves, records) {
+    Object.assign(this, { backend, saves, records });
+  }
+
+  /** The puzzle's own name, if it has one. */
+  get name() {
+    const { entry, puzzle, origin, pack, level } = this.source;
+    if (!pack) return entry?.title || puzzle.name || origin.title || null;
+    return pack.levels[level - 1].name ?? (pack.levels[1] ? `Level ${number(level)}` : pack.title);
   }
 
   /**
-   * Opens `{library}`, `{text, format, title, notes}` or the editor's `{drawn}`, and resolves to whether
-   * it could. A puzzle that cannot be read leaves the board alone, and its text in the text area.
-   * Back returns to the puzzle before, and a run of edits counts as one puzzle.
+   * Opens `{library}`, `{pack, level}`, `{text, format, title, notes}` or the editor's `{drawn}`, and
+   * resolves to whether it could. A puzzle that cannot be read leaves the board alone, and its text in
+   * the text area. Back returns to the puzzle before, and a run of edits counts as one puzzle.
    */
   async open(wanted, { isAfresh, isTyped, isFromAddress, isEdit = isTyped } = {}) {
     const ticket = ++this.#latest;
-    const before = this.text.value;
+    const before = this.text?.value;
     // What is typed while the server works must not be lost to its answer.
-    const mayRewrite = () => !isTyped && this.text.value === before;
+    const mayRewrite = () => !isTyped && this.text?.value === before;
     try {
-      const loaded = await fetchPuzzle(wanted);
-      const { text, format, puzzle } = loaded;
-      const origin = wanted.library ? wanted : { text, format, title: wanted.title, notes: wanted.notes };
-      const [saved, fragment] = await Promise.all([this.saves.find(puzzle), fragmentFor(origin)]);
+      const loaded = await this.#load(wanted, isTyped);
+      const { origin, pack, level } = loaded;
+      const finding = this.saves.find(loaded.puzzle, loaded.saveKey);
+      const [saved, fragment] = await Promise.all([finding, fragmentFor(origin)]);
       if (ticket !== this.#latest) return false;
       const isOther = fragment !== location.hash;
       const isNewPage = this.source && isOther && !isFromAddress && !(isEdit && this.#wasEdit);
       if (isOther || isFromAddress) this.#wasEdit = isEdit;
-      history[isNewPage ? "pushState" : "replaceState"]({ notes: origin.notes }, "", fragment);
-      this.source = { ...loaded, origin };
-      if (mayRewrite()) this.text.show(loaded);
+      setAddress(isNewPage, { notes: origin.notes }, fragment);
+      this.source = loaded;
+      if (pack) this.records.setLevel(pack, level);
+      if (mayRewrite()) this.text?.show(loaded);
+      // A text that was written from a file no longer shows what was guessed in reading that.
+      this.text?.showNotes([...new Set([...(origin.notes ?? []), ...loaded.notes])]);
       this.#present(saved, isAfresh);
+      if (!isEdit) this.revealBoard();
       return true;
     } catch (error) {
       if (ticket !== this.#latest) return false;
       const isShown = wanted.text !== undefined && mayRewrite();
-      if (isShown) this.text.show(wanted);
-      this.text.showMistake(error, isShown);
+      if (isShown) this.text?.show(wanted);
+      this.text?.showMistake(error, isShown, !isEdit);
       return false;
     }
   }
@@ -67,15 +86,36 @@ export class App {
     document.body.classList.toggle("editing", isEditing);
     byId("edit").setAttribute("aria-pressed", isEditing);
     this.#present(saved, false);
+    this.revealBoard();
+  }
+
+  /** On a phone the board lies above the controls, and scrolls away with the title. */
+  revealBoard() {
+    const { element } = this.stage;
+    if (element.getBoundingClientRect().top < 0) scrollTo(0, 0);
+    element.scrollIntoView({ block: "nearest" });
+  }
+
+  async #load(wanted, isOne) {
+    const { backend, records } = this;
+    const loaded = "pack" in wanted
+      ? { pack: await backend.pack(wanted.pack) }
+      : await backend.load(wanted, isOne);
+    const { pack, text, format } = loaded;
+    if (!pack) {
+      const { library, title, notes } = wanted;
+      return { ...loaded, origin: library ? wanted : { text, format, title, notes } };
+    }
+    const level = records.levelIn(pack, wanted.level);
+    const origin = { pack: pack.id, level: pack.levels[1] ? level : null };
+    return { ...(await backend.level(pack, level)), pack, level, origin };
   }
 
   #present({ key, progress }, isAfresh) {
-    const { puzzle, entry, origin, notes } = this.source;
-    const title = entry?.title || puzzle.name || origin.title || "Your puzzle";
+    const { puzzle, pack } = this.source;
+    const title = this.name ?? "Your puzzle";
     setText("title", title);
-    document.title = `${title} · Slide`;
-    // A text that was written from a file no longer shows what was guessed in reading that.
-    this.text.showNotes([...new Set([...(origin.notes ?? []), ...notes])]);
+    document.title = `${title} · ${pack?.levels[1] ? pack.title : "Slide"}`;
     this.saves.use(key);
     this.game.load(puzzle, isAfresh || this.isEditing ? null : progress);
     if (isAfresh && !this.isEditing) this.saves.save(this.game);

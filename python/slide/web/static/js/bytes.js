@@ -16,3 +16,7 @@ export function fromBase64(base64) {
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
   return bytes;
 }
+
+/** A stream of the bytes that were deflated and then written as base64. */
+export const inflate = (base64) =>
+  new Blob([fromBase64(base64)]).stream().pipeThrough(new DecompressionStream("deflate"));

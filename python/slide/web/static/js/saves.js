@@ -1,5 +1,6 @@
 // Progress on the latest puzzles, kept by the browser. Where it keeps nothing, play goes on.
 
+import { forgetOldest, openDatabase, resultOf } from "./database.js";
 import { goalsOf } from "./model/goals.js";
 
 const MOST_SAVES = 30;
@@ -7,19 +8,9 @@ const SAVE_INTERVAL = 300;
 // `steps` may hold millions, so it is written only when they change; `cursors` at each move.
 const STORES = ["steps", "cursors"];
 
-const resultOf = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-
-async function openDatabase() {
-  const request = indexedDB.open("slide-progress-1");
-  request.onupgradeneeded = () => {
-    request.result.createObjectStore("steps");
-    request.result.createObjectStore("cursors").createIndex("time", "time");
-  };
-  return resultOf(request);
+function createStores(database) {
+  database.createObjectStore("steps");
+  database.createObjectStore("cursors").createIndex("time", "time");
 }
 
 /** The pieces carry their doors, groups and locks. */
@@ -37,18 +28,19 @@ export class Saves {
   #revision = null;
   #due = null;
 
-  static async open() {
+  /** Files on a disk may share one storage, so each exported game has a `shelf` of its own. */
+  static async open(shelf = "") {
     const saves = new Saves();
-    saves.#database = await openDatabase().catch(() => null);
+    saves.#database = await openDatabase(`slide-progress-1${shelf}`, createStores);
     await saves.#forgetOldest().catch(() => {});
     return saves;
   }
 
-  /** The puzzle's `key`, and its `progress` if any was saved. */
-  async find(puzzle) {
+  /** The `key` of a puzzle, unless it comes with a `saveKey`, and its `progress` if any was saved. */
+  async find(puzzle, saveKey = null) {
     this.flush();
     try {
-      const key = await keyOf(puzzle);
+      const key = saveKey ?? (await keyOf(puzzle));
       const [steps, cursor] = await Promise.all(
         this.#stores("readonly").map((store) => resultOf(store.get(key))),
       );
@@ -99,9 +91,7 @@ export class Saves {
   }
 
   async #forgetOldest() {
-    const stores = this.#stores("readwrite");
-    const keys = await resultOf(stores[1].index("time").getAllKeys());
-    for (const key of keys.slice(0, -MOST_SAVES)) stores.forEach((store) => store.delete(key));
+    await forgetOldest(this.#stores("readwrite"), MOST_SAVES);
   }
 }
 

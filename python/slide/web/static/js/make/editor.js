@@ -45,9 +45,7 @@ export class Editor {
     onPress("remove-goal", () =>
       this.#apply((puzzle) => edits.removeGoal(puzzle, this.#choices.goal)),
     );
-    onPress("edit-undo", () =>
-      this.#inTurn(() => this.#earlier.length && app.open(this.#earlier.pop(), AS_EDIT)),
-    );
+    onPress("edit-undo", () => this.#inTurn(() => this.#undo()));
     byId("tools").addEventListener("change", () => this.#explainTool());
     for (const id of ["rows", "columns"]) byId(id).addEventListener("change", () => this.#resize());
     byId("locked").addEventListener("change", ({ target: { checked } }) => {
@@ -57,6 +55,18 @@ export class Editor {
       this.#apply((puzzle) => edits.setApart(puzzle, checked));
     });
     app.game.on("load", () => this.#show());
+    app.text.addEventListener("change", () => this.#showUndo());
+  }
+
+  /** Does something with the puzzle once every edit is in it, unless it has a fault to show. */
+  whenPlayable(action) {
+    const app = this.#app;
+    this.#inTurn(async () => {
+      if (!(await app.text.catchUp({ pointsAtMistake: true }))) return;
+      if (app.game.puzzle.goal.length) return action();
+      byId("tools").querySelector("[value=goal]").checked = true;
+      setText("tool-help", `The puzzle needs a goal first. ${TOOLS.goal.help}`);
+    });
   }
 
   /** The gesture that begins at a point, or null if the tool has nothing to do there. */
@@ -97,16 +107,21 @@ export class Editor {
   #enter() {
     this.#earlier = [];
     this.#choices.reset();
-    this.#app.setEditing(true);
+    this.#inTurn(async () => {
+      await this.#app.setEditing(true);
+      await this.#app.text.catchUp({ pointsAtMistake: false });
+    });
     this.#explainTool();
   }
 
   #finish() {
-    this.#inTurn(() => {
-      if (this.#app.game.puzzle.goal.length) return this.#app.setEditing(false);
-      byId("tools").querySelector("[value=goal]").checked = true;
-      setText("tool-help", `The puzzle needs a goal first. ${TOOLS.goal.help}`);
-    });
+    this.whenPlayable(() => this.#app.setEditing(false));
+  }
+
+  #undo() {
+    const app = this.#app;
+    if (app.text.isAhead) return app.text.revert();
+    return this.#earlier.length && app.open(this.#earlier.pop(), AS_EDIT);
   }
 
   #resize() {
@@ -148,7 +163,12 @@ export class Editor {
     }
     byId("locked").checked = puzzle.axisLocked;
     if (puzzle.goal.length) byId("apart").checked = isApart(puzzle);
-    setEnabled("edit-undo", this.#earlier.length > 0);
+    this.#showUndo();
     this.#choices.show();
+  }
+
+  #showUndo() {
+    const { isEditing, text } = this.#app;
+    setEnabled("edit-undo", this.#earlier.length > 0 || (isEditing && text.isAhead));
   }
 }

@@ -1,9 +1,9 @@
-// Picking a bundled puzzle.
+// Picking a bundled pack or puzzle.
 
 import { ask } from "../api.js";
-import { Stage } from "../board/stage.js";
-import { byId, html, onPress } from "../dom.js";
-import { counted } from "../words.js";
+import { byId, html, onPress, setText } from "../dom.js";
+import { card, drawIn, medal, pictureFrame, wonBar } from "../levels/cards.js";
+import { counted, number, UNITS } from "../words.js";
 
 const CLASSIC = "klotski";
 
@@ -11,36 +11,63 @@ const CLASSIC = "klotski";
 const rank = ({ name, shortest, solvable }) =>
   name === CLASSIC ? 0 : (shortest.moves ?? (solvable ? 2e9 : 1e9));
 
-function card({ name, title, height, width, shortest, solvable, puzzle }) {
+function picture(puzzle, size) {
+  const frame = pictureFrame(size);
+  if (puzzle) drawIn(frame, puzzle);
+  return frame;
+}
+
+function puzzleCard({ name, title, height, width, shortest, solvable, puzzle, key }, records) {
   const size = `${height}×${width}`;
-  const picture = html("span", { class: "picture", "aria-hidden": true }, size);
-  if (puzzle) new Stage(picture).load(puzzle, "preview");
   const length = shortest.moves ? counted(shortest.moves, "move") : solvable ? size : "no solution";
   const reading = /^[ -~]*$/.test(title) ? [] : [html("small", {}, name.replaceAll("-", " "))];
   const words = [html("strong", {}, title), ...reading, html("small", {}, length)];
-  return html("button", { type: "button", class: "entry", value: name }, picture, ...words);
+  return card({ value: name }, picture(puzzle, size), ...words, ...medal(records.best(key)));
+}
+
+function packCard(pack, records) {
+  const { id, title, levels, puzzle } = pack;
+  const lengths = levels.map(({ length }) => length).filter((length) => length !== null);
+  const [won, most] = [records.countWon(pack), Math.max(...lengths)];
+  const range = lengths.length
+    ? ` of ${number(Math.min(...lengths))} to ${counted(most, UNITS[levels[0].metric])}`
+    : "";
+  const words = [
+    html("strong", { dir: "auto" }, title),
+    html("small", {}, counted(levels.length, "level") + range),
+    wonBar(won, levels.length),
+    html("small", {}, won ? `${number(won)} won` : "Start here"),
+  ];
+  return card({ value: id }, picture(puzzle, levels[0].size.join("×")), html("span", {}, ...words));
 }
 
 export function connectLibrary(app) {
-  const [dialog, shelf] = [byId("library-dialog"), byId("shelf")];
+  const [dialog, packShelf, shelf] = ["library-dialog", "pack-shelf", "shelf"].map(byId);
+  let [packs, entries] = [null, null];
 
   async function show() {
     dialog.showModal();
-    if (shelf.childElementCount) return;
     try {
-      const entries = await ask("library");
-      shelf.replaceChildren(...entries.sort((a, b) => rank(a) - rank(b)).map(card));
+      packs ??= await ask("packs");
+      packShelf.replaceChildren(...packs.map((pack) => packCard(pack, app.records)));
+      entries ??= (await ask("library")).sort((a, b) => rank(a) - rank(b));
+      shelf.replaceChildren(...entries.map((entry) => puzzleCard(entry, app.records)));
     } catch (error) {
-      shelf.textContent = error.message;
+      setText("shelf", error.message);
     }
+  }
+
+  function onChoice(list, use) {
+    list.addEventListener("click", ({ target }) => {
+      const entry = target.closest(".entry");
+      if (!entry) return;
+      dialog.close();
+      use(entry.value);
+    });
   }
 
   onPress("library", show);
   onPress("another", show);
-  shelf.addEventListener("click", ({ target }) => {
-    const entry = target.closest(".entry");
-    if (!entry) return;
-    dialog.close();
-    app.open({ library: entry.value });
-  });
+  onChoice(shelf, (library) => app.open({ library }));
+  onChoice(packShelf, (chosen) => app.levels.show(packs.find(({ id }) => id === chosen)));
 }

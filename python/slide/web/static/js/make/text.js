@@ -1,6 +1,5 @@
 // The text area, with Reload, Open and the mistakes that the readers find.
 
-import { ask } from "../api.js";
 import { toBase64 } from "../bytes.js";
 import { byId, html, onPress, setText } from "../dom.js";
 import { sentence } from "../words.js";
@@ -10,12 +9,19 @@ const LONGEST_SHOWN = 20_000;
 const LARGEST_FILE = 16 * 2 ** 20;
 const TYPING_PAUSE = 300;
 
-export class TextPanel {
+/** A text area turns every line end into a line feed. */
+const asTyped = (text) => text.replace(/\r\n?/g, "\n");
+
+/** It has the event "change", when the text is typed in or is found to have a mistake. */
+export class TextPanel extends EventTarget {
   #app;
   #area = byId("text");
   #typing = 0;
+  #isRefused = false;
+  #faultyLine = null;
 
   constructor(app, formats) {
+    super();
     this.#app = app;
     byId("format").append(...formats.map((format) => html("option", {}, format)));
     onPress("reload", () => this.#reload());
@@ -33,11 +39,37 @@ export class TextPanel {
     this.#area.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
       if (key === "Enter" && (ctrlKey || metaKey)) this.#reload();
     });
-    this.#area.addEventListener("input", () => {
-      clearTimeout(this.#typing);
-      const follow = () => app.open(this.#layout, { isTyped: true });
-      if (app.isEditing) this.#typing = setTimeout(follow, TYPING_PAUSE);
-    });
+    for (const field of [this.#area, byId("format")]) {
+      field.addEventListener("input", () => {
+        clearTimeout(this.#typing);
+        if (app.isEditing) this.#typing = setTimeout(() => this.#follow(), TYPING_PAUSE);
+        this.#isRefused = false;
+        this.dispatchEvent(new Event("change"));
+      });
+    }
+  }
+
+  /** Does it hold another text than the board's? */
+  get isAhead() {
+    const [{ text, format }, { source }] = [this.#layout, this.#app];
+    return text !== asTyped(source.text) || format !== (source.format ?? null);
+  }
+
+  get isFaulty() {
+    return this.#isRefused && this.isAhead;
+  }
+
+  /** Lets the board catch up with the text, and resolves to whether it could. */
+  async catchUp({ pointsAtMistake }) {
+    clearTimeout(this.#typing);
+    if (!this.isAhead || (await this.#follow())) return true;
+    if (pointsAtMistake && this.isFaulty) this.#pointAt(this.#faultyLine);
+    return false;
+  }
+
+  /** Gives up what was typed for the board's own text. */
+  revert() {
+    return this.#app.open(this.#app.source.origin, { isEdit: true });
   }
 
   get value() {
@@ -54,20 +86,31 @@ export class TextPanel {
   }
 
   showNotes(notes) {
+    this.#isRefused = false;
     this.#area.removeAttribute("aria-invalid");
     byId("mistake").hidden = true;
     byId("notes").replaceChildren(...notes.map((note) => html("li", {}, note)));
   }
 
   /** With `pointsAtIt`, the faulty line is selected in the text area. */
-  showMistake({ message, line, excerpt, inGoal }, pointsAtIt = false) {
+  showMistake({ message, line, excerpt, inGoal }, pointsAtIt = false, scrolls = true) {
     const where = line ? `${inGoal ? "Goal, line" : "Line"} ${line}: ` : "";
     this.showNotes([]);
     byId("layout").open = true;
     byId("mistake").hidden = false;
     setText("mistake-cause", sentence(where + message));
     setText("mistake-excerpt", excerpt?.replace(/^ {4}/gm, "") ?? "");
-    if (!pointsAtIt) return;
+    [this.#isRefused, this.#faultyLine] = [true, line];
+    if (this.#app.source) this.dispatchEvent(new Event("change"));
+    if (pointsAtIt) this.#pointAt(line);
+    else if (scrolls) byId("mistake").scrollIntoView({ block: "nearest" });
+  }
+
+  #follow() {
+    return this.#app.open(this.#layout, { isTyped: true });
+  }
+
+  #pointAt(line) {
     this.#area.setAttribute("aria-invalid", true);
     if (line) this.#select(line);
     byId("mistake").scrollIntoView({ block: "nearest" });
@@ -87,10 +130,16 @@ export class TextPanel {
   }
 
   #reload() {
-    const { source } = this.#app;
-    const layout = this.#layout;
-    const isSame = layout.text === source.text && layout.format === source.format;
-    this.#app.open(isSame ? source.origin : layout, { isAfresh: true });
+    clearTimeout(this.#typing);
+    if (this.isAhead) this.#openNew(this.#layout, { isAfresh: true });
+    else this.#app.open(this.#app.source.origin, { isAfresh: true });
+  }
+
+  /** A pack shows its list, since the text area holds only the level that is open. */
+  async #openNew(wanted, how) {
+    const app = this.#app;
+    const isOpen = await app.open(wanted, how);
+    if (isOpen && app.source.pack?.levels[1]) app.levels.show(app.source.pack);
   }
 
   async #openFiles(files) {
@@ -107,11 +156,11 @@ export class TextPanel {
         name: files[0].name,
         format: this.#layout.format,
       };
-      await this.#app.open({ ...(await ask("decode", request)), title: files[0].name });
+      const { pack, ...layout } = await this.#app.backend.read("decode", request);
+      await this.#openNew(pack ? { pack: pack.id } : { ...layout, title: files[0].name });
     } catch (error) {
       error.message = `${error.message} (in ${files[error.inGoal ? 1 : 0].name})`;
       this.showMistake(error);
-      byId("mistake").scrollIntoView({ block: "nearest" });
     }
   }
 }

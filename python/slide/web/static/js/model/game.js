@@ -5,6 +5,7 @@ import { Track } from "./track.js";
 /**
  * Events: "load"; "solution", when one comes or goes; and "move", whose detail has a `cause`
  * ("drag", "key", "button", "scrubber" or "playback") and, if one piece moved or pushed, its `run`.
+ * The panels `tell` of "best", when more is known of the best possible, and "record", after a win.
  */
 export class Game extends EventTarget {
   /** If there is one, it is the track from `start` to its end. */
@@ -16,7 +17,7 @@ export class Game extends EventTarget {
     this.position = this.track.position;
     this.solution = progress?.solution ?? null;
     this.track.seek(progress?.cursor ?? 0);
-    this.#tell("load");
+    this.tell("load");
   }
 
   on(types, listener) {
@@ -35,7 +36,7 @@ export class Game extends EventTarget {
       track.cut(solution.start);
       this.#setSolution(null);
     }
-    this.#tell("move", { run, ...how });
+    this.tell("move", { run, ...how });
   }
 
   /** Moves a piece by hand, after any tiles `pushed`. A solution stays only if it goes on so. */
@@ -103,10 +104,10 @@ export class Game extends EventTarget {
   #setSolution(solution) {
     if (solution === this.solution) return;
     this.solution = solution;
-    this.#tell("solution");
+    this.tell("solution");
   }
 
-  #tell(type, detail) {
+  tell(type, detail) {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 }

@@ -48,7 +48,19 @@ function split(slides, { at, place }, width) {
   return [before, after];
 }
 
-function lengthOf(slides) {
+/** Joins steps, each a `[from, to]` of places, into straight slides. */
+export function slidesOf({ width }, steps) {
+  const slides = [];
+  const point = (place) => [Math.floor(place / width), place % width];
+  steps.forEach(([from, to], at) => {
+    const [before, joint] = steps[at - 1] ?? [];
+    if (joint === from && joint - before === to - from) slides.splice(-2, 2, ...point(to));
+    else slides.push(...point(from), ...point(to));
+  });
+  return Uint8Array.from(slides);
+}
+
+export function lengthOf(slides) {
   const length = { steps: 0, straight: slides.length / 4, moves: 0 };
   for (let at = 0; at < slides.length; at += 4) {
     length.steps += Math.abs(slides[at + 2] - slides[at] + slides[at + 3] - slides[at + 1]);

@@ -96,6 +96,15 @@ export class Track {
     return Uint8Array.from(slides);
   }
 
+  /** The steps before the cursor, undone, the latest first: a `[from, to]` of places for each. */
+  *stepsBack() {
+    const places = this.position.places.slice();
+    for (let step = this.cursor - 1; step >= 0; step--) {
+      const piece = this.#pieces[step];
+      yield [places[piece], (places[piece] -= this.#shifts[this.#codes[step] & DIRECTION])];
+    }
+  }
+
   seek(target) {
     const known = Math.min(Math.floor(target / CHECKPOINT_STEPS), this.#checkpoints.length - 1);
     if (target < this.cursor || known * CHECKPOINT_STEPS > this.cursor) {

@@ -69,10 +69,9 @@ export function connectChecker(app) {
   });
 
   onPress("watch", () => {
-    const [{ game, player, stage }, { valid, length, whole, slides }] = [app, checked];
+    const [{ game, player }, { valid, length, whole, slides }] = [app, checked];
     dialog.close();
-    // On a phone the board lies above the button that opened the dialog.
-    stage.element.scrollIntoView({ block: "nearest" });
+    app.revealBoard();
     game.reset();
     const how = { length, whole: whole ?? undefined, optimal: null, asked: null, unit: "moves" };
     if (!valid) return game.follow(fromBase64(slides));

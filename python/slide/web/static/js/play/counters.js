@@ -1,6 +1,5 @@
 // The counters beside the best possible, and Undo, Redo and Reset.
 
-import { search } from "../api.js";
 import { onPress, setEnabled, setText } from "../dom.js";
 import { number } from "../words.js";
 
@@ -11,6 +10,8 @@ const MOST_CELLS_SEARCHED = 400;
 export class Counters {
   /** The lengths that are proved shortest from the start, by metric. */
   shortest = {};
+  /** The lengths of a solution that is not proved shortest. */
+  #known = {};
   #lack = "";
   #search = null;
   #game;
@@ -25,21 +26,23 @@ export class Counters {
     game.on("load move solution", () => this.#show());
   }
 
-  async #findBest({ source, isEditing }) {
+  async #findBest({ source, isEditing, backend }) {
     this.#search?.abort();
     const { signal } = (this.#search = new AbortController());
-    const { text, format, entry, puzzle } = source;
-    const take = ({ shortest, solvable }) => {
+    const { text, format, entry, puzzle, metric } = source;
+    const take = ({ shortest, solvable, known = {} }) => {
       Object.assign(this.shortest, shortest);
+      this.#known = known;
       this.#lack = solvable ? "best unknown" : "no solution";
       this.#show();
+      this.#game.tell("best");
     };
     const unknown = { shortest: {}, solvable: true };
-    this.shortest = {};
+    [this.shortest, this.#known] = [{}, {}];
     this.#lack = "best …";
     if (entry) return take(entry);
     if (isEditing || puzzle.height * puzzle.width > MOST_CELLS_SEARCHED) return take(unknown);
-    const best = await search("best", { text, format }, signal).catch(() => unknown);
+    const best = await backend.search("best", { text, format, metric }, signal).catch(() => unknown);
     if (!signal.aborted) take(best);
   }
 
@@ -52,9 +55,10 @@ export class Counters {
   #show() {
     const { counts, cursor, length } = this.#game.track;
     for (const metric of METRICS) {
-      const best = this.shortest[metric];
+      const [best, known] = [this.shortest[metric], this.#known[metric]];
+      const lack = known === undefined ? this.#lack : `best known ${number(known)}`;
       setText(metric, number(counts[metric]));
-      setText(`best-${metric}`, best === undefined ? this.#lack : `best ${number(best)}`);
+      setText(`best-${metric}`, best === undefined ? lack : `best ${number(best)}`);
     }
     setEnabled("undo", cursor > 0);
     setEnabled("reset", cursor > 0);

@@ -7,7 +7,15 @@ import { hasOneBlank } from "../model/tiles.js";
 import { doorName, pieceAtPlace } from "../words.js";
 
 // Each presses the button with this id.
-const LETTERS = { h: "hint", n: "next", p: "previous", u: "undo" };
+const LETTERS = {
+  h: "hint",
+  n: "next",
+  p: "previous",
+  u: "undo",
+  l: "level-list",
+  "[": "level-before",
+  "]": "level-after",
+};
 
 function middleOf(position, piece) {
   const { row, col } = pointOf(position.puzzle, position.places[piece]);

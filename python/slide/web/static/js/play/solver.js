@@ -1,6 +1,5 @@
 // Solve, Hint and Cancel. One search runs at a time, and only for the position on the board.
 
-import { ask, search } from "../api.js";
 import { LEGIBLE_CELL } from "../board/camera.js";
 import { cellForNumbers } from "../board/costume.js";
 import { hintMarks } from "../board/scenery.js";
@@ -38,7 +37,7 @@ export class Solver {
     onPress("hint", () => this.#hint());
     onPress("take", () => {
       // If the server has gone, the search itself says so.
-      ask("hurry", { search: this.#running?.name }).catch(() => {});
+      app.backend.hurry(this.#running?.name).catch(() => {});
       byId("solve").focus();
     });
     onPress("cancel", () => {
@@ -48,8 +47,16 @@ export class Solver {
     });
     game.on("load", () => {
       this.#plans = new Plans();
-      const metric = game.solution ? game.solution.asked : usualMetric(game.puzzle);
-      byId("metric").value = metric ?? "any";
+      // Without an engine, there are only the `metrics` for which the backend has solutions.
+      const { metric: own, metrics } = app.source;
+      const usual = (metrics || usualMetric(game.puzzle)) && (own ?? "moves");
+      const saved = game.solution?.asked;
+      const isOffered = (metric) => metrics?.includes(metric) ?? true;
+      byId("metric").value = (saved !== undefined && isOffered(saved) ? saved : usual) ?? "any";
+      byId("metric").hidden = metrics?.length === 1;
+      for (const option of byId("metric").options) {
+        option.hidden = option.disabled = !isOffered(option.value);
+      }
     });
     game.on("load solution", () => this.#describeSolution());
     game.on("load move", () => {
@@ -94,6 +101,7 @@ export class Solver {
     this.#app.player.stop();
     if (this.#isThere()) return;
     if (game.hasSolution) return this.#hintFromSolution();
+    if (!this.#app.backend.hasEngine) return this.#hintFromStore(asked);
     const known = this.#plans.from(game.position, asked);
     if (known) {
       this.#cancel();
@@ -105,6 +113,16 @@ export class Solver {
       // Another search might not find this solution again, so it is saved with the game.
       this.#attach(plan, asked);
       this.#hintFromSolution();
+    });
+  }
+
+  /** Such a backend's answers are quick and never lead in circles, so none needs to be kept. */
+  #hintFromStore(unit) {
+    return this.#search("hint", { optimal: unit }, ({ slides, back, ...answer }) => {
+      const plan = { ...answer, slides: fromBase64(slides) };
+      if (!back) return this.#hintFromPlan(plan, unit);
+      const lead = `This leads back to the stored solution, ${counted(back[unit], UNITS[unit])} away.`;
+      this.#showHint(Track.ahead(this.#game.position, plan.slides), lead);
     });
   }
 
@@ -172,11 +190,14 @@ export class Solver {
   }
 
   async #run(name, options, use, signal) {
-    const { game, source, player } = this.#app;
+    const { game, source, player, backend } = this.#app;
     const places = Array.from(game.position.places, (place) =>
       Object.values(pointOf(game.puzzle, place)),
     );
-    const question = { text: source.text, format: source.format, places, ...options };
+    const { text, format, level } = source;
+    const stepsBack = () => game.track.stepsBack();
+    const about = backend.hasEngine ? { text, format } : { level, stepsBack };
+    const question = { ...about, places, ...options };
     player.stop();
     sayNothing();
     showSearching(true);
@@ -185,7 +206,7 @@ export class Solver {
       this.#running.name = progress.search;
       showProgress(progress);
     };
-    const answer = await search(name, question, signal, report).catch((error) => ({ error }));
+    const answer = await backend.search(name, question, signal, report).catch((error) => ({ error }));
     if (signal.aborted) return false;
     this.#cancel();
     if (answer.status === "solved") use(answer);
@@ -196,6 +217,7 @@ export class Solver {
   #explain({ status, reason, error }) {
     if (error) return say("error", "The search did not finish.", sentence(error.message));
     if (status === "unsolvable") return say("unsolvable", "No solution.", sentence(reason));
+    if (status === "lacking") return say("stopped", "This game has no solution to show.", reason);
     this.#sayStopped(`${sentence(reason)} There may still be a solution.`);
   }
 
@@ -235,7 +257,7 @@ export class Solver {
       byId("cancel").focus();
     };
     const label = asked ? "Search longer" : "Look for a shorter one";
-    const offer = optimal ? null : { label, action };
+    const offer = optimal || !this.#app.backend.hasEngine ? null : { label, action };
     say("good", `A solution in ${main}.`, `${capitalized(beside)}. ${proof}`, offer);
   }
 }

@@ -1,7 +1,8 @@
 // The celebration.
 
 import { announce, byId, html, onPress, prefersStillness, setText } from "../dom.js";
-import { counted } from "../words.js";
+import { bestInWords } from "../levels/cards.js";
+import { UNITS, counted } from "../words.js";
 
 const CONFETTI = 90;
 const HUES = 7;
@@ -28,34 +29,79 @@ function throwConfetti() {
   }
 }
 
-function verdict({ moves, steps, bySolver }, shortest) {
+/** A level has one metric that counts. On any other puzzle, either counter may be perfect. */
+const perfectIn = (counts, shortest, metric) =>
+  (metric ? [metric] : ["moves", "steps"]).find((it) => counts[it] === shortest[it]);
+
+function verdict(counts, shortest, metric) {
+  const { moves, steps, bySolver } = counts;
+  if (steps === 0) return ["Solved already", "This level starts at its goal."];
   const length = `${counted(moves, "move")}, ${counted(steps, "step")}.`;
   if (bySolver) return ["Solved", `${length} Can you do it unaided?`];
-  if (moves === shortest.moves) return ["Perfect!", `${length} Nobody can do it in fewer moves.`];
-  if (steps === shortest.steps) return ["Perfect!", `${length} Nobody can do it in fewer steps.`];
-  const best = shortest.moves ? ` It can be done in ${counted(shortest.moves, "move")}.` : "";
+  const perfect = perfectIn(counts, shortest, metric);
+  if (perfect) return ["Perfect!", `${length} Nobody can do it in fewer ${UNITS[perfect]}s.`];
+  const unit = metric ?? "moves";
+  const best = shortest[unit] ? ` It can be done in ${counted(shortest[unit], UNITS[unit])}.` : "";
   return ["You did it!", length + best];
 }
 
-export function connectWin({ game, stage, counters }) {
+export function connectWin(app) {
+  const { game, stage, counters, records } = app;
   let wasWon = false;
 
-  function show({ cause }) {
-    const isWon = game.track.cursor > 0 && game.puzzle.goal.length > 0 && game.position.isSolved;
-    const isNews = isWon && !wasWon && cause !== undefined;
-    if (isWon) {
-      const [heading, detail] = verdict(game.track.counts, counters.shortest);
-      setText("win-heading", heading);
-      setText("win-detail", detail);
-      if (isNews) announce(`${heading} ${detail}`);
+  /** A level that starts at its goal has nothing to play, and must not hold up its pack. */
+  function isWon() {
+    const { track, puzzle, position } = game;
+    const isBegun = track.cursor > 0 || app.source.pack?.levels.length > 1;
+    return isBegun && !app.isEditing && puzzle.goal.length > 0 && position.isSolved;
+  }
+
+  /** Only a win in which the solver made no step counts as the player's. */
+  function record() {
+    const [{ key, metric }, { counts }] = [app.source, game.track];
+    if (!key || counts.bySolver) return;
+    records.addWin(key, counts, Boolean(perfectIn(counts, counters.shortest, metric)));
+    game.tell("record");
+  }
+
+  function footnote() {
+    const { pack, key, metric } = app.source;
+    const [best, total] = [records.best(key), pack?.levels.length];
+    if (total > 1 && records.countWon(pack) === total) {
+      return `You have won all ${counted(total, "level")}.`;
     }
+    const isBeaten = best?.[metric ?? "moves"] < game.track.counts[metric ?? "moves"];
+    return isBeaten ? `${bestInWords(best, metric)}.` : "";
+  }
+
+  function describe() {
+    const { pack, level, metric } = app.source;
+    const total = pack?.levels.length ?? 1;
+    const [heading, detail] = verdict(game.track.counts, counters.shortest, metric);
+    record();
+    setText("win-heading", heading);
+    setText("win-detail", detail);
+    setText("win-note", footnote());
+    byId("again").hidden = game.track.cursor === 0;
+    byId("next-level").hidden = !(level < total);
+    byId("all-levels").hidden = total === 1 || level < total;
+    return `${heading} ${detail}`;
+  }
+
+  function show({ cause }) {
+    const isNow = isWon();
+    const isNews = isNow && !wasWon && cause !== undefined;
+    const words = isNow && describe();
+    if (isNews) announce(words);
     if (isNews && cause !== "scrubber" && !prefersStillness()) throwConfetti();
-    byId("win").hidden = !isWon || (!isNews && cause !== undefined && byId("win").hidden);
-    stage.element.classList.toggle("won", isWon);
-    wasWon = isWon;
+    byId("win").hidden = !isNow || (!isNews && cause !== undefined && byId("win").hidden);
+    stage.element.classList.toggle("won", isNow);
+    wasWon = isNow;
   }
 
   game.on("load move", show);
+  // A quick player may win before the search for the best possible has ended.
+  game.on("best", () => isWon() && describe());
   onPress("again", () => game.reset());
   onPress("win-close", () => (byId("win").hidden = true));
 }

@@ -1,0 +1,29 @@
+// Where one is in a pack, the way to the levels beside it, and the player's best.
+
+import { byId, onPress, setEnabled, setText } from "../dom.js";
+import { number } from "../words.js";
+import { bestInWords, medal } from "./cards.js";
+
+export function connectLevelBar(app) {
+  const go = (by) => app.open({ pack: app.source.pack.id, level: app.source.level + by });
+
+  function show() {
+    const { pack, level, key, metric } = app.source;
+    const total = pack?.levels.length ?? 1;
+    document.body.classList.toggle("in-pack", total > 1);
+    setEnabled("level-list", total > 1);
+    setEnabled("level-before", level > 1);
+    setEnabled("level-after", level < total);
+    if (total === 1) return;
+    const best = app.records.best(key);
+    setText("level-place", `Level ${number(level)} of ${number(total)}`);
+    setText("level-best", best ? bestInWords(best, metric) : pack.title);
+    byId("level-medal").replaceChildren(...medal(best));
+  }
+
+  onPress("level-before", () => go(-1));
+  onPress("level-after", () => go(1));
+  onPress("next-level", () => go(1));
+  for (const id of ["level-list", "all-levels"]) onPress(id, () => app.levels.show(app.source.pack));
+  app.game.on("load record", show);
+}

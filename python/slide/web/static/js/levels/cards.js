@@ -1,0 +1,27 @@
+// The cards of the library and of a pack's levels.
+
+import { Stage } from "../board/stage.js";
+import { byId, html } from "../dom.js";
+import { counted, UNITS } from "../words.js";
+
+/** A place for a small picture, with a text that stands in until `drawIn` fills it. */
+export const pictureFrame = (text = "") =>
+  html("span", { class: "picture", "aria-hidden": true }, text);
+
+export const drawIn = (frame, puzzle) => new Stage(frame).load(puzzle, "preview");
+
+/** A tick for a puzzle that was won, or a star if nobody could do better. */
+export function medal(best) {
+  if (!best) return [];
+  return [byId(best.isPerfect ? "medal-perfect" : "medal-won").content.cloneNode(true)];
+}
+
+export const bestInWords = (best, metric = "moves") =>
+  `Your best: ${counted(best[metric], UNITS[metric])}`;
+
+/** A bar that shows how many of a pack's levels are won. */
+export const wonBar = (won, total) =>
+  html("progress", { value: won, max: total, "aria-hidden": true });
+
+export const card = (attributes, ...content) =>
+  html("button", { type: "button", class: "entry", ...attributes }, ...content);
