@@ -53,6 +53,8 @@ COMMANDS = {
     "design, searching": Row("design ../long.json -o out"),
     "design, tiles": Row("design --tiles 6x6 --length 200", (TIME, CTRL_C)),
     "design, writing": Row("design klotski --length 9 --all", (TIME, CTRL_C), is_blocked=True),
+    "export, solving": Row("export ../hard.jsonl -o out", (TIME, CTRL_C)),
+    "export, reading": Row("export ../tiles.txt -o out"),
     "show": Row("show ../tiles.txt -o out.png", (CTRL_C,)),
     "convert": Row("convert - --to json", (CTRL_C,)),
     "generate": Row("generate 255 255 9 2 1 4 out --solvable", (CTRL_C,)),
@@ -108,6 +110,7 @@ def inputs(tmp_path_factory, huge_tiles):
     for name, puzzle in {"long": LONG, "snake": snake(64), "lone": lone}.items():
         (folder / f"{name}.json").write_text(slide.to_text(puzzle, "json"), encoding="utf-8")
     (folder / "long.jsonl").write_text(json.dumps(json.loads(slide.to_text(LONG, "json"))))
+    (folder / "hard.jsonl").write_text(slide.to_text(LONG, "json") * 50)
     (folder / "tiles.txt").write_text(slide.to_text(huge_tiles, "tiles"))
     # A shortest solution, since a shorter one would end the check.
     (folder / "long.txt").write_text("LLLURRULDLURDRULLURRRDDD" + "LLLUUURRRDDD" * 4 + "LLLUUU")

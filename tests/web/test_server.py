@@ -68,6 +68,9 @@ def test_no_request_reads_a_file(site, tmp_path, monkeypatch):
     for name in (str(file), "board", "../boards/klotski"):
         assert site.post("bundled", name=name)[0] == 422
         assert site.post("read", text=name)[0] == 422
+        assert site.post("pack", pack=name)[0] == 404
+    index = "board,goal\nboard,board\nboard,board\n"
+    assert "cannot open" in site.post("read", text=index, orPack=True)[1]["error"]
     for path in ("/board", "/../app.py", "/js/%2e%2e/%2e%2e/app.py", "/js"):
         assert site.request("GET", path).status == 404
 
@@ -86,6 +89,11 @@ def test_any_wrong_field_gets_an_error_and_not_a_failure(site):
         "generate": {"height": 4, "width": 4, "spaces": 4, "mix": "tiles", "seed": 1},
         "solve": site.question(CLASSIC),
         "hurry": {"search": "none of them"},
+        "level": {"pack": "klotski-levels", "level": 1},
+        "previews": {"pack": "klotski-levels", "first": 1, "count": 1},
+        "save": {"text": "A.\n\n.A", "title": "a"},
+        "export": {"text": "A.\n\n.A", "title": "a"},
+        "design": {"preset": "fifteen", "difficulty": "very easy", "seed": 1},
     }
     for junk in (None, -1, 1.5, 10**30, "\ud800", [], [[]], [{}], [[1, None]], {"a": 1}):
         bodies = [(name, body | {key: junk}) for name, body in requests.items() for key in body]
@@ -96,7 +104,7 @@ def test_any_wrong_field_gets_an_error_and_not_a_failure(site):
         bodies += [("write", {"puzzle": puzzle | edit}) for edit in edits]
         for name, body in bodies:
             status, answer = site.post(name, **body)
-            assert status == 200 or (status in (400, 422) and answer["error"]), (name, body)
+            assert status == 200 or (status in (400, 404, 422) and answer["error"]), (name, body)
 
 
 def test_a_mistake_comes_with_its_line(site):

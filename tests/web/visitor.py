@@ -43,6 +43,11 @@ class Visitor:
         self.page.goto(f"{site}#{urlencode(address)}")
         self.wait()
 
+    def open_file(self, path, fragment=""):
+        self.page.goto("about:blank")
+        self.page.goto(path.as_uri() + fragment)
+        self.wait()
+
     def wait(self):
         expect(self.page.locator("body")).not_to_have_class(re.compile("loading"))
 
@@ -83,6 +88,22 @@ class Visitor:
             self.page.select_option("#metric", metric)
         self.press("Solve")
         self.shows("status", "A solution in")
+
+    def follow_hints(self):
+        """Until the win. Gives what each hint said."""
+        said = []
+        while not self.page.locator("#win").is_visible():
+            self.page.keyboard.press("h")
+            move = self.page.get_by_text("Make this move")
+            move.wait_for()
+            said.append(self.page.inner_text("#status span"))
+            move.dispatch_event("click")
+            assert len(said) < 100, said
+        return said
+
+    def choose(self, name, data):
+        """Opens a file of this name and text."""
+        self.page.set_input_files("#files", {"name": name, "mimeType": "", "buffer": data.encode()})
 
     def piece(self, name):
         return self.page.get_by_role("button", name=re.compile(rf"(?<!row) {re.escape(name)}, "))

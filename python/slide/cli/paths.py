@@ -4,10 +4,16 @@ import contextlib
 import errno
 import os
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from slide.cli import streams
 from slide.cli.running import Failure, Status
+from slide.errors import InvalidPuzzle
+from slide.formats.items import Item, lines_in_file
+from slide.formats.many import items_in
+from slide.formats.options import LoadOptions
 from slide.formats.picking import file_and_key
+from slide.formats.source import folder_of
 from slide.support import budget
 from slide.support.files import picture_format, write_atomically
 
@@ -44,6 +50,31 @@ def output_file(
         return None
     require_writable(output)
     return output
+
+
+def output_file_for_pack(
+    output: str | None, source: str, goal: str | None, reading: LoadOptions
+) -> str | None:
+    """As `output_file`, where the source may be a folder or an index, which stand for more files."""
+    if output is not None and goal is None and os.path.isfile(output):
+        # A source that cannot be read gets its error when it is loaded.
+        with contextlib.suppress(InvalidPuzzle):
+            _refuse_to_overwrite(output, _members(file_and_key(source)[0], reading), "--output")
+    return output_file(output, source, goal)
+
+
+def _members(path: str, reading: LoadOptions) -> list[str]:
+    from slide.formats.folders import items_in_folder
+
+    items: Iterable[Item | None] = ()
+    with contextlib.ExitStack() as stack:
+        if os.path.isdir(path):
+            items = items_in_folder(path, reading)
+        elif os.path.isfile(path):
+            lines = stack.enter_context(contextlib.closing(lines_in_file(path, reading["encoding"])))
+            items = items_in(lines, folder_of(path), reading)
+        naming = takewhile(lambda item: item.names_files, filter(None, items))
+        return [file for item in naming for file in item.files() if file]
 
 
 def refuse_picture(output: str | None, what: str) -> None:

@@ -30,7 +30,7 @@ from slide.web.export.game import ExportOptions, Game, as_pack
     help="The HTML file to write, or - for standard output.",
 )
 @options.limited(
-    ExportOptions, "exporting", threads="How many threads to use. The file does not depend on it."
+    ExportOptions, "exporting", threads="How many threads to use. By default, all."
 )
 def command(
     source: str, goal: str | None, reading: LoadOptions, output: str, exporting: ExportOptions
@@ -50,7 +50,7 @@ def command(
     if picture_format(output):
         cause = "a game is HTML, and no picture; `slide show` draws a puzzle or a pack"
         raise Failure(Status.BAD_INPUT, f"cannot write {output}: {cause}")
-    file = paths.output_file(output, source, goal)
+    file = paths.output_file_for_pack(output, source, goal, reading)
     pack = as_pack(options.load_puzzle_or_pack(source, goal, reading))
     game = Game(pack, exporting["title"], exporting["metric"])
 

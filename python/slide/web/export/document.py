@@ -10,6 +10,10 @@ import re
 from slide.web import assets
 
 _ENTRY = "js/export/main.js"
+_STALLED = (
+    "If no board appears, open this file in a current web browser, with JavaScript on. "
+    "If that does not help, the file is incomplete."
+)
 _SERVED = re.compile(r"^ *<!-- served\b.*?<!-- /served -->\n", re.DOTALL | re.MULTILINE)
 _STYLESHEET = re.compile(r' *<link rel="stylesheet" href="(.*?)">\n')
 _SCRIPT = re.compile(r' *<script type="module" src=".*?"></script>\n')
@@ -35,6 +39,7 @@ def around_the_data(title: str) -> tuple[str, str]:
     icons = files["icons.svg"].replace(' id="', ' id="icon-')
     head, _, body = page.partition("<title>Slide</title>")
     body = body.replace("</head>", f"<style>{style}</style>\n</head>")
+    body = body.replace("</header>", f'</header>\n  <p id="stalled">{_STALLED}</p>')
     body, end, rest = body.partition("</body>")
     # Half of a surrogate pair has no UTF-8.
     name = html.escape(title.encode(errors="replace").decode())

@@ -1,4 +1,4 @@
-"""What an exported game knows of one level. The work is counted, so no clock changes it."""
+"""What an exported game knows of one level. Its work is counted, so any machine learns the same."""
 
 import base64
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from slide.model.moves import METRICS, Metric
 from slide.model.pack import Level
 from slide.model.puzzle import Puzzle
 from slide.model.result import Progress, Result
+from slide.render.tiles import are_tiles
 from slide.solving.exploration import explore
 from slide.solving.solver import result_of
 from slide.solving.stops import without_advice
@@ -24,8 +25,8 @@ _MOST_CELLS = 12_000_000
 _MEMORY_TO_EXPLORE = 64 << 20
 # A longer solution would take megabytes, and a player hours.
 MOST_STEPS_STORED = 1_000_000
-# The methods get so many rounds for a first solution: some tens of seconds on a small board.
-_ROUNDS = 6
+# The only clock: a level that may never be decided must not hold up its pack for ever.
+_SECONDS_FOR_A_LEVEL = 30.0
 _UNDECIDED = "The search at export gave up, so it is not known whether there is one."
 
 
@@ -45,7 +46,7 @@ def studied(level: Level, metric: Metric | None, effort: Effort) -> dict[str, An
     """The level as export/backend.js reads it. Nothing that its file states is believed."""
     puzzle, listed = level.puzzle, levels.listing(level)
     metric = metric or listed["metric"]
-    first = _search(puzzle, effort, best=metric, share=effort.work, rounds=_ROUNDS)
+    first = _best(puzzle, metric, effort)
     listed |= {"puzzle": wire.to_page(puzzle), "metric": metric, "length": None}
     listed |= {"shortest": {}, "known": {}, "solutions": {}}
     if first.status == "unsolvable":
@@ -54,8 +55,11 @@ def studied(level: Level, metric: Metric | None, effort: Effort) -> dict[str, An
     if first.length is None:
         return listed | {"lack": {"status": "lacking", "reason": _UNDECIDED}}
 
-    positions = _size_of_table(puzzle, first, effort)
-    found = _in_other_metrics(puzzle, metric, first, effort, is_small=positions is not None)
+    positions = _size_of_table(puzzle, first.length.steps, effort)
+    if positions:
+        found = {it: _search(puzzle, effort, optimal=it) for it in METRICS}
+    else:
+        found = {metric: first} | _in_other_metrics(puzzle, metric, first, effort)
     lengths = {it: result.length for it, result in found.items() if result.length}
     listed |= {
         "length": getattr(lengths[metric], metric),
@@ -70,39 +74,40 @@ def studied(level: Level, metric: Metric | None, effort: Effort) -> dict[str, An
 
 
 def _search(puzzle: Puzzle, effort: Effort, **aim: Any) -> Result:
-    """It ends without a verdict only if its rounds run out. At a limit, it raises."""
-    with budget.lent({"memory_limit": effort.memory}) as left:
-        outcome = puzzle._engine().search(threads=effort.threads, **aim, **left)
+    """It ends without a verdict only if it gives up. At one of the user's limits, it raises."""
+    with budget.lent({"memory_limit": effort.memory, "threads": effort.threads, **aim}) as left:
+        outcome = puzzle._engine().search(**left)
     budget.check()
     result = result_of(outcome, puzzle, aim.get("optimal"), aim.get("best"))
-    if isinstance(stop := result._message, Stop) and stop.cause != "undecided":
+    if isinstance(stop := result._message, Stop) and stop.cause not in ("undecided", "time_limit"):
         raise SearchStopped(without_advice(result, "any_solution", "work_dir"))
     return result
 
 
+def _best(puzzle: Puzzle, metric: Metric, effort: Effort) -> Result:
+    return _search(puzzle, effort, best=metric, share=effort.work, time_limit=_SECONDS_FOR_A_LEVEL)
+
+
 def _in_other_metrics(
-    puzzle: Puzzle, metric: Metric, first: Result, effort: Effort, *, is_small: bool
+    puzzle: Puzzle, metric: Metric, best: Result, effort: Effort
 ) -> dict[Metric, Result]:
-    """Adds the shortest solutions in the other metrics, where they come cheaply."""
-    if is_small:
-        return {it: _search(puzzle, effort, optimal=it) for it in METRICS}
-    found = {metric: first}
-    assert first.length is not None
-    for other in METRICS if first.optimal else ():
-        # A solution has no fewer steps than slides, nor slides than moves.
-        if metric == "moves" and getattr(first.length, other) == first.length.moves:
-            found[other] = first._with(optimal=other)
-        elif other not in (metric, "straight"):
-            result = _search(puzzle, effort, best=other, share=effort.work, rounds=_ROUNDS)
+    """The shortest solutions that come as cheaply as the one in the level's own metric."""
+    found = {}
+    for other in (it for it in METRICS if it != metric and best.optimal):
+        # No solution has fewer steps or slides than moves.
+        if metric == "moves" and best.length and getattr(best.length, other) == best.length.moves:
+            found[other] = best._with(optimal=other)
+        elif other != "straight":
+            result = _best(puzzle, other, effort)
             found |= {other: result} if result.optimal == other else {}
     return found
 
 
-def _size_of_table(puzzle: Puzzle, solved: Result, effort: Effort) -> dict[str, int] | None:
+def _size_of_table(puzzle: Puzzle, length: int, effort: Effort) -> dict[str, int] | None:
     """How many positions and steps the page will list, or None if they are too many."""
     cells = sum(len(piece.shape.cells) for piece in puzzle.start.pieces)
     most = min(MOST_POSITIONS, _MOST_CELLS // max(cells, 1))
-    if solved.length is None or solved.length.steps >= most:
+    if length >= most or _has_many_tiles(puzzle):
         return None
 
     def give_up_early(progress: Progress) -> None:
@@ -118,6 +123,15 @@ def _size_of_table(puzzle: Puzzle, solved: Result, effort: Effort) -> dict[str, 
     if found.states > most or (steps := found._table.count_moves(0, found.states)) > _MOST_STEPS:
         return None
     return {"states": found.states, "steps": steps}
+
+
+def _has_many_tiles(puzzle: Puzzle) -> bool:
+    """On an open board, ten reach millions of positions, which would take a moment to find out."""
+    start = puzzle.start
+    is_open = not start.walls and min(start.height, start.width) > 1
+    is_open &= len(start.pieces) < start.height * start.width
+    labels = {piece.name for piece in start.pieces}
+    return is_open and len(labels) >= 10 and are_tiles(start, *puzzle.goals)
 
 
 def _stored(result: Result) -> dict[str, Any]:

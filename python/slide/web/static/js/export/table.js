@@ -15,11 +15,12 @@ const UNKNOWN = -1;
 
 const pause = () => new Promise((resolve) => setTimeout(resolve));
 
-/** A piece's cells, and for each place, a bit for each way that it could step were it alone. */
-function moverOf(puzzle, piece) {
-  const alone = new Position({ ...puzzle, pieces: [piece] });
+/** A kind's cells, and for each place, a bit for each way that its piece could step were it alone. */
+function moverOf(puzzle, kind) {
+  const pieces = puzzle.pieces.filter((piece) => piece.kind === kind);
+  const alone = new Position({ ...puzzle, pieces: pieces.slice(0, 1) });
   const ways = new Uint8Array(puzzle.height * puzzle.width);
-  const places = new Set([placeOf(puzzle, piece)]);
+  const places = new Set(pieces.map((piece) => placeOf(puzzle, piece)));
   for (const place of places) {
     DIRECTIONS.forEach((direction, way) => {
       const to = alone.step(0, pointOf(puzzle, place), direction);
@@ -28,7 +29,7 @@ function moverOf(puzzle, piece) {
       places.add(placeOf(puzzle, to));
     });
   }
-  const { cells } = puzzle.kinds[piece.kind];
+  const { cells } = puzzle.kinds[kind];
   return { ways, cells: Int32Array.from(cells, ([row, col]) => row * puzzle.width + col) };
 }
 
@@ -106,7 +107,8 @@ export class Table {
   static async build(puzzle, size) {
     const table = new Table(puzzle, size);
     const keys = table.#keys;
-    const movers = table.#slots.map((piece) => moverOf(puzzle, puzzle.pieces[piece]));
+    const byKind = new Map([...new Set(table.#kinds)].map((kind) => [kind, moverOf(puzzle, kind)]));
+    const movers = Array.from(table.#kinds, (kind) => byKind.get(kind));
     table.#numberOf(new Position(puzzle).places);
     for (let done = 0; done < keys.count; await pause()) {
       done = table.#expand(movers, done, done + POSITIONS_AT_A_TIME);

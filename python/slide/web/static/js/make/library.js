@@ -66,8 +66,7 @@ export function connectLibrary(app) {
     });
   }
 
-  onPress("library", show);
-  onPress("another", show);
+  for (const id of ["library", "another", "easier"]) onPress(id, show);
   onChoice(shelf, (library) => app.open({ library }));
   onChoice(packShelf, (chosen) => app.levels.show(packs.find(({ id }) => id === chosen)));
 }

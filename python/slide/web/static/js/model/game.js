@@ -50,6 +50,7 @@ export class Game extends EventTarget {
       track.addPath(piece, path, pushed);
       this.#setSolution(null);
     }
+    track.claim(end);
     this.goTo(end, { cause });
   }
 

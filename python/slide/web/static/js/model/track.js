@@ -82,6 +82,15 @@ export class Track {
     }
   }
 
+  /** Counts the steps from the cursor to `end` as the player's, whoever laid them. */
+  claim(end) {
+    for (let step = this.cursor; step < end; step++) {
+      if (this.#codes[step] & BY_SOLVER) this.revision = Math.random();
+      this.#codes[step] &= ~BY_SOLVER;
+    }
+    this.#checkpoints.splice(Math.floor(this.cursor / CHECKPOINT_STEPS) + 1);
+  }
+
   /** The steps after the cursor, as slides. */
   slidesAhead() {
     const { puzzle } = this.position;

@@ -67,11 +67,10 @@ export function connectWin(app) {
   function footnote() {
     const { pack, key, metric } = app.source;
     const [best, total] = [records.best(key), pack?.levels.length];
-    if (total > 1 && records.countWon(pack) === total) {
-      return `You have won all ${counted(total, "level")}.`;
-    }
-    const isBeaten = best?.[metric ?? "moves"] < game.track.counts[metric ?? "moves"];
-    return isBeaten ? `${bestInWords(best, metric)}.` : "";
+    const unit = metric ?? "moves";
+    if (best?.[unit] < game.track.counts[unit]) return `${bestInWords(best, unit)}.`;
+    const isAllWon = total > 1 && records.countWon(pack) === total;
+    return isAllWon ? `You have won all ${counted(total, "level")}.` : "";
   }
 
   function describe() {

@@ -1,0 +1,151 @@
+"""Packs in the served page, in a real browser."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+from serving import serving
+
+import slide
+from slide import library
+from slide.web import packs
+
+
+def line(start="A...", goal="...A", **more):
+    return json.dumps({"start": [start], "goal": [goal], **more}) + "\n"
+
+
+THREE = line(name="Twin") + line("A....", "....A", name="Twin") + line(".A...", "....A")
+
+
+def test_the_library_opens_with_packs_that_start_easy(game):
+    game.press("Library")
+    first = game.page.locator("#library-dialog .entry").first
+    expect(game.page.locator("#pack-shelf .entry")).to_have_count(len(library.packs()))
+    expect(first).to_contain_text("Klotski levels")
+    first.click()
+    expect(game.page.locator("#levels svg.board")).to_have_count(
+        min(len(slide.load_pack("klotski-levels")), 100)
+    )
+    game.page.keyboard.press("Enter")
+    game.shows("level-place", "Level 1 of")
+    assert game.page.url.endswith("#pack=klotski-levels&level=1")
+    assert len(game.follow_hints()) <= 4
+    game.press("Next level")
+    game.shows("level-place", "Level 2 of")
+    game.page.go_back()
+    game.shows("level-best", "Your best")
+    expect(game.page.get_by_role("img", name="perfect")).to_be_visible()
+    game.page.go_back()
+    game.shows("title", "Klotski")
+    expect(game.page.locator("#level-bar")).to_be_hidden()
+
+
+def test_the_commands_pack_resumes_where_one_was(visit, tmp_path):
+    (tmp_path / "mine.jsonl").write_text(THREE)
+    with serving(slide.load_pack(tmp_path / "mine.jsonl")) as site:
+        game = visit(at=site)
+        game.shows("level-best", "mine")
+        game.page.keyboard.press("]")
+        game.shows("level-place", "Level 2 of 3")
+        game.drag((0, 0), (0, 2))
+        pack = game.page.url.removesuffix("&level=2")
+        for address in site.address, f"{pack}&level=4", f"{pack}&level=x":
+            game.page.goto("about:blank")
+            game.page.goto(address)
+            game.shows("level-place", "Level 2 of 3")
+            game.counts(1, 2)
+        game.press("Skip to the next level")
+        game.shows("title", "Level 3")
+        game.drag((0, 1), (0, 4))
+        expect(game.page.locator("#win button:visible")).to_have_text(["", "Play again", "All levels"])
+        game.press("All levels")
+        game.shows("levels-won", "1 of 3 levels won")
+
+
+def test_only_a_win_by_hand_is_the_players_best_and_it_outlasts_the_saved_games(game):
+    game.choose("mine.jsonl", THREE)
+    game.shows("levels-heading", "mine")
+    game.page.keyboard.press("Escape")
+    game.press("Next")
+    game.shows("win", "Can you do it unaided?")
+    game.refresh()
+    game.shows("level-best", "mine")
+    # The moves by hand are the very moves of the solution that still lies on the board.
+    game.press("Play again")
+    game.drag((0, 0), (0, 3))
+    game.shows("win", "Perfect!")
+    game.page.evaluate("new Promise((done) => (indexedDB.open('slide-progress-1').onsuccess = ({ target }) => (target.result.transaction('steps', 'readwrite').objectStore('steps').clear().onsuccess = () => done())))")
+    game.refresh()
+    game.counts(0, 0)
+    game.shows("level-best", "Your best: 1 move")
+    game.page.keyboard.press("]")
+    game.shows("level-place", "Level 2")
+    game.shows("level-best", "mine")
+
+
+def test_a_worse_win_leaves_the_best(game):
+    game.reload(line("AB...", "...AB") * 3)
+    game.shows("levels-won", "0 of 3")
+    game.page.keyboard.press("Escape")
+    for stops, words in ([4], "Perfect!"), ([2, 4], "Your best: 2 moves."):
+        for turn, stop in enumerate(stops):
+            game.drag((0, 1 + turn), (0, stop))
+            game.drag((0, turn), (0, stop - 1))
+        game.shows("win", words)
+        game.press("Play again")
+    game.shows("level-best", "Your best: 2 moves")
+
+
+def test_an_opened_pack_outlives_the_servers_memory_of_it(game, site, monkeypatch):
+    monkeypatch.setattr(packs, "_MOST_OPENED", 1)
+    game.choose("mine.jsonl", THREE + line(name="Last"))
+    game.page.get_by_role("button", name="Last").click()
+    game.shows("level-place", "Level 4 of 4")
+    for length in range(3, 8):
+        site.ask("read", text=line() * length, orPack=True)
+    game.refresh()
+    game.shows("level-place", "Level 4 of 4")
+    game.page.evaluate("location.hash = 'pack=unknown&level=1'")
+    game.shows("mistake", "Open its file again")
+
+
+def test_a_bad_line_is_named_whether_pasted_or_opened(game):
+    faulty = line() * 4 + line("A.A.") + line()
+    faulty = faulty.replace('"A.A."', '"A.A.", 7')
+    game.reload(faulty)
+    game.shows("mistake", "Line 5")
+    game.holds(faulty)
+    game.choose("bad.jsonl", line() + faulty)
+    game.shows("mistake", re.compile(r"Line 6.*bad\.jsonl"))
+    game.shows("title", "Klotski")
+
+
+def test_thousands_of_levels_are_listed_a_page_at_a_time(game):
+    game.choose("many.jsonl", line() * 2049 + line("A#..", metric="moves", optimal=7))
+    game.shows("levels-won", "0 of 2,050 levels")
+    expect(game.page.locator("#levels .entry")).to_have_count(100)
+    game.page.select_option("#levels-page", "2,001 to 2,050")
+    game.page.get_by_role("button", name="Level 2,050 7 moves").click()
+    # The file's claim is not taken for a proof.
+    game.shows("best-moves", "no solution")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "02 ooooooooooooAAoBoooooBoooooooooooooo 14\n" * 3,
+        "".join(f'{{"start": ["A{"." * n}"], "goal": ["{"." * n}A"]}}\n' for n in (1, 2, 30)),
+    ],
+    ids=["Rush Hour", "too large to draw"],
+)
+def test_every_level_of_a_text_is_the_puzzle_that_the_command_reads(site, tmp_path, text):
+    (tmp_path / "pack").write_text(text)
+    pack = site.ask("read", text=text, orPack=True)["pack"]["id"]
+    previews = site.ask("previews", pack=pack, first=1, count=100)
+    for number, puzzle in enumerate(slide.load_pack(tmp_path / "pack"), 1):
+        level = site.ask("level", pack=pack, level=number)
+        assert slide.parse(level["text"], format=level["format"]) == puzzle
+        assert (previews[number - 1] is None) == (puzzle.start.width > 16)
+    assert len(previews) == 3
