@@ -59,7 +59,11 @@ def test_only_what_the_export_proves_is_called_shortest(run, monkeypatch):
     Path("pack.jsonl").write_text("".join(f"{json.dumps(json.loads(t) | claim)}\n" for t in texts))
     status, _, err = run("export pack.jsonl -o game.html")
     assert status == 0
-    for note in "2 has no solution", "3 has nothing to solve", "4 has a solution that is not proved":
+    for note in (
+        "2 has no solution",
+        "3 has nothing to solve",
+        "4 has a solution that is not proved",
+    ):
         assert f"Level {note}" in err
     easy, walled, solved, hard = levels_in("game.html")
     assert [level["length"] for level in (easy, walled, solved)] == [2, None, 0]
@@ -85,7 +89,9 @@ def test_a_stop_leaves_the_file_as_it_was():
     cancel = threading.Event()
     cancel.set()
     stops = {"cancel": cancel}, {"time_limit": 0}, {"memory_limit": 1000}
-    for limits, cause in zip(stops, ("cancelled", "time limit", "limit of 1000 bytes"), strict=True):
+    for limits, cause in zip(
+        stops, ("cancelled", "time limit", "limit of 1000 bytes"), strict=True
+    ):
         with pytest.raises(slide.SearchStopped, match=cause):
             slide.export([slide.load("klotski")] + [LONG] * 50, "game.html", **limits)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"game.html": "old"}

@@ -15,7 +15,9 @@ from slide.web.export import game as exporting
 from slide.web.export import study
 from strategies import UNPROVABLE, ruled_puzzles
 
-FIRST = slide.parse('{"name": "First", "start": ["AB..", "C.#."], "goal": ["....", "...A"], "distinct": "A"}')
+FIRST = slide.parse(
+    '{"name": "First", "start": ["AB..", "C.#."], "goal": ["....", "...A"], "distinct": "A"}'
+)
 SECOND = slide.parse('{"name": "Second", "start": ["A..."], "goal": ["...A"]}')
 TILES = slide.parse("1 2 3 4\n5 6 7 8\n9 0 10 11\n13 14 15 12")
 REFUSE_STORAGE = """
@@ -28,7 +30,8 @@ for (const name of ["localStorage", "indexedDB"]) {
 WANDER = """async ([metrics, follows]) => {
     const names = ["export/backend", "model/game", "model/grid", "model/track", "bytes"];
     const parts = await Promise.all(names.map((name) => import(`js/${name}.js`)));
-    const { Guide, Game, Track, DIRECTIONS, placeOf, pointOf, inflate } = Object.assign({}, ...parts);
+    const { Guide, Game, Track, DIRECTIONS, placeOf, pointOf, inflate } =
+        Object.assign({}, ...parts);
     const { levels } = await new Response(inflate(document.getElementById("game").text)).json();
     let seed = 1;
     const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
@@ -38,8 +41,10 @@ WANDER = """async ([metrics, follows]) => {
         game.load(puzzle);
         const { position, track } = game;
         const point = (place) => Object.values(pointOf(puzzle, place));
-        const made = () => [...track.stepsBack()].reverse().flatMap(([to, from]) => [...point(from), ...point(to)]);
-        const ask = (metric) => guide.solution([...position.places].map(point), metric, () => track.stepsBack());
+        const made = () => [...track.stepsBack()].reverse()
+            .flatMap(([to, from]) => [...point(from), ...point(to)]);
+        const ask = (metric) =>
+            guide.solution([...position.places].map(point), metric, () => track.stepsBack());
         function stray() {
             for (let tries = 0; tries < 80 && puzzle.pieces.length; tries++) {
                 const piece = random(puzzle.pieces.length);
@@ -51,7 +56,8 @@ WANDER = """async ([metrics, follows]) => {
         for (const metric of metrics) {
             stray();
             const { status, slides = [], length, optimal } = await ask(metric);
-            found.push({ number, metric, made: made(), status, slides: [...slides], length, optimal });
+            const answer = { status, slides: [...slides], length, optimal };
+            found.push({ number, metric, made: made(), ...answer });
             for (let hints = 0; follows && status === "solved" && !position.isSolved; hints++) {
                 if (hints > 300) throw new Error(`the hints of level ${number} lead in circles`);
                 const ahead = Track.ahead(position, (await ask(metric)).slides);
@@ -112,7 +118,9 @@ def test_hints_lead_from_off_the_shortest_path_to_a_win_and_the_next_level(play)
     expect(game.page.locator("#text, #library, #edit, #check")).to_have_count(0)
     game.drag((0, 1), (0, 3), (1, 3))
     game.drag((0, 0), (0, 3))
-    away = slide.explore(FIRST).distance(FIRST.start.apply([(0, 1, 0, 3), (0, 3, 1, 3), (0, 0, 0, 3)]))
+    away = slide.explore(FIRST).distance(
+        FIRST.start.apply([(0, 1, 0, 3), (0, 3, 1, 3), (0, 0, 0, 3)])
+    )
     assert away > 2
     said = game.follow_hints()
     assert [int(re.fullmatch(r"The goal is (\d+) moves? away\.", it)[1]) for it in said] == [
@@ -140,7 +148,9 @@ def test_the_classic_layout_has_hints_off_the_path_and_plays_its_solution(play):
     game.page.select_option("#metric", "steps")
     game.press("Hint")
     now = classic.start.apply([(3, 1, 4, 1), (3, 2, 4, 2)])
-    game.shows("status", f"The goal is {slide.explore(classic, metric='steps').distance(now)} steps")
+    game.shows(
+        "status", f"The goal is {slide.explore(classic, metric='steps').distance(now)} steps"
+    )
     game.press("Reset")
     game.solve("moves")
     game.shows("status", "81 moves. 118 steps. No solution has fewer moves.")
@@ -214,7 +224,12 @@ def test_a_table_that_disagrees_with_the_engines_count_is_not_trusted(play, monk
 
 
 def test_names_stay_text(play):
-    names = ["</script><script>alert(1)</script>", "<!-- <img src=x>", "a\u2028b &amp;", "\u202eשלום"]
+    names = [
+        "</script><script>alert(1)</script>",
+        "<!-- <img src=x>",
+        "a\u2028b &amp;",
+        "\u202e\u05e9\u05dc",
+    ]
     title = "</title></head></body>" + " ".join(names) + "\\1 \ud800"
     start, goal = [[names[0], 0]], [[0, names[0]]]
     puzzles = [slide.parse(json.dumps({"name": it, "start": start, "goal": goal})) for it in names]

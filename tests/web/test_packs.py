@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from serving import serving
 
 import slide
-from slide import library
 from slide.web import packs
 
 
@@ -17,12 +16,19 @@ def line(start="A...", goal="...A", **more):
 
 
 THREE = line(name="Twin") + line("A....", "....A", name="Twin") + line(".A...", "....A")
+PLAY_30_OTHERS = """() => new Promise((resolve) => {
+    indexedDB.open("slide-progress-1").onsuccess = ({ target: { result } }) => {
+        const transaction = result.transaction("cursors", "readwrite");
+        const store = transaction.objectStore("cursors");
+        for (let key = 0; key < 30; key++) store.put({ time: Date.now() + 1000 }, key);
+        transaction.oncomplete = () => resolve();
+    };
+})"""
 
 
 def test_the_library_opens_with_packs_that_start_easy(game):
     game.press("Library")
     first = game.page.locator("#library-dialog .entry").first
-    expect(game.page.locator("#pack-shelf .entry")).to_have_count(len(library.packs()))
     expect(first).to_contain_text("Klotski levels")
     first.click()
     expect(game.page.locator("#levels svg.board")).to_have_count(
@@ -47,8 +53,11 @@ def test_the_commands_pack_resumes_where_one_was(visit, tmp_path):
     with serving(slide.load_pack(tmp_path / "mine.jsonl")) as site:
         game = visit(at=site)
         game.shows("level-best", "mine")
-        game.page.keyboard.press("]")
+        game.piece("A").focus()
+        for key in "ArrowRight", "ArrowRight", "ArrowRight", "Enter":
+            game.page.keyboard.press(key)
         game.shows("level-place", "Level 2 of 3")
+        expect(game.piece("A")).to_be_focused()
         game.drag((0, 0), (0, 2))
         pack = game.page.url.removesuffix("&level=2")
         for address in site.address, f"{pack}&level=4", f"{pack}&level=x":
@@ -59,9 +68,14 @@ def test_the_commands_pack_resumes_where_one_was(visit, tmp_path):
         game.press("Skip to the next level")
         game.shows("title", "Level 3")
         game.drag((0, 1), (0, 4))
-        expect(game.page.locator("#win button:visible")).to_have_text(["", "Play again", "All levels"])
+        expect(game.page.locator("#win button:visible")).to_have_text(
+            ["", "Play again", "All levels"]
+        )
         game.press("All levels")
-        game.shows("levels-won", "1 of 3 levels won")
+        game.shows("levels-won", "2 of 3 levels won")
+        game.page.keyboard.press("Escape")
+        game.press("Library")
+        game.shows("pack-shelf", "mine3 levels2 won")
 
 
 def test_only_a_win_by_hand_is_the_players_best_and_it_outlasts_the_saved_games(game):
@@ -76,7 +90,7 @@ def test_only_a_win_by_hand_is_the_players_best_and_it_outlasts_the_saved_games(
     game.press("Play again")
     game.drag((0, 0), (0, 3))
     game.shows("win", "Perfect!")
-    game.page.evaluate("new Promise((done) => (indexedDB.open('slide-progress-1').onsuccess = ({ target }) => (target.result.transaction('steps', 'readwrite').objectStore('steps').clear().onsuccess = () => done())))")
+    game.page.evaluate(PLAY_30_OTHERS)
     game.refresh()
     game.counts(0, 0)
     game.shows("level-best", "Your best: 1 move")
@@ -112,8 +126,7 @@ def test_an_opened_pack_outlives_the_servers_memory_of_it(game, site, monkeypatc
 
 
 def test_a_bad_line_is_named_whether_pasted_or_opened(game):
-    faulty = line() * 4 + line("A.A.") + line()
-    faulty = faulty.replace('"A.A."', '"A.A.", 7')
+    faulty = line() * 4 + line("A.A", "....A") + line()
     game.reload(faulty)
     game.shows("mistake", "Line 5")
     game.holds(faulty)

@@ -55,7 +55,7 @@ def output_file(
 def output_file_for_pack(
     output: str | None, source: str, goal: str | None, reading: LoadOptions
 ) -> str | None:
-    """As `output_file`, where the source may be a folder or an index, which stand for more files."""
+    """As `output_file`, for a source that may stand for more files: a folder or an index."""
     if output is not None and goal is None and os.path.isfile(output):
         # A source that cannot be read gets its error when it is loaded.
         with contextlib.suppress(InvalidPuzzle):
@@ -71,7 +71,9 @@ def _members(path: str, reading: LoadOptions) -> list[str]:
         if os.path.isdir(path):
             items = items_in_folder(path, reading)
         elif os.path.isfile(path):
-            lines = stack.enter_context(contextlib.closing(lines_in_file(path, reading["encoding"])))
+            lines = stack.enter_context(
+                contextlib.closing(lines_in_file(path, reading["encoding"]))
+            )
             items = items_in(lines, folder_of(path), reading)
         naming = takewhile(lambda item: item.names_files, filter(None, items))
         return [file for item in naming for file in item.files() if file]

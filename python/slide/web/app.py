@@ -61,7 +61,7 @@ def create_app(opening: dict[str, Any] | Pack, searches: Searches) -> Starlette:
         "setup": lambda _: setup,
         "library": _library,
         "bundled": _bundled,
-        "packs": lambda _: packs.bundled(),
+        "packs": lambda _: packs.all(),
         "pack": lambda body: pack(body).described,
         "level": lambda body: pack(body).level(field(body, "level", int)),
         "previews": lambda body: pack(body).previews(

@@ -1,4 +1,4 @@
-"""The packs that the server holds: the bundled ones, the command's, and the latest that were opened.
+"""The packs that the server holds: the bundled ones, the command's, and those opened last.
 
 A pack is too large for the address and for each request, so the page names it by an id.
 """
@@ -79,10 +79,15 @@ class Packs:
             raise HTTPException(404, _UNKNOWN)
         return self._kept[id]
 
-    def bundled(self) -> list[dict[str, Any]]:
-        """Each with the picture of its last level."""
-        found = map(self.find, library.packs())
-        return [held.described | {"puzzle": _preview(held.pack[-1])} for held in found]
+    def all(self) -> list[dict[str, Any]]:
+        """The bundled ones first, each with the picture of its last level."""
+        bundled = {name: self.find(name) for name in library.packs()}
+        with self._lock:
+            found = bundled | self._kept | self._opened
+        return [
+            held.described | {"puzzle": _preview(held.pack[-1]), "isBundled": id in bundled}
+            for id, held in found.items()
+        ]
 
 
 def _held(pack: Pack, id: str | None = None) -> Held:

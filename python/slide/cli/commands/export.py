@@ -29,9 +29,7 @@ from slide.web.export.game import ExportOptions, Game, as_pack
     required=True,
     help="The HTML file to write, or - for standard output.",
 )
-@options.limited(
-    ExportOptions, "exporting", threads="How many threads to use. By default, all."
-)
+@options.limited(ExportOptions, "exporting", threads="How many threads to use. By default, all.")
 def command(
     source: str, goal: str | None, reading: LoadOptions, output: str, exporting: ExportOptions
 ) -> Status:
@@ -55,7 +53,9 @@ def command(
     game = Game(pack, exporting["title"], exporting["metric"])
 
     def count() -> Count:
-        return Count(game.done, "levels", f"{game.done:,} of {counted(len(pack), 'level')}")
+        if len(pack) == 1:
+            return Count(game.done, "solving", "solving the puzzle")
+        return Count(game.done, "levels", f"{game.done:,} of {len(pack):,} levels")
 
     try:
         with (
@@ -77,15 +77,18 @@ def command(
     streams.note(*game.notes)
     if file is not None:
         size = size_in_words(sum(map(len, chunks)))
-        streams.err(f"Wrote {printable(file)} ({size}): {_hints(pack, game)}.")
+        streams.err(f"Wrote {printable(file)} ({size}): {_contents(pack, game)}.")
     return Status.SUCCESS
 
 
-def _hints(pack: Pack, game: Game) -> str:
-    anywhere = "shortest hints from any position"
-    if len(pack) == 1:
-        return f"one puzzle, with {anywhere}" if game.with_table else "one puzzle"
-    if not game.with_table:
-        return counted(len(pack), "level")
-    share = "all" if game.with_table == len(pack) else f"{game.with_table:,} of them"
-    return f"{counted(len(pack), 'level')}, {share} with {anywhere}"
+def _contents(pack: Pack, game: Game) -> str:
+    kinds = {
+        "shortest hints from any position": game.with_table,
+        "hints that lead back to one solution": game.with_solution - game.with_table,
+    }
+    shares = [
+        f"with {hints}" if count == len(pack) else f"{count:,} with {hints}"
+        for hints, count in kinds.items()
+        if count
+    ]
+    return ", ".join([counted(len(pack), "level") if pack[1:] else "one puzzle", *shares])

@@ -6,7 +6,7 @@ import zlib
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import count, islice
 from typing import Annotated, Any
 
 from slide import _core
@@ -24,7 +24,7 @@ from slide.support.text import listed
 from slide.support.threads import Token
 from slide.web import assets, levels
 from slide.web.export import document
-from slide.web.export.study import Effort, studied
+from slide.web.export.study import MEMORY_TO_EXPLORE, Effort, studied
 
 # In the engine's units, of which 100,000 take about a millisecond: for a whole pack, and the least
 # and the most for one level.
@@ -84,7 +84,7 @@ def as_pack(subject: Puzzle | Pack | Iterable[Puzzle]) -> Pack:
 
 
 class Game:
-    """`done` and `with_table` count levels, and like `notes` they grow as `chunks` goes on."""
+    """Its counts of levels, and its `notes`, grow as `chunks` goes on."""
 
     def __init__(self, pack: Pack, title: str | None, metric: Metric | None) -> None:
         if not pack:
@@ -92,7 +92,8 @@ class Game:
         self._pack, self._metric = pack, metric
         usual = levels.title_of(pack) if pack[1:] else pack[0].name or pack.name or "Your puzzle"
         self._title = title or usual
-        self.done = self.with_table = 0
+        self.done = self.with_solution = self.with_table = 0
+        self._is_cramped = False
         self._lacking: dict[str, list[int]] = {}
 
     @property
@@ -103,9 +104,14 @@ class Game:
             named = listed(map(str, numbers), _MOST_LEVELS_LISTED)
             return f"Levels {named} have" if numbers[1:] else f"Level {named} has"
 
-        return [f"{which(numbers)} {lack}" for lack, numbers in self._lacking.items()]
+        notes = [f"{which(numbers)} {lack}" for lack, numbers in self._lacking.items()]
+        if self._is_cramped and self.with_table < self.with_solution:
+            notes.append("With more memory, more hints might be shortest from any position.")
+        return notes
 
-    def chunks(self, threads: int | None, cancel: Event | None = None) -> Generator[str, None, None]:
+    def chunks(
+        self, threads: int | None, cancel: Event | None = None
+    ) -> Generator[str, None, None]:
         """The file's text. The data is deflated and in base64, so no name can pass for markup."""
         before, after = document.around_the_data(self._title)
         yield before
@@ -135,7 +141,8 @@ class Game:
         yield "]," + encoded(rest).removeprefix("{")
 
     def _count(self, number: int, level: dict[str, Any]) -> None:
-        self.done, self.with_table = number, self.with_table + bool(level.get("positions"))
+        self.with_solution += bool(level["solutions"])
+        self.with_table += bool(level.get("positions"))
         if level.get("isUnsolvable"):
             lack = "no solution, and the game says so."
         elif level["length"] is None:
@@ -160,15 +167,18 @@ class Game:
         workers = max(1, min(cores, len(self._pack), room // _MEMORY_FOR_A_LEVEL))
         work = max(_LEAST_WORK, min(_WORK // len(self._pack), _MOST_WORK))
         effort, stop = Effort(work, room // workers, cores // workers), Token(cancel)
+        self._is_cramped = effort.memory < MEMORY_TO_EXPLORE
 
         def study(level: Level) -> dict[str, Any]:
             try:
                 with Budget(cancel=stop).kept():
-                    return studied(level, self._metric, effort)
+                    found = studied(level, self._metric, effort)
             except SearchStopped as stopped:
                 raise SearchStopped(without_advice(stopped.result, limit=limit)) from None
+            self.done = next(finished)
+            return found
 
-        waiting = iter(self._pack.levels)
+        waiting, finished = iter(self._pack.levels), count(1)
         begun: deque[Future[dict[str, Any]]] = deque()
         pool = ThreadPoolExecutor(workers, "slide-export")
         try:

@@ -22,7 +22,7 @@ MOST_POSITIONS = 300_000
 _MOST_STEPS = 4_000_000
 _MOST_CELLS = 12_000_000
 # Far more than the engine needs for any table within those.
-_MEMORY_TO_EXPLORE = 64 << 20
+MEMORY_TO_EXPLORE = 64 << 20
 # A longer solution would take megabytes, and a player hours.
 MOST_STEPS_STORED = 1_000_000
 # The only clock: a level that may never be decided must not hold up its pack for ever.
@@ -31,7 +31,7 @@ _UNDECIDED = "The search at export gave up, so it is not known whether there is 
 
 
 class Effort(NamedTuple):
-    """`work` goes into a shorter solution or a proof. The rest is this level's part of the limits."""
+    """`work` goes into a shorter solution or a proof. The rest is the level's part of a limit."""
 
     work: int
     memory: int
@@ -114,7 +114,7 @@ def _size_of_table(puzzle: Puzzle, length: int, effort: Effort) -> dict[str, int
         if progress.states > most:
             raise _TooLarge
 
-    memory = min(_MEMORY_TO_EXPLORE, effort.memory)
+    memory = min(MEMORY_TO_EXPLORE, effort.memory)
     try:
         found = explore(puzzle, metric="steps", memory_limit=memory, progress=give_up_early)
     except (_TooLarge, SearchStopped):

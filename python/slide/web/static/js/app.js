@@ -8,7 +8,8 @@ import { number } from "./words.js";
 
 function setAddress(isNewPage, state, fragment) {
   try {
-    history[isNewPage ? "pushState" : "replaceState"](state, "", fragment || "#");
+    const address = fragment || location.href.split("#")[0];
+    history[isNewPage ? "pushState" : "replaceState"](state, "", address);
   } catch {
     // A viewer of mail or files may show an exported game without an address of its own.
   }

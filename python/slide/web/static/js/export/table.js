@@ -61,7 +61,9 @@ class Keys {
       key[at] = place;
     }
     let hash = 0;
-    for (let slot = 0; slot < size; slot++) hash = Math.imul(hash ^ (hash >>> 15) ^ key[slot], 0x2c1b3c6d) + 1;
+    for (let slot = 0; slot < size; slot++) {
+      hash = Math.imul(hash ^ (hash >>> 15) ^ key[slot], 0x2c1b3c6d) + 1;
+    }
     for (hash ^= hash >>> 15;; hash++) {
       const bucket = hash & (buckets.length - 1);
       const found = buckets[bucket];

@@ -1,11 +1,18 @@
 // Where one is in a pack, the way to the levels beside it, and the player's best.
 
-import { byId, onPress, setEnabled, setText } from "../dom.js";
+import { announce, byId, onPress, setEnabled, setText } from "../dom.js";
 import { number } from "../words.js";
 import { bestInWords, medal } from "./cards.js";
 
 export function connectLevelBar(app) {
-  const go = (by) => app.open({ pack: app.source.pack.id, level: app.source.level + by });
+  async function go(by) {
+    // What has the focus is about to go, and the keyboard would have to find the board again.
+    const isKeyed = !document.body.classList.contains("pointing") &&
+      document.activeElement.closest(".table");
+    if (!(await app.open({ pack: app.source.pack.id, level: app.source.level + by }))) return;
+    announce(`${byId("level-place").textContent}: ${app.name}.`);
+    if (isKeyed && app.game.puzzle.pieces.length) app.stage.view.focus(0);
+  }
 
   function show() {
     const { pack, level, key, metric } = app.source;

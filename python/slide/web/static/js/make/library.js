@@ -26,17 +26,18 @@ function puzzleCard({ name, title, height, width, shortest, solvable, puzzle, ke
 }
 
 function packCard(pack, records) {
-  const { id, title, levels, puzzle } = pack;
-  const lengths = levels.map(({ length }) => length).filter((length) => length !== null);
+  const { id, title, levels, puzzle, isBundled } = pack;
+  const lengths = levels.map(({ length }) => length);
+  const isStated = levels.every(({ length, metric }) => length !== null && metric === levels[0].metric);
   const [won, most] = [records.countWon(pack), Math.max(...lengths)];
-  const range = lengths.length
+  const range = isStated
     ? ` of ${number(Math.min(...lengths))} to ${counted(most, UNITS[levels[0].metric])}`
     : "";
   const words = [
     html("strong", { dir: "auto" }, title),
     html("small", {}, counted(levels.length, "level") + range),
     wonBar(won, levels.length),
-    html("small", {}, won ? `${number(won)} won` : "Start here"),
+    html("small", {}, won || !isBundled ? `${number(won)} won` : "Start here"),
   ];
   return card({ value: id }, picture(puzzle, levels[0].size.join("×")), html("span", {}, ...words));
 }
@@ -48,7 +49,7 @@ export function connectLibrary(app) {
   async function show() {
     dialog.showModal();
     try {
-      packs ??= await ask("packs");
+      packs = await ask("packs");
       packShelf.replaceChildren(...packs.map((pack) => packCard(pack, app.records)));
       entries ??= (await ask("library")).sort((a, b) => rank(a) - rank(b));
       shelf.replaceChildren(...entries.map((entry) => puzzleCard(entry, app.records)));

@@ -62,7 +62,8 @@ export function slidesOf({ width }, steps) {
 
 export function lengthOf(slides) {
   const length = { steps: 0, straight: 0, moves: 0 };
-  const way = (at) => 2 * Math.sign(slides[at + 2] - slides[at]) + Math.sign(slides[at + 3] - slides[at + 1]);
+  const way = (at) =>
+    2 * Math.sign(slides[at + 2] - slides[at]) + Math.sign(slides[at + 3] - slides[at + 1]);
   for (let at = 0; at < slides.length; at += 4) {
     const isOther = slides[at] !== slides[at - 2] || slides[at + 1] !== slides[at - 1];
     length.steps += Math.abs(slides[at + 2] - slides[at] + slides[at + 3] - slides[at + 1]);

@@ -94,6 +94,7 @@ export function connectWin(app) {
     if (isNews) announce(words);
     if (isNews && cause !== "scrubber" && !prefersStillness()) throwConfetti();
     byId("win").hidden = !isNow || (!isNews && cause !== undefined && byId("win").hidden);
+    if (isNews && cause === "key") byId("next-level").focus();
     stage.element.classList.toggle("won", isNow);
     wasWon = isNow;
   }
