@@ -39,15 +39,14 @@ def test_the_classic_layout_has_its_whole_table_in_under_500_kb(run):
 
 
 def test_a_pack_of_100_is_under_3_mb_and_the_same_on_any_threads():
-    bundled = [*slide.load_pack("klotski-levels")[:3], *slide.load_pack("rush-hour-levels")[:3]]
-    tiles = slide.parse("1 2 3 4\n5 6 7 8\n9 10 0 11\n13 14 15 12")
-    pack = slide.Pack(([*bundled, tiles] * 15)[:100])
-    assert slide.export(pack, "game.html") == []
+    bundled = [*slide.load_pack("rush-hour-levels"), *slide.load_pack("klotski-levels")[:10]]
+    pack = slide.Pack([*bundled, *slide.design(preset="fifteen", length=(5, 20), count=30, seed=1)])
+    assert (len(set(pack)), slide.export(pack, "game.html")) == (100, [])
     assert Path("game.html").stat().st_size < 3_000_000
     has_table = [bool(level["positions"]) for level in levels_in("game.html")]
-    assert has_table == [puzzle != tiles for puzzle in pack]
+    assert has_table == [True] * 70 + [False] * 30
     for threads in 1, 3:
-        slide.export(pack[:7], f"{threads}.html", threads=threads)
+        slide.export(pack[::15], f"{threads}.html", threads=threads)
     assert Path("1.html").read_bytes() == Path("3.html").read_bytes()
 
 

@@ -129,11 +129,11 @@ class _Shortness(TypedDict, total=False):
     ]
 
 
-class Threaded(TypedDict, total=False):
+class Resources(Limits, total=False):
     threads: Annotated[
         int | None,
         Option(
-            "How many threads to use. The solution does not depend on it.",
+            "How many threads to use. The result does not depend on it.",
             _threads,
             metavar="N",
             parse=lambda text: int(text) if re.fullmatch(r"\s*[-+]?\d+\s*", text) else text,
@@ -141,7 +141,7 @@ class Threaded(TypedDict, total=False):
     ]
 
 
-class BatchOptions(_Shortness, Limits, Threaded, total=False):
+class BatchOptions(_Shortness, Resources, total=False):
     pass
 
 
@@ -168,6 +168,10 @@ class Cancellable(TypedDict, total=False):
 
 
 class ExploreOptions(Limits, _Watched, Cancellable, total=False):
+    pass
+
+
+class DesignOptions(Resources, ExploreOptions, total=False):
     pass
 
 

@@ -4,15 +4,16 @@ import random
 
 from starlette.exceptions import HTTPException
 
-import slide
 from slide.model.pack import Pack
 from slide.model.puzzle import Puzzle
+from slide.solving.designing import design
+from slide.solving.presets import Preset
 from slide.web import answers, layouts
 from slide.web.export.game import Game
 from slide.web.searches import Answer, Searcher
 
 # The lengths of a shortest solution, in moves.
-DIFFICULTIES = {
+DIFFICULTIES: dict[Preset, dict[str, tuple[int, int]]] = {
     "klotski": {"very easy": (3, 7), "easy": (8, 19), "medium": (20, 44), "hard": (45, 100)},
     "rush-hour": {"very easy": (3, 5), "easy": (6, 11), "medium": (12, 19), "hard": (20, 30)},
     "fifteen": {"very easy": (3, 8), "easy": (9, 18), "medium": (19, 32), "hard": (33, 45)},
@@ -23,12 +24,10 @@ _SECONDS_TO_IMPROVE = 1.0
 _SECONDS_TO_DECIDE = 5.0
 
 
-def designed(searcher: Searcher, preset: str, difficulty: str, seed: int) -> Answer:
+def designed(searcher: Searcher, preset: Preset, difficulty: str, seed: int) -> Answer:
     low, high = DIFFICULTIES[preset][difficulty]
     moves = low + int(random.Random(seed).random() * (high - low + 1))
-    options = searcher.options()
-    del options["progress"]
-    pack = slide.design(preset=preset, length=(moves, moves), count=1, seed=seed, **options)
+    pack = design(preset=preset, length=(moves, moves), count=1, seed=seed, **searcher.options())
     if not pack:
         raise HTTPException(503, "No level was found within the limits. Try another seed.")
     (level,) = pack.levels

@@ -29,7 +29,7 @@ from slide.web.export.game import ExportOptions, Game, as_pack
     required=True,
     help="The HTML file to write, or - for standard output.",
 )
-@options.limited(ExportOptions, "exporting", threads="How many threads to use. By default, all.")
+@options.limited(ExportOptions, "exporting")
 def command(
     source: str, goal: str | None, reading: LoadOptions, output: str, exporting: ExportOptions
 ) -> Status:

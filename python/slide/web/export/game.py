@@ -14,7 +14,7 @@ from slide.errors import InvalidPuzzle, SearchStopped
 from slide.model.moves import METRICS, Metric
 from slide.model.pack import Level, Pack
 from slide.model.puzzle import Puzzle
-from slide.solving.options import Cancellable, Limits, Threaded, check_metric
+from slide.solving.options import Cancellable, Resources, check_metric
 from slide.solving.stops import within, without_advice
 from slide.support import budget
 from slide.support.budget import Budget, Event
@@ -42,7 +42,7 @@ def _text(name: str, value: Any) -> str:
     return value
 
 
-class ExportOptions(Limits, Threaded, Cancellable, total=False):
+class ExportOptions(Resources, Cancellable, total=False):
     title: Annotated[
         str | None,
         Option("The game's title. By default, the puzzle's or pack's name.", _text, metavar="TEXT"),
