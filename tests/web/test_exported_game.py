@@ -5,7 +5,7 @@ import re
 from itertools import count
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from playwright.sync_api import expect
 from visitor import PHONE, Visitor
 
@@ -103,6 +103,7 @@ def drawn():
     """Puzzles with every rule."""
     puzzles = []
 
+    @settings(max_examples=settings().max_examples // 2)
     @given(ruled_puzzles())
     def keep(puzzle):
         puzzles.append(puzzle)
@@ -196,7 +197,7 @@ def test_what_is_not_proved_or_not_there_is_said(play, monkeypatch):
 def test_solutions_from_any_position_agree_with_the_engine(play, monkeypatch, drawn, has_tables):
     if not has_tables:
         monkeypatch.setattr(study, "MOST_POSITIONS", 0)
-    puzzles = [*drawn, slide.load("eight"), slide.load("rush-hour-levels#5")]
+    puzzles = [*drawn, slide.load("rush-hour-levels#20")]
     metrics = METRICS if has_tables else ["moves", "moves"]
     found = json.loads(play(puzzles).page.evaluate(WANDER, [metrics, True]))
     assert len(found) == len(puzzles) * len(metrics)

@@ -135,17 +135,17 @@ def test_share_gives_a_game_and_a_link(editor, tmp_path):
         editor.page.goto(link)
 
 
-@pytest.mark.parametrize("kind", ["Klotski", "Rush Hour", "15-puzzle"])
-def test_generate_makes_a_level_of_the_length_that_it_says(game, kind):
-    game.press("Generate")
+def test_generate_makes_a_level_of_the_length_that_it_says(game):
     form = game.page.locator("#generator")
-    form.get_by_role("radio", name=kind).check()
-    difficulty = form.get_by_role("radio", name="Very easy")
-    difficulty.check()
-    low, high = map(int, re.findall(r"\d+", difficulty.locator("..").inner_text()))
-    form.locator("[name=seed]").fill("5")
-    form.get_by_role("button", name="Generate").click()
-    game.shows("title", "seed 5")
-    moves = slide.search(slide.parse(game.page.input_value("#text")), optimal="moves").length.moves
-    assert low <= moves <= high
-    game.shows("title", f"{kind} in {moves} moves")
+    for seed, kind in enumerate(["Klotski", "Rush Hour", "15-puzzle"]):
+        game.press("Generate")
+        form.get_by_label(kind).check()
+        form.get_by_label("Very easy").check()
+        low, high = map(int, form.locator("small").first.inner_text().split("\u2013"))
+        form.locator("[name=seed]").fill(str(seed))
+        form.locator(".primary").click()
+        game.shows("title", f"seed {seed}")
+        puzzle = slide.parse(game.page.input_value("#text"))
+        moves = slide.search(puzzle, optimal="moves").length.moves
+        assert low <= moves <= high
+        game.shows("title", f"{kind} in {moves} moves")

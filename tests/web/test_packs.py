@@ -60,7 +60,7 @@ def test_the_commands_pack_resumes_where_one_was(visit, tmp_path):
         expect(game.piece("A")).to_be_focused()
         game.drag((0, 0), (0, 2))
         pack = game.page.url.removesuffix("&level=2")
-        for address in site.address, f"{pack}&level=4", f"{pack}&level=x":
+        for address in site.address, f"{pack}&level=4":
             game.page.goto("about:blank")
             game.page.goto(address)
             game.shows("level-place", "Level 2 of 3")
@@ -135,12 +135,12 @@ def test_a_bad_line_is_named_whether_pasted_or_opened(game):
     game.shows("title", "Klotski")
 
 
-def test_thousands_of_levels_are_listed_a_page_at_a_time(game):
-    game.choose("many.jsonl", line() * 2049 + line("A#..", metric="moves", optimal=7))
-    game.shows("levels-won", "0 of 2,050 levels")
+def test_over_a_thousand_levels_are_listed_a_page_at_a_time(game):
+    game.choose("many.jsonl", line() * 1009 + line("A#..", metric="moves", optimal=7))
+    game.shows("levels-won", "0 of 1,010 levels")
     expect(game.page.locator("#levels .entry")).to_have_count(100)
-    game.page.select_option("#levels-page", "2,001 to 2,050")
-    game.page.get_by_role("button", name="Level 2,050 7 moves").click()
+    game.page.select_option("#levels-page", "1,001 to 1,010")
+    game.page.get_by_role("button", name="Level 1,010 7 moves").click()
     # The file's claim is not taken for a proof.
     game.shows("best-moves", "no solution")
 

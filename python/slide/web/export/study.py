@@ -16,9 +16,9 @@ from slide.solving.stops import without_advice
 from slide.support import budget
 from slide.web import levels, wire
 
-# What a phone lists in a few seconds and some 50 MB: the positions, the steps between them, and
+# What a phone lists in a few seconds and some 60 MB: the positions, the steps between them, and
 # the cells that all pieces cover in all of them.
-MOST_POSITIONS = 300_000
+MOST_POSITIONS = 500_000
 _MOST_STEPS = 4_000_000
 _MOST_CELLS = 12_000_000
 # Far more than the engine needs for any table within those.
