@@ -18,7 +18,7 @@ PLAIN, FAULTY = "A...\n\n...A\n", "A.A.\n\n...A\n"
 def editor(visit):
     game = visit(text=PLAIN)
     game.press("Edit")
-    game.shows("solvable", "Solvable in 1 move. No solution has fewer.")
+    game.shows("solvable", "Solvable in 1 move. Proved shortest.")
     return game
 
 

@@ -19,7 +19,7 @@ function sayAnswer({ status, reason, length, optimal, least }) {
   }
   const moves = counted(length.moves, "move");
   if (length.moves === 0) return say("stopped", "Solved already.", "The board starts at its goal.");
-  if (optimal === "moves") return say("good", `Solvable in ${moves}.`, "No solution has fewer.");
+  if (optimal === "moves") return say("good", `Solvable in ${moves}.`, "Proved shortest.");
   const bound = least?.moves > 1 ? ` It takes at least ${counted(least.moves, "move")}.` : "";
   say("good", `Solvable in at most ${moves}.`, `Not proved shortest.${bound}`);
 }
