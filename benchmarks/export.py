@@ -7,9 +7,14 @@ import time
 from table import duration, markdown
 
 import slide
+from slide.solving.presets import Preset
 from slide.web.export.game import Game
 
-PRESETS = {"rush-hour": (10, 35), "klotski": (3, 100), "fifteen": (3, 45)}
+PRESETS: dict[Preset, tuple[int, int]] = {
+    "rush-hour": (10, 35),
+    "klotski": (3, 100),
+    "fifteen": (3, 45),
+}
 MOST_FOR_THE_CLASSIC, MOST_FOR_A_PACK = 500_000, 3_000_000
 
 
