@@ -105,6 +105,7 @@ def test_on_a_phone_every_new_puzzle_comes_into_sight(visit):
     after(lambda: (game.choose("pack", pack), game.page.click("#levels [value='2']")), "y")
     after(lambda: pick("#level-list", "#levels [value='3']"), "z")
     game.press("Edit")
+    expect(game.page.locator("#tools")).to_be_visible()
     after(lambda: game.press("Play it"), "z")
 
 
