@@ -82,6 +82,15 @@ export class Track {
     }
   }
 
+  /** Counts the steps from the cursor to `end` as the player's, whoever laid them. */
+  claim(end) {
+    for (let step = this.cursor; step < end; step++) {
+      if (this.#codes[step] & BY_SOLVER) this.revision = Math.random();
+      this.#codes[step] &= ~BY_SOLVER;
+    }
+    this.#checkpoints.splice(Math.floor(this.cursor / CHECKPOINT_STEPS) + 1);
+  }
+
   /** The steps after the cursor, as slides. */
   slidesAhead() {
     const { puzzle } = this.position;
@@ -94,6 +103,15 @@ export class Track {
       slides.splice(-2, 2, ...point(piece));
     }
     return Uint8Array.from(slides);
+  }
+
+  /** The steps before the cursor, undone, the latest first: a `[from, to]` of places for each. */
+  *stepsBack() {
+    const places = this.position.places.slice();
+    for (let step = this.cursor - 1; step >= 0; step--) {
+      const piece = this.#pieces[step];
+      yield [places[piece], (places[piece] -= this.#shifts[this.#codes[step] & DIRECTION])];
+    }
   }
 
   seek(target) {
