@@ -271,11 +271,16 @@ def parameters(line):
 
 def accepts_the_same_calls(old, new):
     def in_order(all_of_them):
-        return [p for p in all_of_them.values() if p.kind is not p.KEYWORD_ONLY]
+        return [p.name for p in all_of_them.values() if p.kind is not p.KEYWORD_ONLY]
+
+    def is_kept(was, now):
+        # Every old call gives a required parameter, so a default for it changes none of them.
+        now = now.replace(default=now.empty) if was.default is was.empty else now
+        return repr(was) == repr(now) and was.kind is now.kind
 
     added = [p for name, p in new.items() if name not in old]
     return (
-        all(repr(p) == repr(new.get(name)) and p.kind is new[name].kind for name, p in old.items())
+        all(name in new and is_kept(p, new[name]) for name, p in old.items())
         and in_order(new)[: len(in_order(old))] == in_order(old)
         and all(p.default is not p.empty or p.kind is p.VAR_KEYWORD for p in added)
     )
@@ -318,6 +323,9 @@ def test_the_commands_keep_their_defaults(command, name, default):
         ("f(a, *, b=1)", "f(a, *, b=1, c)", False),
         ("f(a, b=1)", "f(a, c=2, b=1)", False),
         ("f(a, b=1)", "f(a, *, b=1)", False),
+        ("f(a)", "f(a=None)", True),
+        ("f(a=None)", "f(a)", False),
+        ("f(a, b)", "f(b, a)", False),
         ("f(a)", "g(a)", False),
         ("class A: B", "class A: C, B", True),
         ("class A: B, C", "class A: B", False),

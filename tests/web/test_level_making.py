@@ -126,12 +126,12 @@ def test_save_gives_a_file_that_is_the_same_puzzle(editor, tmp_path):
 def test_share_gives_a_game_and_a_link(editor, tmp_path):
     editor.drag((0, 1))
     editor.press("Share")
-    editor.page.fill("#share-name", "For <Ada>")
-    expect(editor.page.locator("#share-link")).to_have_value(re.compile("Ada"))
+    editor.page.fill("#share-name", "A <gift>")
+    expect(editor.page.locator("#share-link")).to_have_value(re.compile("gift"))
     link = editor.page.input_value("#share-link")
     editor.open_file(downloaded(editor, "Download the game", tmp_path))
     for _ in "game", "link":
-        editor.shows("title", "For <Ada>")
+        editor.shows("title", "A <gift>")
         editor.stands("B", 0, 1)
         editor.page.goto(link)
 

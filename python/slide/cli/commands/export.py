@@ -40,7 +40,7 @@ def command(
     \b
     Examples:
       slide export klotski --output klotski.html
-      slide export pack.jsonl --title "For Ada" --output game.html
+      slide export pack.jsonl --title "Traffic jams" --output game.html
 
     Exits with 0 once the file is written, even if a level has no solution, and with 3 if stopped
     at a limit.
