@@ -39,6 +39,13 @@ def use_the_libraries(folder):
     assert [json.loads(answer)["status"] for answer in answers] == ["solved"] * 2
 
 
+def make_a_game(folder):
+    order = ["--preset", "rush-hour", "--length", "4-6", "--count", "3"]
+    slide("design", *order, "--output", "pack.jsonl", cwd=folder)
+    for pack in "pack.jsonl", "klotski-levels#1":
+        assert "importmap" in slide("export", pack, "--output", "-", cwd=folder, encoding="utf-8")
+
+
 def serve(folder):
     fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
     command = [SLIDE, "play", "--no-browser", "--port", "0"]
@@ -61,5 +68,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         solve(Path(folder))
         use_the_libraries(Path(folder))
+        make_a_game(Path(folder))
         serve(folder)
-    print(f"{SLIDE} solves, checks, draws and serves.")
+    print(f"{SLIDE} solves, checks, draws, designs, exports and serves.")
