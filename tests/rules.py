@@ -37,6 +37,7 @@ def replay(puzzle, solution):
     board = puzzle.start
     pieces = {(piece.row, piece.col): piece for piece in board.pieces}
     empty = holes(board, board.pieces)
+    doors = set().union(*board.doors.values())
     steps = moves = 0
     last_place = None
     for slide in solution:
@@ -46,12 +47,14 @@ def replay(puzzle, solution):
         piece = pieces.pop((row, col))
         direction = (to_row > row) - (to_row < row), (to_col > col) - (to_col < col)
         assert axes(board, piece)[row != to_row], f"{slide} breaks the axis lock"
-        shut = set().union(*board.doors.values()) - board.doors.get(piece.name, set())
+        shut = doors - board.doors.get(piece.name, set())
         while (piece.row, piece.col) != (to_row, to_col):
             moved = stepped(board, piece, empty, *direction)
             assert moved, f"{slide} is blocked"
-            assert shut.isdisjoint(moved.cells), f"{slide} enters another piece's door"
-            empty = empty.union(piece.cells).difference(moved.cells)
+            cells = moved.cells
+            assert shut.isdisjoint(cells), f"{slide} enters another piece's door"
+            empty.update(piece.cells)
+            empty.difference_update(cells)
             piece = moved
             steps += 1
         moves += (row, col) != last_place

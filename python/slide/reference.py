@@ -13,7 +13,8 @@ from __future__ import annotations
 import heapq
 import time
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count, product
 from typing import NamedTuple
 
@@ -49,6 +50,16 @@ _Position = frozenset[_Block]
 _Turn = tuple[SolutionMove, ...]
 
 
+class _Steps(NamedTuple):
+    """Where a step each way would take a block. It needs one of the cells `beside` it empty."""
+
+    to: dict[_Direction, tuple[_Block, SolutionMove]]
+    beside: frozenset[Cell]
+
+
+_StepsOf = Callable[[_Block], _Steps]
+
+
 def solve(
     initial: Puzzle | Producer,
     final: Producer | None = None,
@@ -78,6 +89,7 @@ def solve(
     began = time.perf_counter()
     floor = set(product(range(board.height), range(board.width))) - board.walls
     doors = frozenset[Cell]().union(*board.doors.values())
+    steps_of = cache(_steps)  # The same few blocks make up every position.
     cheapest = {start: (0, 0)}
     came_from: dict[_Position, tuple[_Position, _Turn]] = {}
     arrival = count()  # Equally cheap positions are served in the order they came.
@@ -89,7 +101,7 @@ def solve(
             continue
         if any(goal <= position for goal in goals):
             return _walk_back(position, came_from)
-        for after, turn in _turns(position, floor, doors, corners=optimal != "straight"):
+        for after, turn in _turns(position, floor, doors, steps_of, corners=optimal != "straight"):
             steps = sum(slide.distance for slide in turn)
             price = (steps, 1) if optimal == "steps" else (1, steps)
             total = (cost[0] + price[0], cost[1] + price[1])
@@ -128,32 +140,43 @@ def _position(board: Board) -> _Position:
     return frozenset(blocks)
 
 
+def _steps(block: _Block) -> _Steps:
+    to, covered = {}, set[Cell]()
+    for direction in block.directions:
+        there = block.stepped(direction)
+        to[direction] = there, SolutionMove(*min(block.cells), *min(there.cells))
+        covered |= there.cells
+    return _Steps(to, frozenset(covered - block.cells))
+
+
 def _turns(
-    position: _Position, floor: set[Cell], doors: frozenset[Cell], corners: bool
+    position: _Position, floor: set[Cell], doors: frozenset[Cell], steps_of: _StepsOf, corners: bool
 ) -> Iterator[tuple[_Position, _Turn]]:
     """Every position that one turn leads to, and that turn."""
-    empty = floor.difference(*(block.cells for block in position))
+    empty = floor.difference(*[block.cells for block in position])
+    loose = [block for block in position if not empty.isdisjoint(steps_of(block).beside)]
     # Reading order makes the solution the same on every run.
-    for block in sorted(position, key=lambda block: min(block.cells)):
+    for block in sorted(loose, key=lambda block: min(block.cells)):
         room = (empty | block.cells) - (doors - block.doors)
         choices = [block.directions] if corners else [(way,) for way in block.directions]
+        others = position - {block}
         for directions in choices:
-            for moved, turn in _journeys(block, room, directions):
-                yield position - {block} | {moved}, turn
+            for moved, turn in _journeys(block, room, directions, steps_of):
+                yield others | {moved}, turn
 
 
 def _journeys(
-    block: _Block, room: set[Cell], directions: tuple[_Direction, ...]
+    block: _Block, room: set[Cell], directions: tuple[_Direction, ...], steps_of: _StepsOf
 ) -> Iterator[tuple[_Block, _Turn]]:
     """Everywhere that a block can go within `room`, each by a route of the fewest steps."""
     routes: dict[_Block, _Turn] = {block: ()}
     queue = deque([block])
     while queue:
         here = queue.popleft()
+        steps = steps_of(here).to
         for direction in directions:
-            there = here.stepped(direction)
+            there, step = steps[direction]
             if there.cells <= room and there not in routes:
-                step = SolutionMove(*min(here.cells), *min(there.cells))
                 routes[there] = _extended(routes[here], step)
                 queue.append(there)
                 yield there, routes[there]
@@ -162,7 +185,7 @@ def _journeys(
 def _extended(turn: _Turn, step: SolutionMove) -> _Turn:
     """The turn with one more step, which lengthens its last slide if it goes the same way."""
     if turn and turn[-1].direction == step.direction:
-        return (*turn[:-1], turn[-1]._replace(to_row=step.to_row, to_col=step.to_col))
+        return (*turn[:-1], SolutionMove(turn[-1].row, turn[-1].col, step.to_row, step.to_col))
     return (*turn, step)
 
 

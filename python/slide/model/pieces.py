@@ -180,7 +180,8 @@ class Piece(NamedTuple):
     @property
     def cells(self) -> tuple[Cell, ...]:
         """The cells of the board that the piece covers."""
-        return tuple((self.row + row, self.col + col) for row, col in self.shape.cells)
+        top, left = self.row, self.col
+        return tuple([(top + row, left + col) for row, col in self.shape.cells])
 
 
 def shape_in_words(shape: Shape) -> str:

@@ -6,6 +6,7 @@ The puzzles that test a solver must not depend on that solver. A piece's rules c
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import product, starmap
 
 from slide.model.board import Board
 from slide.model.pieces import Cell, Piece, Shape
@@ -16,9 +17,8 @@ DIRECTIONS = [(-1, 0), (0, -1), (0, 1), (1, 0)]
 
 
 def holes(board: Board, pieces: Iterable[Piece]) -> set[Cell]:
-    covered = {cell for piece in pieces for cell in piece.cells}
-    cells = {(row, col) for row in range(board.height) for col in range(board.width)}
-    return cells - board.walls - covered
+    covered = {(top + r, left + c) for top, left, shape, _, _ in pieces for r, c in shape.cells}
+    return set(product(range(board.height), range(board.width))) - board.walls - covered
 
 
 @cache
@@ -35,7 +35,7 @@ def stepped(board: Board, piece: Piece, empty: set[Cell], down: int, right: int)
     kind = board._kind_of(piece)
     if not (kind.vertical if down else kind.horizontal):
         return None
-    moved = piece._replace(row=piece.row + down, col=piece.col + right)
+    moved = Piece(piece.row + down, piece.col + right, *piece[2:])
     return moved if may_stand(board, moved) else None
 
 
@@ -50,8 +50,9 @@ def may_stand(board: Board, piece: Piece) -> bool:
 def neighbours(board: Board, pieces: Pieces) -> Iterator[Pieces]:
     """Each arrangement that is one step from `pieces`."""
     empty = holes(board, pieces)
+    beside = {(row + down, col + right) for row, col in empty for down, right in DIRECTIONS}
     for index, piece in enumerate(pieces):
-        for direction in DIRECTIONS:
+        for direction in () if beside.isdisjoint(piece.cells) else DIRECTIONS:
             if moved := stepped(board, piece, empty, *direction):
                 yield (*pieces[:index], moved, *pieces[index + 1 :])
 
@@ -66,23 +67,25 @@ def reachable(board: Board, limit: int) -> list[Pieces]:
     Drawing a puzzle is mostly this, so each step is worked out once, on the bare floor.
     """
     floor = holes(board, ())
-    numbers: dict[object, int] = {}
+    firsts: dict[object, int] = {}
+    kinds = [firsts.setdefault(board._kind_of(p), index) for index, p in enumerate(board.pieces)]
 
-    def number(piece: Piece) -> int:
-        return numbers.setdefault(placed(board, [piece]), len(numbers))
+    def number(index: int, piece: Piece) -> int:
+        """The same for any piece of that kind at that place."""
+        return (kinds[index] * board.height + piece.row) * board.width + piece.col
 
     @cache
     def steps(index: int, row: int, col: int) -> list[tuple[Piece, set[Cell], set[Cell], set[int]]]:
         """The piece after each step, the cells that it needs, and the changes in holes and key."""
-        piece = board.pieces[index]._replace(row=row, col=col)
-        ends = filter(None, (stepped(board, piece, floor, *way) for way in DIRECTIONS))
-        own = set(piece.cells)
-        return [
-            (end, set(end.cells) - own, set(end.cells) ^ own, {number(piece), number(end)})
-            for end in ends
-        ]
+        piece = Piece(row, col, *board.pieces[index][2:])
+        own, here, found = set(piece.cells), number(index, piece), []
+        for down, right in DIRECTIONS:
+            if end := stepped(board, piece, floor, down, right):
+                cells = set(end.cells)
+                found.append((end, cells - own, cells ^ own, {here, number(index, end)}))
+        return found
 
-    key = frozenset(map(number, board.pieces))
+    key = frozenset(starmap(number, enumerate(board.pieces)))
     found = {key: board.pieces}
     queue = deque([(board.pieces, holes(board, board.pieces), key)])
     while queue and len(found) < limit:
