@@ -23,7 +23,7 @@ def install_and_use(source, folder):
     pip = [sys.executable, "-m", "pip", "--python", scripts / "python", "install", "--quiet"]
     pip += ["--disable-pip-version-check", "--no-compile", "--constraint", "pins", source]
     # A wheel must install without Rust, and Slide must run without any other program.
-    bare = {**os.environ, "PATH": str(scripts), "PYTHONPATH": ""}
+    bare = {**os.environ, "PATH": str(scripts), "PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": ""}
     building = {**bare, "PATH": os.environ["PATH"]}
     subprocess.run(pip, check=True, cwd=folder, env=bare if source.endswith(".whl") else building)
     use = [scripts / "python", ROOT / ".ci" / "use_installed.py"]

@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import shlex
@@ -15,6 +16,9 @@ from slide.cli import main
 signal.signal(signal.SIGINT, signal.default_int_handler)
 if os.name == "posix":
     signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+# The tests make millions of objects and few cycles, so the usual 700 would mostly search in vain.
+gc.set_threshold(20_000)
 
 settings.register_profile(
     "repeatable",

@@ -1,6 +1,7 @@
 """Build the wheel, install it into .venv, then run the Rust tests and test the installed package.
 
-Arguments are passed on to pytest. `--set-up` alone stops before the tests.
+Arguments are passed on to pytest. `--set-up` alone stops before the tests, and `--no-set-up`, as
+the first argument, runs them on what it left.
 """
 
 import os
@@ -49,10 +50,13 @@ def install_slide():
 def main(arguments):
     if not shutil.which("cargo"):
         sys.exit("Building Slide needs Rust 1.89 or later. Get it from https://rustup.rs.")
-    with ThreadPoolExecutor() as pool:
-        compiling = pool.submit(run, *CARGO_TEST, "--quiet", "--no-run")
-        install_slide()
-        compiling.result()
+    if arguments[:1] == ["--no-set-up"]:
+        arguments = arguments[1:]
+    else:
+        with ThreadPoolExecutor() as pool:
+            compiling = pool.submit(run, *CARGO_TEST, "--quiet", "--no-run")
+            install_slide()
+            compiling.result()
     if arguments != ["--set-up"]:
         run(*CARGO_TEST)
         run(PYTHON, "-m", "pytest", "-n", "logical", "--dist=loadfile", *arguments)

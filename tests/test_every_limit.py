@@ -4,6 +4,7 @@ No test reads a clock. The work is endless, or long enough that it can end only 
 """
 
 import contextlib
+import functools
 import json
 import os
 import pickle
@@ -85,6 +86,7 @@ finally:
 """
 
 
+@functools.cache
 def snake(side):
     """A winding corridor, half full of pieces that must all go to its other end."""
     walls = {(row, col) for row in range(1, side, 2) for col in range(side)}
