@@ -64,35 +64,40 @@ def placed(board: Board, pieces: Iterable[Piece]) -> frozenset[object]:
 def reachable(board: Board, limit: int) -> list[Pieces]:
     """The arrangements that the board can reach, nearest first, up to `limit` of them.
 
-    Drawing a puzzle is mostly this, so each step is worked out once, on the bare floor.
+    Drawing a puzzle is mostly this, so each step is worked out once, on the bare floor. Sets of
+    cells are bit masks, and so is a position's key, with a bit for each kind at each place.
     """
     floor = holes(board, ())
-    firsts: dict[object, int] = {}
-    kinds = [firsts.setdefault(board._kind_of(p), index) for index, p in enumerate(board.pieces)]
+    kinds = list(map(board._kind_of, board.pieces))
+    numbers: dict[object, int] = {}
 
-    def number(index: int, piece: Piece) -> int:
+    def bits(cells: Iterable[Cell]) -> int:
+        return sum([1 << row * board.width + col for row, col in cells])
+
+    def bit(index: int, piece: Piece) -> int:
         """The same for any piece of that kind at that place."""
-        return (kinds[index] * board.height + piece.row) * board.width + piece.col
+        return 1 << numbers.setdefault((kinds[index], piece.row, piece.col), len(numbers))
 
     @cache
-    def steps(index: int, row: int, col: int) -> list[tuple[Piece, set[Cell], set[Cell], set[int]]]:
-        """The piece after each step, the cells that it needs, and the changes in holes and key."""
+    def steps(index: int, row: int, col: int) -> list[tuple[int, int, int, Piece]]:
+        """The cells that each step needs, the changes in cells and key, and the piece after it."""
         piece = Piece(row, col, *board.pieces[index][2:])
-        own, here, found = set(piece.cells), number(index, piece), []
+        own, here, found = bits(piece.cells), bit(index, piece), []
         for down, right in DIRECTIONS:
             if end := stepped(board, piece, floor, down, right):
-                cells = set(end.cells)
-                found.append((end, cells - own, cells ^ own, {here, number(index, end)}))
+                cells = bits(end.cells)
+                found.append((cells & ~own, cells ^ own, here | bit(index, end), end))
         return found
 
-    key = frozenset(starmap(number, enumerate(board.pieces)))
+    key = sum(starmap(bit, enumerate(board.pieces)))
     found = {key: board.pieces}
-    queue = deque([(board.pieces, holes(board, board.pieces), key)])
+    covered = sum(bits(piece.cells) for piece in board.pieces)
+    queue = deque([(board.pieces, covered, key)])
     while queue and len(found) < limit:
-        pieces, empty, key = queue.popleft()
+        pieces, covered, key = queue.popleft()
         for index, piece in enumerate(pieces):
-            for end, ahead, cells, change in steps(index, piece.row, piece.col):
-                if ahead <= empty and (after := key ^ change) not in found:
+            for ahead, cells, change, end in steps(index, piece.row, piece.col):
+                if not ahead & covered and (after := key ^ change) not in found:
                     found[after] = (*pieces[:index], end, *pieces[index + 1 :])
-                    queue.append((found[after], empty ^ cells, after))
+                    queue.append((found[after], covered ^ cells, after))
     return list(found.values())[:limit]
