@@ -23,7 +23,7 @@ from slide.render import fonts, pages, paths, style
 from slide.render.animation import Animation
 from slide.render.bitmap import Canvas
 from slide.render.emblems import EMBLEMS
-from slide.web.page import shared_style
+from slide.web.assets import shared_style
 from strategies import drawn, puzzles
 
 SVG = "{http://www.w3.org/2000/svg}"
