@@ -53,7 +53,7 @@ def largest_difference(one, other):
 @pytest.mark.parametrize("name", ["a.svg", "a.png"])
 def test_a_long_solution_is_neither_copied_nor_unpacked(monkeypatch, name):
     monkeypatch.setattr("slide.render.animation._MAX_JUMPS", 2)
-    monkeypatch.setattr(pages, "_MAX_PANELS", 3)
+    monkeypatch.setattr(pages, "MAX_PANELS", 3)
     start, other = (Board(1, 4, [(0, 0, 1, 1), (0, col, 1, 1)]) for col in (2, 3))
 
     def result(rounds):
