@@ -14,6 +14,8 @@ from slide.render.tiles import are_tiles
 from slide.support import budget
 
 UNTITLED = "Your levels"
+# The page draws a larger board on a canvas, of which it cannot afford a hundred.
+_LARGEST_PREVIEW_SIDE = 16
 
 
 def digest(parts: Iterable[object]) -> str:
@@ -51,6 +53,15 @@ def metric_of(level: Level) -> Metric:
         return "moves"
     holes = start.height * start.width - len(start.walls) - len(start.pieces)
     return "moves" if holes == 1 and are_tiles(start, *puzzle.goals) else level.metric or "moves"
+
+
+def has_several(pack: Pack) -> bool:
+    """A pack of one is shown, and spoken of, as a single puzzle."""
+    return len(pack) > 1
+
+
+def has_preview(puzzle: Puzzle) -> bool:
+    return max(puzzle.start.height, puzzle.start.width) <= _LARGEST_PREVIEW_SIDE
 
 
 def listing(level: Level) -> dict[str, Any]:

@@ -15,8 +15,6 @@ from slide.model.puzzle import Puzzle
 from slide.web import layouts, levels, wire
 
 _MOST_OPENED = 4
-# The page draws a larger board on a canvas, of which it cannot afford a hundred.
-_LARGEST_PREVIEW_SIDE = 16
 _MOST_PREVIEWS = 200
 _UNKNOWN = "This address is of a pack that is no longer open. Open its file again."
 
@@ -97,5 +95,4 @@ def _held(pack: Pack, id: str | None = None) -> Held:
 
 
 def _preview(puzzle: Puzzle) -> dict[str, Any] | None:
-    is_small = max(puzzle.start.height, puzzle.start.width) <= _LARGEST_PREVIEW_SIDE
-    return wire.to_page(puzzle) if is_small else None
+    return wire.to_page(puzzle) if levels.has_preview(puzzle) else None

@@ -15,6 +15,7 @@ from slide.support.files import picture_format
 from slide.support.sizes import size_in_words
 from slide.support.text import counted, printable
 from slide.web.export.game import ExportOptions, Game, as_pack
+from slide.web.levels import has_several
 
 
 @click.command("export")
@@ -53,14 +54,14 @@ def command(
     game = Game(pack, exporting["title"], exporting["metric"])
 
     def count() -> Count:
-        if len(pack) == 1:
+        if not has_several(pack):
             return Count(game.done, "solving", "solving the puzzle")
         return Count(game.done, "levels", f"{game.done:,} of {len(pack):,} levels")
 
     try:
         with (
             showing_count(count, lambda _: len(pack)),
-            budget.doing("solving the levels" if pack[1:] else "solving the puzzle"),
+            budget.doing("solving the levels" if has_several(pack) else "solving the puzzle"),
             closing(game.chunks(exporting["threads"])) as made,
         ):
             # All is made first, so that no stop leaves half a game in a pipe.
@@ -91,4 +92,4 @@ def _contents(pack: Pack, game: Game) -> str:
         for hints, count in kinds.items()
         if count
     ]
-    return ", ".join([counted(len(pack), "level") if pack[1:] else "one puzzle", *shares])
+    return ", ".join([counted(len(pack), "level") if has_several(pack) else "one puzzle", *shares])

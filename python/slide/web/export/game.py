@@ -90,8 +90,10 @@ class Game:
         if not pack:
             raise InvalidPuzzle("the pack has no levels")
         self._pack, self._metric = pack, metric
-        usual = levels.title_of(pack) if pack[1:] else pack[0].name or pack.name or "Your puzzle"
-        self._title = title or usual
+        if levels.has_several(pack):
+            self._title = title or levels.title_of(pack)
+        else:
+            self._title = title or pack[0].name or pack.name or "Your puzzle"
         self.done = self.with_solution = self.with_table = 0
         self._is_cramped = False
         self._lacking: dict[str, list[int]] = {}
@@ -99,7 +101,7 @@ class Game:
     @property
     def notes(self) -> list[str]:
         def which(numbers: list[int]) -> str:
-            if len(self._pack) == 1:
+            if not levels.has_several(self._pack):
                 return "The puzzle has"
             named = listed(map(str, numbers), _MOST_LEVELS_LISTED)
             return f"Levels {named} have" if numbers[1:] else f"Level {named} has"
@@ -130,7 +132,7 @@ class Game:
         yield '{"levels":['
         for number, level in enumerate(self._studies(threads, cancel), 1):
             self._count(number, level)
-            if len(self._pack) == 1:
+            if not levels.has_several(self._pack):
                 level["name"] = self._title
             # A saved game names its pieces by their order, which the key does not depend on.
             level["saveKey"] = levels.digest([level["key"], level["puzzle"]["pieces"]])

@@ -48,6 +48,7 @@ def studied(level: Level, metric: Metric | None, effort: Effort) -> dict[str, An
     metric = metric or listed["metric"]
     first = _best(puzzle, metric, effort)
     listed |= {"puzzle": wire.to_page(puzzle), "metric": metric, "length": None}
+    listed |= {"hasPreview": levels.has_preview(puzzle)}
     listed |= {"shortest": {}, "known": {}, "solutions": {}}
     if first.status == "unsolvable":
         lack = {"status": "unsolvable", "reason": first._reason("page")}

@@ -4,6 +4,7 @@ import { fragmentFor } from "./address.js";
 import { Stage } from "./board/stage.js";
 import { byId, setText } from "./dom.js";
 import { Game } from "./model/game.js";
+import { hasSeveral } from "./model/packs.js";
 import { number } from "./words.js";
 
 function setAddress(isNewPage, state, fragment) {
@@ -37,7 +38,7 @@ export class App {
   get name() {
     const { entry, puzzle, origin, pack, level } = this.source;
     if (!pack) return entry?.title || puzzle.name || origin.title || null;
-    return pack.levels[level - 1].name ?? (pack.levels[1] ? `Level ${number(level)}` : pack.title);
+    return pack.levels[level - 1].name ?? (hasSeveral(pack) ? `Level ${number(level)}` : pack.title);
   }
 
   /**
@@ -108,7 +109,7 @@ export class App {
       return { ...loaded, origin: library ? wanted : { text, format, title, notes } };
     }
     const level = records.levelIn(pack, wanted.level);
-    const origin = { pack: pack.id, level: pack.levels[1] ? level : null };
+    const origin = { pack: pack.id, level: hasSeveral(pack) ? level : null };
     return { ...(await backend.level(pack, level)), pack, level, origin };
   }
 
@@ -116,7 +117,7 @@ export class App {
     const { puzzle, pack } = this.source;
     const title = this.name ?? "Your puzzle";
     setText("title", title);
-    document.title = `${title} · ${pack?.levels[1] ? pack.title : "Slide"}`;
+    document.title = `${title} · ${hasSeveral(pack) ? pack.title : "Slide"}`;
     this.saves.use(key);
     this.game.load(puzzle, isAfresh || this.isEditing ? null : progress);
     if (isAfresh && !this.isEditing) this.saves.save(this.game);

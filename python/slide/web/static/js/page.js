@@ -49,7 +49,8 @@ async function followAddress(app, opening) {
  * - `pack(id)`: a pack's `id`, `title` and `levels`, each with `name`, `key`, `length` and `metric`
  * - `level(pack, number)` and `load(wanted)`: a puzzle, as `App.source` has it
  * - `previews(pack, first, count)`: the puzzles of some levels, or null for one that is too large
- * - `search(name, question, signal, onProgress)`: the answer to "solve", "hint" or "best"
+ * - `search(name, question, signal, onProgress)`: the answer to "solve", "hint" or "best". The
+ *   question has the `source`, from which a backend takes what names the puzzle to it.
  * - `hasEngine`, if it can search longer and `hurry(search)`
  */
 export async function startPage(backend, extend = () => {}) {

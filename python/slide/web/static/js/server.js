@@ -7,7 +7,6 @@ const NOT_FOUND = 404;
 
 export class Server {
   hasEngine = true;
-  search = search;
   #packs = new Map();
 
   static async open() {
@@ -42,6 +41,10 @@ export class Server {
 
   previews({ id }, first, count) {
     return this.#askOf(id, "previews", { first, count });
+  }
+
+  search(name, { source: { text, format }, stepsBack: _, ...options }, signal, onProgress) {
+    return search(name, { text, format, ...options }, signal, onProgress);
   }
 
   hurry(name) {

@@ -7,8 +7,6 @@ import { Position } from "../model/position.js";
 import { Table } from "./table.js";
 import { WayBack } from "./way-back.js";
 
-const LARGEST_PREVIEW_SIDE = 16;
-
 /** Finds solutions to one level, from any position that a player gets to. */
 export class Guide {
   #level;
@@ -81,12 +79,11 @@ export class Stored {
   }
 
   previews({ levels }, first, count) {
-    const isSmall = ({ height, width }) => Math.max(height, width) <= LARGEST_PREVIEW_SIDE;
     const shown = levels.slice(first - 1, first - 1 + count);
-    return shown.map(({ puzzle }) => (isSmall(puzzle) ? puzzle : null));
+    return shown.map(({ puzzle, hasPreview }) => (hasPreview ? puzzle : null));
   }
 
-  async search(_name, { level, places, best, optimal, stepsBack }) {
+  async search(_name, { source: { level }, places, best, optimal, stepsBack }) {
     if (this.#guide?.level !== level) {
       this.#guide = { level, guide: new Guide(this.#pack.levels[level - 1]) };
     }

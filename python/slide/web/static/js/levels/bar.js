@@ -1,6 +1,7 @@
 // Where one is in a pack, the way to the levels beside it, and the player's best.
 
 import { announce, byId, onPress, setEnabled, setText } from "../dom.js";
+import { hasSeveral } from "../model/packs.js";
 import { number } from "../words.js";
 import { bestInWords, medal } from "./cards.js";
 
@@ -16,12 +17,12 @@ export function connectLevelBar(app) {
 
   function show() {
     const { pack, level, key, metric } = app.source;
-    const total = pack?.levels.length ?? 1;
-    document.body.classList.toggle("in-pack", total > 1);
-    setEnabled("level-list", total > 1);
+    const total = pack?.levels.length;
+    document.body.classList.toggle("in-pack", hasSeveral(pack));
+    setEnabled("level-list", hasSeveral(pack));
     setEnabled("level-before", level > 1);
     setEnabled("level-after", level < total);
-    if (total === 1) return;
+    if (!hasSeveral(pack)) return;
     const best = app.records.best(key);
     setText("level-place", `Level ${number(level)} of ${number(total)}`);
     setText("level-best", best ? bestInWords(best, metric) : pack.title);

@@ -2,6 +2,7 @@
 
 import { toBase64 } from "../bytes.js";
 import { byId, html, onPress, setText } from "../dom.js";
+import { hasSeveral } from "../model/packs.js";
 import { sentence } from "../words.js";
 
 // Laying out more than this would stall the page, so the text area is folded away.
@@ -139,7 +140,7 @@ export class TextPanel extends EventTarget {
   async #openNew(wanted, how) {
     const app = this.#app;
     const isOpen = await app.open(wanted, how);
-    if (isOpen && app.source.pack?.levels[1]) app.levels.show(app.source.pack);
+    if (isOpen && hasSeveral(app.source.pack)) app.levels.show(app.source.pack);
   }
 
   async #openFiles(files) {

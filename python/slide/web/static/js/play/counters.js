@@ -29,7 +29,7 @@ export class Counters {
   async #findBest({ source, isEditing, backend }) {
     this.#search?.abort();
     const { signal } = (this.#search = new AbortController());
-    const { text, format, entry, puzzle, metric } = source;
+    const { entry, puzzle, metric } = source;
     const take = ({ shortest, solvable, known = {} }) => {
       Object.assign(this.shortest, shortest);
       this.#known = known;
@@ -42,7 +42,7 @@ export class Counters {
     this.#lack = "best …";
     if (entry) return take(entry);
     if (isEditing || puzzle.height * puzzle.width > MOST_CELLS_SEARCHED) return take(unknown);
-    const best = await backend.search("best", { text, format, metric }, signal).catch(() => unknown);
+    const best = await backend.search("best", { source, metric }, signal).catch(() => unknown);
     if (!signal.aborted) take(best);
   }
 

@@ -194,10 +194,7 @@ export class Solver {
     const places = Array.from(game.position.places, (place) =>
       Object.values(pointOf(game.puzzle, place)),
     );
-    const { text, format, level } = source;
-    const stepsBack = () => game.track.stepsBack();
-    const about = backend.hasEngine ? { text, format } : { level, stepsBack };
-    const question = { ...about, places, ...options };
+    const question = { source, places, stepsBack: () => game.track.stepsBack(), ...options };
     player.stop();
     sayNothing();
     showSearching(true);

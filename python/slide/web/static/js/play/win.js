@@ -2,6 +2,7 @@
 
 import { announce, byId, html, onPress, prefersStillness, setText } from "../dom.js";
 import { bestInWords } from "../levels/cards.js";
+import { hasSeveral } from "../model/packs.js";
 import { UNITS, counted } from "../words.js";
 
 const CONFETTI = 90;
@@ -52,7 +53,7 @@ export function connectWin(app) {
   /** A level that starts at its goal has nothing to play, and must not hold up its pack. */
   function isWon() {
     const { track, puzzle, position } = game;
-    const isBegun = track.cursor > 0 || app.source.pack?.levels.length > 1;
+    const isBegun = track.cursor > 0 || hasSeveral(app.source.pack);
     return isBegun && !app.isEditing && puzzle.goal.length > 0 && position.isSolved;
   }
 
@@ -69,13 +70,13 @@ export function connectWin(app) {
     const [best, total] = [records.best(key), pack?.levels.length];
     const unit = metric ?? "moves";
     if (best?.[unit] < game.track.counts[unit]) return `${bestInWords(best, unit)}.`;
-    const isAllWon = total > 1 && records.countWon(pack) === total;
+    const isAllWon = hasSeveral(pack) && records.countWon(pack) === total;
     return isAllWon ? `You have won all ${counted(total, "level")}.` : "";
   }
 
   function describe() {
     const { pack, level, metric } = app.source;
-    const total = pack?.levels.length ?? 1;
+    const total = pack?.levels.length;
     const [heading, detail] = verdict(game.track.counts, counters.shortest, metric);
     record();
     setText("win-heading", heading);
@@ -83,7 +84,7 @@ export function connectWin(app) {
     setText("win-note", footnote());
     byId("again").hidden = game.track.cursor === 0;
     byId("next-level").hidden = !(level < total);
-    byId("all-levels").hidden = total === 1 || level < total;
+    byId("all-levels").hidden = !hasSeveral(pack) || level < total;
     return `${heading} ${detail}`;
   }
 
