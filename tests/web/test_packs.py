@@ -42,7 +42,8 @@ def test_the_library_opens_with_packs_that_start_easy(game):
     game.shows("level-place", "Level 2 of")
     game.page.go_back()
     game.shows("level-best", "Your best")
-    expect(game.page.get_by_role("img", name="perfect")).to_be_visible()
+    expect(game.page.locator("#level-medal .medal")).to_have_accessible_name("won")
+    game.shows("win", "Can you match that by hand?")
     game.page.go_back()
     game.shows("title", "Klotski")
     expect(game.page.locator("#level-bar")).to_be_hidden()
@@ -110,6 +111,24 @@ def test_a_worse_win_leaves_the_best(game):
         game.shows("win", words)
         game.press("Play again")
     game.shows("level-best", "Your best: 2 moves")
+
+
+def test_a_level_is_counted_and_starred_in_its_own_metric(game):
+    corner = {"start": ["A..", "..."], "goal": ["..A", "..."]}
+    metrics = "moves", "straight", "steps"
+    game.reload("".join(json.dumps(corner | {"metric": it, "optimal": 1}) + "\n" for it in metrics))
+    game.shows("levels-won", "0 of 3")
+    game.page.keyboard.press("Escape")
+    game.piece("A").focus()
+    for key in "Down", "Right", "Right", "Up":
+        game.page.keyboard.press(f"Arrow{key}")
+    game.shows("win", "Perfect! 1 move, 4 steps.")
+    game.press("Next level")
+    game.shows("win", "3 slides, 4 steps. It can be done in 1 slide.")
+    expect(game.page.locator(".counter").first).to_have_text("Slides 3 best 1")
+    expect(game.page.locator("#level-medal .medal")).to_have_accessible_name("won")
+    game.page.keyboard.press("l")
+    expect(game.page.locator("#levels .medal")).to_have_class(["medal perfect", "medal", "medal"])
 
 
 def test_an_opened_pack_outlives_the_servers_memory_of_it(game, site, monkeypatch):

@@ -26,7 +26,7 @@ export function connectLevelBar(app) {
     const best = app.records.best(key);
     setText("level-place", `Level ${number(level)} of ${number(total)}`);
     setText("level-best", best ? bestInWords(best, metric) : pack.title);
-    byId("level-medal").replaceChildren(...medal(best));
+    byId("level-medal").replaceChildren(...medal(best, metric));
   }
 
   onPress("level-before", () => go(-1));

@@ -10,10 +10,15 @@ export const pictureFrame = (text = "") =>
 
 export const drawIn = (frame, puzzle) => new Stage(frame).load(puzzle, "preview");
 
+/** A level has one metric that counts. On any other puzzle, either counter may be perfect. */
+export const metricThatCounts = (perfect, metric) =>
+  (metric ? [metric] : ["moves", "steps"]).find((it) => perfect.includes(it));
+
 /** A tick for a puzzle that was won, or a star if nobody could do better. */
-export function medal(best) {
+export function medal(best, metric = null) {
   if (!best) return [];
-  return [byId(best.isPerfect ? "medal-perfect" : "medal-won").content.cloneNode(true)];
+  const isPerfect = metricThatCounts(best.perfect, metric);
+  return [byId(isPerfect ? "medal-perfect" : "medal-won").content.cloneNode(true)];
 }
 
 export const bestInWords = (best, metric = "moves") =>

@@ -85,7 +85,7 @@ export class LevelList {
       html("strong", { dir: "auto" }, name),
       html("small", {}, lengthInWords(level)),
       ...(best ? [html("small", { class: "own" }, `Your best: ${number(best[level.metric])}`)] : []),
-      ...medal(best),
+      ...medal(best, level.metric),
     );
   }
 

@@ -12,17 +12,18 @@ export class Records {
     this.#prefix = `slide-records-1${shelf}`;
   }
 
-  /** The fewest in each metric, and whether one of them `isPerfect`; or null if it was never won. */
+  /** The fewest in each metric, and the metrics in which a win was `perfect`; or null if never won. */
   best(key) {
     const best = key && this.#get(`best ${key}`);
-    return best && METRICS.every((metric) => Number.isInteger(best[metric])) ? best : null;
+    if (!best || !METRICS.every((metric) => Number.isInteger(best[metric]))) return null;
+    return { ...best, perfect: Array.isArray(best.perfect) ? best.perfect : [] };
   }
 
-  addWin(key, counts, isPerfect) {
+  addWin(key, counts, perfectIn) {
     const before = this.best(key);
     const fewest = METRICS.map((it) => [it, Math.min(counts[it], before?.[it] ?? Infinity)]);
-    const best = { ...Object.fromEntries(fewest), isPerfect: isPerfect || before?.isPerfect };
-    this.#set(`best ${key}`, best);
+    const perfect = METRICS.filter((it) => perfectIn.includes(it) || before?.perfect.includes(it));
+    this.#set(`best ${key}`, { ...Object.fromEntries(fewest), perfect });
   }
 
   countWon({ levels }) {

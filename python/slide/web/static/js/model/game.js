@@ -4,7 +4,8 @@ import { Track } from "./track.js";
 
 /**
  * Events: "load"; "solution", when one comes or goes; and "move", whose detail has a `cause`
- * ("drag", "key", "button", "scrubber" or "playback") and, if one piece moved or pushed, its `run`.
+ * ("drag", "key", "hint", "button", "scrubber" or "playback") and, if one piece moved or pushed,
+ * its `run`.
  * The panels `tell` of "best", when more is known of the best possible, and "record", after a win.
  */
 export class Game extends EventTarget {
@@ -50,7 +51,7 @@ export class Game extends EventTarget {
       track.addPath(piece, path, pushed);
       this.#setSolution(null);
     }
-    track.claim(end);
+    track.claim(end, cause === "hint");
     this.goTo(end, { cause });
   }
 

@@ -7,13 +7,14 @@ import { Position } from "./position.js";
 const DIRECTION = 3;
 const OPENS_TURN = 4;
 const BY_SOLVER = 8;
+const BY_HINT = 16;
 const CHECKPOINT_STEPS = 2 ** 16;
 
 export class Track {
   length = 0;
   cursor = 0;
-  /** What the steps before the cursor come to. `bySolver` is how many of them the solver made. */
-  counts = { steps: 0, straight: 0, moves: 0, bySolver: 0 };
+  /** What the steps before the cursor come to. The solver made `bySolver`, and hints `byHint`. */
+  counts = { steps: 0, straight: 0, moves: 0, bySolver: 0, byHint: 0 };
   /** Changes whenever the steps do. */
   revision = 0;
   #pieces = new Uint16Array(256);
@@ -82,11 +83,12 @@ export class Track {
     }
   }
 
-  /** Counts the steps from the cursor to `end` as the player's, whoever laid them. */
-  claim(end) {
+  /** Counts the steps from the cursor to `end` as the player's or a hint's, whoever laid them. */
+  claim(end, isByHint) {
     for (let step = this.cursor; step < end; step++) {
-      if (this.#codes[step] & BY_SOLVER) this.revision = Math.random();
-      this.#codes[step] &= ~BY_SOLVER;
+      const code = (this.#codes[step] & ~(BY_SOLVER | BY_HINT)) | (isByHint ? BY_HINT : 0);
+      if (code !== this.#codes[step]) this.revision = Math.random();
+      this.#codes[step] = code;
     }
     this.#checkpoints.splice(Math.floor(this.cursor / CHECKPOINT_STEPS) + 1);
   }
@@ -177,14 +179,15 @@ export class Track {
   #advance(target) {
     const [pieces, codes, shifts] = [this.#pieces, this.#codes, this.#shifts];
     const { places } = this.position;
-    let { straight, moves, bySolver } = this.counts;
+    let { straight, moves, bySolver, byHint } = this.counts;
     for (let step = this.cursor; step < target; step++) {
       places[pieces[step]] += shifts[codes[step] & DIRECTION];
       if (this.begins(step, "moves")) moves++;
       if (this.begins(step, "straight")) straight++;
       if (codes[step] & BY_SOLVER) bySolver++;
+      if (codes[step] & BY_HINT) byHint++;
     }
-    this.counts = { steps: target, straight, moves, bySolver };
+    this.counts = { steps: target, straight, moves, bySolver, byHint };
     this.cursor = target;
   }
 

@@ -12,7 +12,7 @@ export function connectBoard(app) {
   game.on("load", () => stage.load(game.puzzle, app.isEditing ? "edit" : "play", game.position));
 
   game.on("move", ({ cause, run, milliseconds }) => {
-    const { puzzle, track } = game;
+    const { puzzle } = game;
     stage.update({ marks: null });
     if (run && cause !== "drag" && milliseconds !== 0) {
       const points = run.path.map((place) => pointOf(puzzle, place));
@@ -22,11 +22,10 @@ export function connectBoard(app) {
       stage.settle();
     }
     if (run && cause !== "playback") {
-      const { moves, steps } = track.counts;
       const others = run.pushed ? ` and ${counted(run.pushed.length, "other")}` : "";
       const who = capitalized(pieceName(puzzle, run.piece)) + others;
       const moved = `${who} ${pathInWords(puzzle, run.path)}`;
-      announce(`${moved}. ${counted(moves, "move")}, ${counted(steps, "step")}.`);
+      announce(`${moved}. ${app.counters.inWords}`);
     }
   });
 }

@@ -1,9 +1,8 @@
 // The counters beside the best possible, and Undo, Redo and Reset.
 
 import { onPress, setEnabled, setText } from "../dom.js";
-import { number } from "../words.js";
+import { UNITS, capitalized, counted, number } from "../words.js";
 
-const METRICS = ["moves", "steps"];
 // On larger boards a short search proves nothing, so none is started unasked.
 const MOST_CELLS_SEARCHED = 400;
 
@@ -15,15 +14,27 @@ export class Counters {
   #lack = "";
   #search = null;
   #game;
+  /** The metric of each counter, by its id. */
+  #metrics = { moves: "moves", steps: "steps" };
 
   constructor(app) {
     const game = (this.#game = app.game);
     onPress("undo", () => game.undo());
     onPress("redo", () => game.redo());
     onPress("reset", () => game.reset());
-    game.on("load", () => this.#findBest(app));
+    game.on("load", () => {
+      this.#metrics.moves = app.source.metric === "straight" ? "straight" : "moves";
+      setText("moves-name", capitalized(`${UNITS[this.#metrics.moves]}s`));
+      this.#findBest(app);
+    });
     game.on("load solution", () => this.#learn(game.solution));
     game.on("load move solution", () => this.#show());
+  }
+
+  /** Such as "3 moves, 7 steps." */
+  get inWords() {
+    const { counts } = this.#game.track;
+    return `${Object.values(this.#metrics).map((it) => counted(counts[it], UNITS[it])).join(", ")}.`;
   }
 
   async #findBest({ source, isEditing, backend }) {
@@ -54,11 +65,11 @@ export class Counters {
 
   #show() {
     const { counts, cursor, length } = this.#game.track;
-    for (const metric of METRICS) {
+    for (const [id, metric] of Object.entries(this.#metrics)) {
       const [best, known] = [this.shortest[metric], this.#known[metric]];
       const lack = known === undefined ? this.#lack : `best known ${number(known)}`;
-      setText(metric, number(counts[metric]));
-      setText(`best-${metric}`, best === undefined ? lack : `best ${number(best)}`);
+      setText(id, number(counts[metric]));
+      setText(`best-${id}`, best === undefined ? lack : `best ${number(best)}`);
     }
     setEnabled("undo", cursor > 0);
     setEnabled("reset", cursor > 0);

@@ -166,7 +166,7 @@ export class Solver {
     if (stage.element.contains(document.activeElement)) stage.view.focus(piece);
     const move = `${capitalized(pieceName(game.puzzle, piece))} ${pathInWords(game.puzzle, path)}.`;
     const action = () => {
-      game.play(piece, path, "button");
+      game.play(piece, path, "hint");
       byId("hint").focus();
     };
     say("hint", move, distance, { label: "Make this move", action });

@@ -1,7 +1,7 @@
 // The celebration.
 
 import { announce, byId, html, onPress, prefersStillness, setText } from "../dom.js";
-import { bestInWords } from "../levels/cards.js";
+import { bestInWords, metricThatCounts } from "../levels/cards.js";
 import { hasSeveral } from "../model/packs.js";
 import { UNITS, counted } from "../words.js";
 
@@ -30,16 +30,15 @@ function throwConfetti() {
   }
 }
 
-/** A level has one metric that counts. On any other puzzle, either counter may be perfect. */
-const perfectIn = (counts, shortest, metric) =>
-  (metric ? [metric] : ["moves", "steps"]).find((it) => counts[it] === shortest[it]);
+const fewestIn = (counts, shortest) =>
+  Object.keys(shortest).filter((metric) => counts[metric] === shortest[metric]);
 
-function verdict(counts, shortest, metric) {
-  const { moves, steps, bySolver } = counts;
+function verdict(counts, { shortest, inWords: length }, metric) {
+  const { steps, bySolver, byHint } = counts;
   if (steps === 0) return ["Solved already", "This level starts at its goal."];
-  const length = `${counted(moves, "move")}, ${counted(steps, "step")}.`;
   if (bySolver) return ["Solved", `${length} Can you do it unaided?`];
-  const perfect = perfectIn(counts, shortest, metric);
+  const perfect = metricThatCounts(fewestIn(counts, shortest), metric);
+  if (perfect && byHint) return ["You did it!", `${length} Can you match that by hand?`];
   if (perfect) return ["Perfect!", `${length} Nobody can do it in fewer ${UNITS[perfect]}s.`];
   const unit = metric ?? "moves";
   const best = shortest[unit] ? ` It can be done in ${counted(shortest[unit], UNITS[unit])}.` : "";
@@ -57,11 +56,11 @@ export function connectWin(app) {
     return isBegun && !app.isEditing && puzzle.goal.length > 0 && position.isSolved;
   }
 
-  /** Only a win in which the solver made no step counts as the player's. */
+  /** Only a win in which the solver made no step counts, and it is perfect only if no hint did. */
   function record() {
-    const [{ key, metric }, { counts }] = [app.source, game.track];
+    const [{ key }, { counts }] = [app.source, game.track];
     if (!key || counts.bySolver) return;
-    records.addWin(key, counts, Boolean(perfectIn(counts, counters.shortest, metric)));
+    records.addWin(key, counts, counts.byHint ? [] : fewestIn(counts, counters.shortest));
     game.tell("record");
   }
 
@@ -77,7 +76,7 @@ export function connectWin(app) {
   function describe() {
     const { pack, level, metric } = app.source;
     const total = pack?.levels.length;
-    const [heading, detail] = verdict(game.track.counts, counters.shortest, metric);
+    const [heading, detail] = verdict(game.track.counts, counters, metric);
     record();
     setText("win-heading", heading);
     setText("win-detail", detail);
