@@ -133,7 +133,7 @@ def test_a_level_is_counted_and_starred_in_its_own_metric(game):
 
 def test_an_opened_pack_outlives_the_servers_memory_of_it(game, site, monkeypatch):
     monkeypatch.setattr(packs, "_MOST_OPENED", 1)
-    game.choose("mine.jsonl", THREE + line(name="Last"))
+    game.choose("mine.jsonl", THREE + line("A" + "." * 16, "." * 16 + "A", name="Last"))
     game.page.get_by_role("button", name="Last").click()
     game.shows("level-place", "Level 4 of 4")
     for length in range(3, 8):
@@ -142,6 +142,8 @@ def test_an_opened_pack_outlives_the_servers_memory_of_it(game, site, monkeypatc
     game.shows("level-place", "Level 4 of 4")
     game.page.evaluate("location.hash = 'pack=unknown&level=1'")
     game.shows("mistake", "Open its file again")
+    game.press("Library")
+    game.shows("pack-shelf", "1\u00d717mine4 levels")
 
 
 def test_a_bad_line_is_named_whether_pasted_or_opened(game):
@@ -162,6 +164,11 @@ def test_over_a_thousand_levels_are_listed_a_page_at_a_time(game):
     game.page.get_by_role("button", name="Level 1,010 7 moves").click()
     # The file's claim is not taken for a proof.
     game.shows("best-moves", "no solution")
+    # No press is lost while a level is on its way, nor for the keys that a bracket may need.
+    with game.waiting_for_the_server():
+        for key in "[", "Alt+[", "Control+Alt+[", "]", "Control+[":
+            game.page.keyboard.press(key)
+    game.shows("level-place", "Level 1,008 of")
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ function packCard(pack, records) {
     wonBar(won, levels.length),
     html("small", {}, won || !isBundled ? `${number(won)} won` : "Start here"),
   ];
-  return card({ value: id }, picture(puzzle, levels[0].size.join("×")), html("span", {}, ...words));
+  const last = picture(puzzle, levels.at(-1).size.join("×"));
+  return card({ value: id }, last, html("span", {}, ...words));
 }
 
 export function connectLibrary(app) {

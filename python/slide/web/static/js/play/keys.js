@@ -47,8 +47,9 @@ function doorInTheWay(position, piece, direction) {
 
 function shortcut({ key, ctrlKey, metaKey, shiftKey, altKey }, isEditing) {
   const letter = key.toLowerCase();
-  if (altKey) return null;
-  if (!ctrlKey && !metaKey) return isEditing ? null : LETTERS[letter];
+  // Many keyboards need Option for a bracket, or AltGr, which may come as Ctrl and Alt.
+  if (altKey && (metaKey || (key !== "[" && key !== "]"))) return null;
+  if (altKey || (!ctrlKey && !metaKey)) return isEditing ? null : LETTERS[letter];
   if (letter === "z" && !shiftKey) return isEditing ? "edit-undo" : "undo";
   return !isEditing && (letter === "z" || letter === "y") ? "redo" : null;
 }
