@@ -84,7 +84,7 @@ def test_a_batch_and_picking_find_the_same_puzzles(kind):
     assert "holds 3 puzzles; pick one" in refusal("klotski", "pack").cause
     with pytest.raises(slide.FormatError, match="text holds 3 puzzles") as caught:
         slide.parse(text)
-    assert caught.value._words("page").endswith("3 puzzles; paste one at a time")
+    assert "3 puzzles; to get them as a pack, press Reload" in caught.value._words("page")
 
 
 def test_the_command_batches_an_array_with_its_names_and_keys_and_resumes(run):

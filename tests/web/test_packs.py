@@ -157,8 +157,11 @@ def test_a_bad_line_is_named_whether_pasted_or_opened(game):
 
 
 def test_over_a_thousand_levels_are_listed_a_page_at_a_time(game):
-    game.choose("many.jsonl", line() * 1009 + line("A#..", metric="moves", optimal=7))
+    with game.waiting_for_the_server():
+        game.choose("many.jsonl", line() * 1009 + line("A#..", metric="moves", optimal=7))
+        expect(game.page.get_by_text("Reading many.jsonl…")).to_be_visible()
     game.shows("levels-won", "0 of 1,010 levels")
+    expect(game.page.locator("#reading")).to_be_empty()
     expect(game.page.locator("#levels .entry")).to_have_count(100)
     game.page.select_option("#levels-page", "1,001 to 1,010")
     game.page.get_by_role("button", name="Level 1,010 7 moves").click()

@@ -34,7 +34,7 @@ class Several(Message):
     def words(self, audience: Audience) -> str:
         held = f"the {self.what if self.path else 'text'} holds {counted(self.count, 'puzzle')}"
         if audience == "page":
-            return f"{held}; paste one at a time"
+            return f"{held}; to get them as a pack, press Reload, or open their file by itself"
         how = "give one at a time"
         if self.path:
             how = f"pick one, from {self.path}#1 to {self.path}#{self.count}"

@@ -39,7 +39,7 @@ export class Editor {
   constructor(app) {
     this.#app = app;
     this.#choices = new Choices(app);
-    onPress("edit", () => (app.isEditing ? this.#finish() : this.#enter()));
+    onPress("edit", () => (app.isEditing ? this.#finish() : this.#inTurn(() => this.#enter())));
     onPress("edit-done", () => this.#finish());
     onPress("edit-clear", () => this.#apply(edits.clear));
     onPress("remove-goal", () =>
@@ -64,6 +64,7 @@ export class Editor {
     this.#inTurn(async () => {
       if (!(await app.text.catchUp({ pointsAtMistake: true }))) return;
       if (app.game.puzzle.goal.length) return action();
+      if (!app.isEditing) await this.#enter();
       byId("tools").querySelector("[value=goal]").checked = true;
       setText("tool-help", `The puzzle needs a goal first. ${TOOLS.goal.help}`);
     });
@@ -104,14 +105,13 @@ export class Editor {
     return { ...TOOLS, ...RULE_TOOLS }[byId("tools").querySelector(":checked").value];
   }
 
-  #enter() {
+  async #enter() {
     this.#earlier = [];
     this.#choices.reset();
-    this.#inTurn(async () => {
-      await this.#app.setEditing(true);
-      await this.#app.text.catchUp({ pointsAtMistake: false });
-    });
     this.#explainTool();
+    // What was typed before is a new puzzle, and no edit of the old one.
+    await this.#app.text.catchUp({ pointsAtMistake: false });
+    await this.#app.setEditing(true);
   }
 
   #finish() {

@@ -74,8 +74,7 @@ export function connectSharing(app) {
   }
 
   onPress("edit-save", () => app.editor.whenPlayable(save));
-  onPress("edit-share", () => app.editor.whenPlayable(share));
-  onPress("share", share);
+  for (const id of ["edit-share", "share"]) onPress(id, () => app.editor.whenPlayable(share));
   onPress("share-game", downloadGame);
   onPress("share-copy", copyLink);
   byId("share-name").addEventListener("input", showLink);

@@ -9,6 +9,8 @@ import { sentence } from "../words.js";
 const LONGEST_SHOWN = 20_000;
 const LARGEST_FILE = 16 * 2 ** 20;
 const TYPING_PAUSE = 300;
+// The statuses with which the server refuses a text. Any other failure says nothing about it.
+const REFUSALS = [413, 422];
 
 /** A text area turns every line end into a line feed. */
 const asTyped = (text) => text.replace(/\r\n?/g, "\n");
@@ -18,8 +20,8 @@ export class TextPanel extends EventTarget {
   #app;
   #area = byId("text");
   #typing = 0;
-  #isRefused = false;
-  #faultyLine = null;
+  #failure = null;
+  #reading = null;
 
   constructor(app, formats) {
     super();
@@ -44,7 +46,7 @@ export class TextPanel extends EventTarget {
       field.addEventListener("input", () => {
         clearTimeout(this.#typing);
         if (app.isEditing) this.#typing = setTimeout(() => this.#follow(), TYPING_PAUSE);
-        this.#isRefused = false;
+        this.#failure = null;
         this.dispatchEvent(new Event("change"));
       });
     }
@@ -56,15 +58,20 @@ export class TextPanel extends EventTarget {
     return text !== asTyped(source.text) || format !== (source.format ?? null);
   }
 
+  /** The error that keeps the board from catching up, if there is one. */
+  get failure() {
+    return this.isAhead ? this.#failure : null;
+  }
+
   get isFaulty() {
-    return this.#isRefused && this.isAhead;
+    return REFUSALS.includes(this.failure?.status);
   }
 
   /** Lets the board catch up with the text, and resolves to whether it could. */
   async catchUp({ pointsAtMistake }) {
     clearTimeout(this.#typing);
     if (!this.isAhead || (await this.#follow())) return true;
-    if (pointsAtMistake && this.isFaulty) this.#pointAt(this.#faultyLine);
+    if (pointsAtMistake && this.failure) this.#pointAt(this.failure);
     return false;
   }
 
@@ -87,23 +94,24 @@ export class TextPanel extends EventTarget {
   }
 
   showNotes(notes) {
-    this.#isRefused = false;
+    this.#failure = null;
     this.#area.removeAttribute("aria-invalid");
     byId("mistake").hidden = true;
     byId("notes").replaceChildren(...notes.map((note) => html("li", {}, note)));
   }
 
   /** With `pointsAtIt`, the faulty line is selected in the text area. */
-  showMistake({ message, line, excerpt, inGoal }, pointsAtIt = false, scrolls = true) {
+  showMistake(error, pointsAtIt = false, scrolls = true) {
+    const { message, line, excerpt, inGoal } = error;
     const where = line ? `${inGoal ? "Goal, line" : "Line"} ${line}: ` : "";
     this.showNotes([]);
     byId("layout").open = true;
     byId("mistake").hidden = false;
     setText("mistake-cause", sentence(where + message));
     setText("mistake-excerpt", excerpt?.replace(/^ {4}/gm, "") ?? "");
-    [this.#isRefused, this.#faultyLine] = [true, line];
+    this.#failure = error;
     if (this.#app.source) this.dispatchEvent(new Event("change"));
-    if (pointsAtIt) this.#pointAt(line);
+    if (pointsAtIt) this.#pointAt(error);
     else if (scrolls) byId("mistake").scrollIntoView({ block: "nearest" });
   }
 
@@ -111,8 +119,8 @@ export class TextPanel extends EventTarget {
     return this.#app.open(this.#layout, { isTyped: true });
   }
 
-  #pointAt(line) {
-    this.#area.setAttribute("aria-invalid", true);
+  #pointAt({ status, line }) {
+    if (REFUSALS.includes(status)) this.#area.setAttribute("aria-invalid", true);
     if (line) this.#select(line);
     byId("mistake").scrollIntoView({ block: "nearest" });
   }
@@ -132,8 +140,17 @@ export class TextPanel extends EventTarget {
 
   #reload() {
     clearTimeout(this.#typing);
-    if (this.isAhead) this.#openNew(this.#layout, { isAfresh: true });
-    else this.#app.open(this.#app.source.origin, { isAfresh: true });
+    const how = { isAfresh: true };
+    if (this.isAhead) this.#whileReading("the text", this.#openNew(this.#layout, how));
+    else this.#app.open(this.#app.source.origin, how);
+  }
+
+  /** A large pack takes seconds. */
+  async #whileReading(what, reading) {
+    this.#reading = reading;
+    setText("reading", `Reading ${what}…`);
+    await reading;
+    if (this.#reading === reading) setText("reading", "");
   }
 
   /** A pack shows its list, since the text area holds only the level that is open. */
@@ -143,10 +160,15 @@ export class TextPanel extends EventTarget {
     if (isOpen && hasSeveral(app.source.pack)) app.levels.show(app.source.pack);
   }
 
-  async #openFiles(files) {
+  #openFiles(files) {
+    if (!files.length) return;
     // Of a pair, the goal is the one that says so, or else the shorter.
     const isGoal = ({ name }) => Number(/goal|final/i.test(name));
     files.sort((a, b) => isGoal(a) - isGoal(b) || b.size - a.size);
+    this.#whileReading(files[0].name, this.#readFiles(files));
+  }
+
+  async #readFiles(files) {
     try {
       if (files.reduce((sum, { size }) => sum + size, 0) > LARGEST_FILE) {
         throw new Error("that is more than the limit of 16 MiB");

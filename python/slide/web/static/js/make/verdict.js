@@ -42,6 +42,7 @@ export function connectVerdict(app) {
     if (!app.isEditing) return;
     const { source, text } = app;
     if (text.isFaulty) return say("error", "The text has a mistake.", "Mend it, or press Undo edit.");
+    if (text.failure) return say("stopped", "Undecided.", sentence(text.failure.message));
     if (text.isAhead) return say("plain", "Checking…");
     if (!source.puzzle.goal.length) {
       return say("plain", "No goal yet.", "Use the Goal tool to show where a piece must end.");
