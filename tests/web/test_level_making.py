@@ -52,6 +52,7 @@ def test_the_verdict_follows_the_drawing_and_is_never_stale(editor):
     editor.page.keyboard.press("Escape")
     editor.press("Clear")
     editor.shows("solvable", "No goal yet")
+    editor.shows("title", "Level 1")
 
 
 def test_the_verdict_owns_up_to_doubt_and_the_next_edit_ends_its_search(editor, site, monkeypatch):
@@ -139,10 +140,19 @@ def test_save_gives_a_file_that_is_the_same_puzzle(editor, tmp_path):
     assert slide.load(tmp_path / "my-level-2.json").name == "../My level #2"
 
 
-def test_share_gives_a_game_and_a_link(editor, tmp_path):
+def test_one_name_lasts_through_edits_into_the_file_the_game_and_the_link(visit, tmp_path):
+    editor = visit(text='{"name": "Old", "start": ["A..."], "goal": ["...A"]}', title="Linked")
+    editor.press("Edit")
+    editor.shows("solvable", "Solvable")
     editor.drag((0, 1))
     editor.press("Share")
+    expect(editor.page.locator("#share-name")).to_have_value("Linked")
     editor.page.fill("#share-name", "A <gift>")
+    editor.page.keyboard.press("Escape")
+    editor.page.fill("#text", editor.page.input_value("#text") + " ")
+    path = downloaded(editor, "Save", tmp_path)
+    assert (path.name, slide.load(path).name) == ("a-gift.json", "A <gift>")
+    editor.press("Share")
     expect(editor.page.locator("#share-link")).to_have_value(re.compile("gift"))
     link = editor.page.input_value("#share-link")
     editor.open_file(downloaded(editor, "Download the game", tmp_path))
@@ -166,3 +176,6 @@ def test_generate_makes_a_level_of_the_length_that_it_says(game):
         moves = slide.search(puzzle, optimal="moves").length.moves
         assert low <= moves <= high
         game.shows("title", f"{kind} in {moves} moves")
+    game.press("Edit")
+    game.press("Clear")
+    game.shows("title", "Your puzzle")

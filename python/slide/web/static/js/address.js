@@ -23,8 +23,8 @@ async function unpack(packed) {
   return text;
 }
 
-/** The fragment for `{library}`, `{pack, level}` or `{text, format, title}`. */
-export async function fragmentFor({ library, pack: id, level, text, format, title }) {
+/** The fragment for `{library}`, `{pack, level}` or `{text, format, title, caption}`. */
+export async function fragmentFor({ library, pack: id, level, text, format, title, caption }) {
   if (library) return `#${new URLSearchParams({ library })}`;
   if (id !== undefined) {
     // An exported game's one pack has no name, and a lone level needs no number.
@@ -34,21 +34,22 @@ export async function fragmentFor({ library, pack: id, level, text, format, titl
   const fields = text.length > LONGEST_PLAIN ? { packed: await pack(text) } : { text };
   if (format) fields.format = format;
   if (title) fields.title = title;
+  else if (caption) fields.caption = caption;
   return `#${new URLSearchParams(fields)}`;
 }
 
 /** What `fragmentFor` was given, or null if the address holds no puzzle. */
 export async function readAddress() {
-  const { library, pack: id, level, text, packed, format, title } = Object.fromEntries(
+  const { library, pack: id, level, text, packed, format, title, caption } = Object.fromEntries(
     new URLSearchParams(location.hash.slice(1)),
   );
   const notes = history.state?.notes;
   if (library) return { library };
   if (id || level) return { pack: id ?? "", level: Number(level) };
-  if (text) return { text, format, title, notes };
+  if (text) return { text, format, title, caption, notes };
   if (!packed) return null;
   try {
-    return { text: await unpack(packed), format, title, notes };
+    return { text: await unpack(packed), format, title, caption, notes };
   } catch {
     throw new Error("The puzzle in this address is damaged. Was the link cut short?");
   }

@@ -16,13 +16,26 @@ function setAddress(isNewPage, state, fragment) {
   }
 }
 
+/** `fileName` stands in for a puzzle that has no name of its own. */
+function nameOf({ entry, puzzle, pack, level }, { title, fileName }) {
+  if (!pack) return entry?.title || title || puzzle.name || fileName || null;
+  return pack.levels[level - 1].name ?? (hasSeveral(pack) ? `Level ${number(level)}` : pack.title);
+}
+
+/** The address of a text holds its name too, unless the text itself does. */
+function setName(source, name) {
+  source.name = name;
+  if (source.origin.text === undefined) return;
+  source.origin = { ...source.origin, title: name === source.puzzle.name ? null : name };
+}
+
 export class App {
   game = new Game();
   stage = new Stage(byId("stage"));
   isEditing = false;
   /**
-   * The `puzzle`, its `text` and `format`, and the `origin` that opens it again. It may have a library
-   * `entry`, a `pack` with its `level` and `metric`, and a `key` under which the player's best is kept.
+   * The `puzzle`, its `text`, `format` and `name`, and the `origin` that opens it again. It may have a
+   * library `entry`, a `pack` with its `level` and `metric`, and a `key` for the player's best.
    */
   source = null;
   /** The text area, which an exported game lacks. */
@@ -34,11 +47,18 @@ export class App {
     Object.assign(this, { backend, saves, records });
   }
 
-  /** The puzzle's own name, if it has one. */
+  /** Edits keep a name. They drop a `caption`, such as "Klotski in 9 moves", which they make false. */
   get name() {
-    const { entry, puzzle, origin, pack, level } = this.source;
-    if (!pack) return entry?.title || puzzle.name || origin.title || null;
-    return pack.levels[level - 1].name ?? (hasSeveral(pack) ? `Level ${number(level)}` : pack.title);
+    return this.source.name ?? this.source.origin.caption ?? null;
+  }
+
+  /** Without a name, the puzzle has the one in its text. */
+  async rename(name) {
+    setName(this.source, name || this.source.puzzle.name || null);
+    this.#showName();
+    const { origin } = this.source;
+    const fragment = await fragmentFor(origin);
+    if (origin === this.source.origin) setAddress(false, history.state, fragment);
   }
 
   /**
@@ -53,6 +73,9 @@ export class App {
     const mayRewrite = () => !isTyped && this.text?.value === before;
     try {
       const loaded = await this.#load(wanted, isTyped);
+      const isNamedAnew = isTyped && loaded.puzzle.name !== this.source.puzzle.name;
+      const keepsName = isEdit && this.isEditing && !isNamedAnew;
+      setName(loaded, keepsName ? this.source.name : nameOf(loaded, wanted));
       const { origin, pack, level } = loaded;
       const finding = this.saves.find(loaded.puzzle, loaded.saveKey);
       const [saved, fragment] = await Promise.all([finding, fragmentFor(origin)]);
@@ -105,19 +128,24 @@ export class App {
       : await backend.load(wanted, isOne);
     const { pack, text, format } = loaded;
     if (!pack) {
-      const { library, title, notes } = wanted;
-      return { ...loaded, origin: library ? wanted : { text, format, title, notes } };
+      const { library, caption, notes } = wanted;
+      return { ...loaded, origin: library ? wanted : { text, format, caption, notes } };
     }
     const level = records.levelIn(pack, wanted.level);
     const origin = { pack: pack.id, level: hasSeveral(pack) ? level : null };
     return { ...(await backend.level(pack, level)), pack, level, origin };
   }
 
-  #present({ key, progress }, isAfresh) {
-    const { puzzle, pack } = this.source;
+  #showName() {
+    const { pack } = this.source;
     const title = this.name ?? "Your puzzle";
     setText("title", title);
     document.title = `${title} · ${hasSeveral(pack) ? pack.title : "Slide"}`;
+  }
+
+  #present({ key, progress }, isAfresh) {
+    const { puzzle } = this.source;
+    this.#showName();
     this.saves.use(key);
     this.game.load(puzzle, isAfresh || this.isEditing ? null : progress);
     if (isAfresh && !this.isEditing) this.saves.save(this.game);

@@ -26,14 +26,14 @@ export function connectGenerator(app) {
     const request = { preset: kind.value, difficulty: difficulty.value, seed };
     const name = form.querySelector("[name=kind]:checked").parentElement.textContent.trim();
     const { text, format, moves } = await search("design", request, signal);
-    return { text, format, title: `${name} in ${counted(moves, "move")}, seed ${seed}` };
+    return { text, format, caption: `${name} in ${counted(moves, "move")}, seed ${seed}` };
   }
 
   async function board(seed, signal) {
     const numbers = [height, width, spaces].map((input) => [input.name, input.valueAsNumber]);
-    const title = `Random ${height.value}×${width.value}, seed ${seed}`;
+    const caption = `Random ${height.value}×${width.value}, seed ${seed}`;
     const request = { ...Object.fromEntries(numbers), mix: mix.value, seed };
-    return { ...(await ask("generate", request, signal)), title };
+    return { ...(await ask("generate", request, signal)), caption };
   }
 
   onPress("generate", () => dialog.showModal());

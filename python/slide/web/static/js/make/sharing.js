@@ -22,7 +22,7 @@ function download(title, suffix, text) {
 
 export function connectSharing(app) {
   const dialog = byId("share-dialog");
-  const title = () => byId("share-name").value.trim() || null;
+  const nameField = byId("share-name");
   let control = null;
 
   async function save() {
@@ -37,13 +37,14 @@ export function connectSharing(app) {
 
   async function showLink() {
     const { text, format } = app.source;
-    const name = title();
+    const { name } = app;
     const fragment = await fragmentFor({ text, format, title: name });
-    if (name === title()) byId("share-link").value = new URL(fragment, location.href);
+    if (name === app.name) byId("share-link").value = new URL(fragment, location.href);
   }
 
   async function share() {
-    byId("share-name").value = app.name ?? "";
+    nameField.value = app.name ?? "";
+    nameField.placeholder = app.source.puzzle.name || "Your puzzle";
     setText("share-status", "");
     await showLink();
     dialog.showModal();
@@ -51,12 +52,12 @@ export function connectSharing(app) {
 
   async function downloadGame() {
     const { signal } = (control = new AbortController());
-    const { text, format } = app.source;
+    const [{ text, format }, title] = [app.source, app.name];
     setEnabled("share-game", false);
     setText("share-status", "Making the game…");
     try {
-      const { page, notes } = await search("export", { text, format, title: title() }, signal);
-      setText("share-status", [`Saved as ${download(title(), "html", page)}.`, ...notes].join(" "));
+      const { page, notes } = await search("export", { text, format, title }, signal);
+      setText("share-status", [`Saved as ${download(title, "html", page)}.`, ...notes].join(" "));
     } catch (error) {
       if (!signal.aborted) setText("share-status", sentence(error.message));
     }
@@ -77,7 +78,10 @@ export function connectSharing(app) {
   for (const id of ["edit-share", "share"]) onPress(id, () => app.editor.whenPlayable(share));
   onPress("share-game", downloadGame);
   onPress("share-copy", copyLink);
-  byId("share-name").addEventListener("input", showLink);
+  nameField.addEventListener("input", () => {
+    app.rename(nameField.value.trim());
+    showLink();
+  });
   dialog.addEventListener("close", () => control?.abort());
   // Back may open another puzzle behind the dialog.
   app.game.on("load", () => dialog.close());

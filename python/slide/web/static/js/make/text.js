@@ -180,7 +180,7 @@ export class TextPanel extends EventTarget {
         format: this.#layout.format,
       };
       const { pack, ...layout } = await this.#app.backend.read("decode", request);
-      await this.#openNew(pack ? { pack: pack.id } : { ...layout, title: files[0].name });
+      await this.#openNew(pack ? { pack: pack.id } : { ...layout, fileName: files[0].name });
     } catch (error) {
       error.message = `${error.message} (in ${files[error.inGoal ? 1 : 0].name})`;
       this.showMistake(error);
