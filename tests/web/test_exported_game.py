@@ -277,5 +277,11 @@ def test_a_phone_that_refuses_storage_still_plays(play, browser):
     phone.shows("title", "First")
     phone.page.go_back()
     phone.shows("level-best", "Your best: 1 move")
+    for width, height in (320, 568), (740, 360):
+        phone.page.set_viewport_size({"width": width, "height": height})
+        play([slide.load("klotski-levels#1"), FIRST], phone)
+        phone.page.keyboard.press("h")
+        for part in phone.page.get_by_text("Make this move"), phone.page.locator("header"):
+            expect(part).to_be_in_viewport(ratio=1)
     phone.page.context.close()
     assert phone.faults == []
