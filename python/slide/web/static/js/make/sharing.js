@@ -36,10 +36,9 @@ export function connectSharing(app) {
   }
 
   async function showLink() {
-    const { text, format } = app.source;
-    const { name } = app;
-    const fragment = await fragmentFor({ text, format, title: name });
-    if (name === app.name) byId("share-link").value = new URL(fragment, location.href);
+    const { text, format, name, origin } = app.source;
+    const fragment = await fragmentFor({ text, format, title: name, caption: origin.caption });
+    if (name === app.source.name) byId("share-link").value = new URL(fragment, location.href);
   }
 
   async function share() {
