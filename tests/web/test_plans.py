@@ -98,7 +98,7 @@ def test_a_shortest_plan_is_followed_to_the_goal_with_one_search(visit, searches
         assert hint(game) == left
         game.shows("status", "away")
         game.press("Make this move")
-    game.shows("win", "Perfect!")
+    game.shows("win", "Can you match that by hand?")
     assert len(searches) == 1
 
 
