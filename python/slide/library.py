@@ -13,21 +13,7 @@ from typing import NamedTuple
 from slide.errors import InvalidPuzzle
 from slide.model.moves import METRICS, Metric
 
-__all__ = [
-    "Entry",
-    "PackEntry",
-    "entries",
-    "entry",
-    "find",
-    "find_pack",
-    "names",
-    "nearest",
-    "nearest_pack",
-    "pack_entry",
-    "pack_in",
-    "packs",
-    "path",
-]
+__all__ = ["Entry", "entries", "entry", "find", "names", "nearest", "path"]
 
 # `find` knows these boards, but they have no goal.
 _NOT_PUZZLES = ("utilityTestBoardOne", "utilityTestBoardTwo")

@@ -1,7 +1,9 @@
 """What a pack promises, checked without the code that makes it."""
 
+import errno
 import functools
 import json
+import os
 import pickle
 import threading
 from collections import Counter
@@ -251,6 +253,11 @@ def test_a_stop_keeps_the_levels_so_far(preset, length):
     assert shortest(pack[-1], "moves") == lengths(pack)[-1]
 
 
+@pytest.mark.parametrize("order", ["rush-hour", "klotski"])
+def test_threads_give_way_to_a_memory_limit(order):
+    assert slide.design(**ORDERS[order], seed=1, threads=32, memory_limit="16M") == pack_of(order)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -314,6 +321,18 @@ class TestCommand:
         assert status == (130 if ending is KeyboardInterrupt else 3)
         assert err.startswith(f"{len(slide.load_pack('pack.jsonl'))} of 99 levels, of 5")
 
+    @pytest.mark.parametrize("file", ["pack.jsonl", "sheet.svg"])
+    def test_a_pack_that_cannot_be_written_is_printed(self, run, monkeypatch, file):
+        line = "design --preset fifteen --length 5-6 --count 2 --seed 1"
+        _, lines, summary = run(line)
+
+        def fail(*_):
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+        monkeypatch.setattr(os, "replace", fail)
+        status, out, err = run(f"{line} --output {file}")
+        assert (status, out, err.startswith(summary)) == (4, lines, True)
+
     def test_a_file_stays_if_no_level_is_made(self, run):
         Path("pack.jsonl").write_text("as it was")
         status, _, err = run("design --preset rush-hour --length 51 --time-limit 0 -o pack.jsonl")
@@ -329,6 +348,7 @@ class TestCommand:
             ("klotski --preset klotski", "takes no PUZZLE"),
             ("--preset klotski --axis-locked", "takes no --axis-locked"),
             ("--preset klotski --length 20-", "nor a range"),
+            ("--preset klotski -o game.html", "slide export"),
             ("--preset klotski --all", "give a count"),
             ("--preset klotski -o nowhere/pack.jsonl", "folder does not exist"),
         ],

@@ -5,7 +5,7 @@ from typing import cast
 
 from slide.cli import paths, pictures, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
-from slide.cli.running import Status
+from slide.cli.running import Failure, Status
 from slide.formats.writing import lines_of
 from slide.model.moves import in_units
 from slide.model.pack import Pack
@@ -42,23 +42,32 @@ def make_pack(
 
 def _hand_over(draft: PackDraft, file: str | None, theme: Theme | None, as_lines: bool) -> Pack:
     budget.lift()
-    pack, is_picture = draft.pack("command"), bool(file and picture_format(file))
+    pack = draft.pack("command")
     if not pack:
         unwritten = f", so {file} was not written" if file else ""
         streams.err(printable(f"No level was made{unwritten}. Seed: {pack.seed}"))
         return pack
-    if file and is_picture:
-        pictures.write(file, pack, theme)
-    elif file:
-        paths.write(file, lines_of(pack))
-    if as_lines and (is_picture or not file):
-        streams.out_bytes(line.encode() for line in lines_of(pack))
-    elif not file:
-        streams.out(contact_sheet(pack, terminal.screen(sys.stdout)))
+    try:
+        if file and picture_format(file):
+            pictures.write(file, pack, theme)
+        elif file:
+            paths.write(file, lines_of(pack))
+            as_lines = False
+        elif not as_lines:
+            streams.out(contact_sheet(pack, terminal.screen(sys.stdout)))
+    except (Failure, LimitReached, MemoryError):
+        as_lines = True  # The levels may have taken minutes.
+        raise
+    finally:
+        if as_lines:
+            streams.out_bytes(line.encode() for line in lines_of(pack))
+        streams.err(_summary(pack, draft))
+        streams.note(*pack.notes)
+    return pack
 
+
+def _summary(pack: Pack, draft: PackDraft) -> str:
     first, last = (level.length or 0 for level in (pack.levels[0], pack.levels[-1]))
     size = f"{len(pack):,} of " * (len(pack) < draft.count) + counted(draft.count, "level")
     lengths = f"{first} to " * (first < last) + in_units(last, draft.metric)
-    streams.err(f"{size}, of {lengths}. Seed: {pack.seed}")
-    streams.note(*pack.notes)
-    return pack
+    return f"{size}, of {lengths}. Seed: {pack.seed}"

@@ -38,9 +38,10 @@ class Several(Message):
         how = "give one at a time"
         if self.path:
             how = f"pick one, from {self.path}#1 to {self.path}#{self.count}"
-        batch = "`slide batch`" if audience == "command" else "slide.solve_many"
-        several = f"{held}; {how}, or use {batch} for more than one puzzle"
-        return f"{several}. `slide show` draws them all" if audience == "command" else several
+        batch, pack = "slide.solve_many", "slide.load_pack loads them all"
+        if audience == "command":
+            batch, pack = "`slide batch`", "`slide show` and `slide play` take them all"
+        return f"{held}; {how}, or use {batch} for more than one puzzle; {pack}"
 
 
 def holds_several(error: FormatError | None) -> bool:

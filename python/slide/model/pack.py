@@ -6,7 +6,7 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, final, overload
 
-from slide.model.moves import Metric
+from slide.model.moves import METRICS, Metric
 from slide.model.notebook import Drawn
 from slide.model.puzzle import Puzzle, require_puzzle
 from slide.support.frozen import Frozen
@@ -52,6 +52,8 @@ class Pack(Frozen, Drawn, Sequence[Puzzle]):
         whole = tuple(it if isinstance(it, Level) else Level(it) for it in levels)
         for level in whole:
             require_puzzle(level.puzzle)
+            if level.metric not in (None, *METRICS):
+                raise ValueError(f"a level's metric cannot be {level.metric!r}")
         self.__dict__.update(levels=whole, name=name, seed=seed, reason=reason, notes=tuple(notes))
 
     @property

@@ -74,10 +74,8 @@ class _Blocks:
     def take(self) -> Iterator[Found]:
         self._waiting += self._core.take()
         while self._waiting:
-            rows, length, positions, solutions, is_first = self._waiting[0]
+            rows, length, positions, solutions, is_first = self._waiting.popleft()
             puzzle = puzzle_from_json({"start": rows, **self._rules})
-            # Only now, so that an interruption does not lose it.
-            self._waiting.popleft()
             yield Found(Level(puzzle, self._metric, length, positions, solutions), not is_first)
 
 

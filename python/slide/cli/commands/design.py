@@ -152,6 +152,8 @@ def command(
         others |= {option(name, "command"): value for name, value in reading.items()}
         if other := next(filter(others.get, others), None):
             raise click.UsageError(f"--preset has its own board and rules, and takes no {other}.")
+        if file and file.lower().endswith((".html", ".htm")):
+            raise click.UsageError("Write a pack as .jsonl; `slide export` makes a game of that.")
         levels = PackDraft(preset, length, metric, wanted, seed, walls or 0)
         as_lines = as_json if pictures.requested(file, theme) else not is_drawn
         return make_pack(levels, limits, file, theme, as_lines)

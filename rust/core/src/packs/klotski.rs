@@ -13,7 +13,7 @@ use super::layout::{Block, Board, Layout, stop_of};
 use super::{Family, Level, PackMaker, pick};
 use crate::explore::{DesignOptions, DistanceTable};
 use crate::model::Metric;
-use crate::runtime::{Budget, Claim, Stop};
+use crate::runtime::{Budget, Claim, Pace, Stop};
 
 const BOARD: Board = Board {
     size: (5, 4),
@@ -76,7 +76,8 @@ fn fill(
 ) -> Result<(), Stop> {
     let mut wanted = Wanted::new();
     lengths.iter().for_each(|&length| *wanted.entry(length).or_default() += 1);
-    let ahead = (budget.memory_left() / BYTES_OF_A_SURVEY).clamp(1, 2 * budget.threads());
+    let running = budget.memory_left() / BYTES_OF_A_SURVEY;
+    let pace = Pace { running, ahead: running.min(2 * budget.threads()) };
     // How many levels a family may have.
     let mut quota = 1;
     while let Some(&shortest) = wanted.keys().next().filter(|_| !sets.is_empty()) {
@@ -85,7 +86,7 @@ fn fill(
         // The set of each cluster that only the quota held back, and its greatest distance.
         let mut held_back = Vec::new();
         let job = |index: usize| Survey::of(sets[index], shortest, maker.metric, budget);
-        budget.in_order(sets.len(), ahead, job, |index, Survey { table, clusters, .. }| {
+        budget.in_order(sets.len(), pace, job, |index, Survey { table, clusters, .. }| {
             for cluster in clusters {
                 let greatest = cluster.starts.len() - 1;
                 if picker.take_from(cluster, &table)? {

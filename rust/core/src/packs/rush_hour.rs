@@ -11,7 +11,7 @@ use super::lanes::{Cluster, slid};
 use super::layout::{Block, Layout};
 use super::{Ending, Family, Level, PackMaker};
 use crate::model::Metric;
-use crate::runtime::{Budget, Stop};
+use crate::runtime::{Budget, Pace, Stop};
 
 /// A climb gives up after so many positions.
 const MOST_WORK: usize = 600_000_000;
@@ -20,6 +20,8 @@ const TRIES_FOR_WALLS: usize = 300;
 /// After so many levels of a length in a row that found no family, a new start will do. After as
 /// many again that are not even that, the length has run out.
 const PATIENCE: usize = 60;
+/// About what the tables of a level with a large cluster take.
+const BYTES_OF_A_LEVEL: usize = 24 << 20;
 
 pub fn make(
     maker: &PackMaker,
@@ -29,11 +31,16 @@ pub fn make(
 ) -> Result<Ending, Stop> {
     let (mut wanted, mut ending) = (lengths.to_vec(), Ending::Done);
     let mut misses = HashMap::<usize, usize>::new();
+    // For each length, the most walls that a level has needed. Trying for more again is slow.
+    let mut most_walls = HashMap::from([(1, 0)]);
+    let pace = Pace { running: budget.memory_left() / BYTES_OF_A_LEVEL, ahead: usize::MAX };
     while !wanted.is_empty() {
+        let aims = most_walls.clone();
         let mut random = maker.next_round();
         let seeds = Vec::from_iter(wanted.iter().map(|_| random.u64(..)));
         let (mut again, first_to_give_up) = (Vec::new(), AtomicUsize::new(usize::MAX));
         let job = |index: usize| {
+            let walls = aims.get(&wanted[index]).copied().unwrap_or(walls);
             let climb =
                 Climb::new(wanted[index], maker.metric, walls, Rng::with_seed(seeds[index]));
             let is_wanted = || index < first_to_give_up.load(Relaxed);
@@ -41,11 +48,13 @@ pub fn make(
             first_to_give_up.fetch_min(if level.is_none() { index } else { usize::MAX }, Relaxed);
             Ok(level)
         };
-        budget.in_order(wanted.len(), usize::MAX, job, |index, level| {
+        budget.in_order(wanted.len(), pace, job, |index, level| {
             let Some(level) = level else {
                 ending = Ending::GaveUp(wanted[index]);
                 return Ok(ControlFlow::Break(()));
             };
+            let most = most_walls.entry(level.length).or_default();
+            *most = level.layout.walls().count().max(*most);
             let family = family_of(&level.layout);
             let misses = misses.entry(level.length).or_default();
             if maker.has(&level.layout) || (*misses < PATIENCE && maker.levels_in(&family) > 0) {

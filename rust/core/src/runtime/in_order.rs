@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
-use std::thread::sleep;
+use std::thread::{panicking, sleep};
 use std::time::Duration;
 
 use crate::runtime::{Budget, Stop, lock};
@@ -19,19 +19,39 @@ struct Queue<T> {
     ready: BTreeMap<usize, T>,
 }
 
+/// How many jobs may run at once, and how many may be begun and not yet used.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub running: usize,
+    pub ahead: usize,
+}
+
+/// Ends the queue if its worker panics, or the others would wait for its job for good.
+struct Leaving<'q, T>(&'q Mutex<Queue<T>>);
+
+impl<T> Drop for Leaving<'_, T> {
+    fn drop(&mut self) {
+        if panicking() {
+            lock(self.0).end = 0;
+        }
+    }
+}
+
 impl Budget {
-    /// Gives `using` the result of each of `count` jobs, until it breaks. At most `ahead` are begun
-    /// and not yet used. After a stop it gets those that are done, despite any gaps.
+    /// Gives `using` the result of each of `count` jobs, until it breaks. After a stop it gets
+    /// those that are done, despite any gaps.
     pub fn in_order<T: Send>(
         &self,
         count: usize,
-        ahead: usize,
+        Pace { running, ahead }: Pace,
         job: impl Fn(usize) -> Result<T, Stop> + Sync,
         using: impl FnMut(usize, T) -> Result<ControlFlow<()>, Stop> + Send,
     ) -> Result<(), Stop> {
         let shared = Mutex::new(Queue { begun: 0, used: 0, end: count, ready: BTreeMap::new() });
         let using = Mutex::new(using);
-        let ending = self.in_parallel(&mut vec![(); self.threads().min(ahead).min(count)], |()| {
+        let mut workers = vec![(); self.threads().min(running.max(1)).min(count)];
+        let ending = self.in_parallel(&mut workers, |()| {
+            let _leaving = Leaving(&shared);
             loop {
                 self.check()?;
                 let mut queue = lock(&shared);
@@ -43,8 +63,10 @@ impl Budget {
                     let flow = lock(&using)(used, result)?;
                     queue = lock(&shared);
                     queue.used += 1;
-                    queue.end = if flow.is_break() { 0 } else { end };
-                } else if begun < end && begun - used < ahead {
+                    if flow.is_break() {
+                        queue.end = 0;
+                    }
+                } else if begun < end && begun - used < ahead.max(1) {
                     queue.begun += 1;
                     drop(queue);
                     let result = job(begun)?;
@@ -68,6 +90,8 @@ mod tests {
     use super::*;
     use crate::runtime::Limits;
 
+    const UNLIMITED: Pace = Pace { running: usize::MAX, ahead: usize::MAX };
+
     fn on(threads: usize) -> Budget {
         Budget::new(Limits { threads: Some(threads), ..Limits::default() }, None)
     }
@@ -84,9 +108,16 @@ mod tests {
                 used.push(square);
                 Ok(if index == 19 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
             };
-            on(threads).in_order(40, ahead, job, using).unwrap();
+            on(threads).in_order(40, Pace { running: threads, ahead }, job, using).unwrap();
             assert_eq!(used, Vec::from_iter((0..20).map(|it| it * it)));
         }
+    }
+
+    #[test]
+    #[should_panic = "a fault"]
+    fn a_panic_is_passed_on() {
+        let job = |index| if index == 2 { panic!("a fault") } else { Ok(()) };
+        _ = on(3).in_order(9, UNLIMITED, job, |_, ()| Ok(ControlFlow::Continue(())));
     }
 
     #[test]
@@ -103,7 +134,7 @@ mod tests {
             used.push(index);
             Ok(ControlFlow::Continue(()))
         };
-        assert_eq!(budget.in_order(9, 9, job, using), Err(Stop::Cancelled));
+        assert_eq!(budget.in_order(9, UNLIMITED, job, using), Err(Stop::Cancelled));
         assert_eq!(used, [0, 2, 3]);
     }
 }

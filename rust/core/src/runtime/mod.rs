@@ -10,6 +10,7 @@ mod work;
 pub use self::{
     budget::*,
     disk::*,
+    in_order::Pace,
     memory::{resident_bytes, spare_bytes},
     work::*,
 };
