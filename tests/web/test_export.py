@@ -106,7 +106,8 @@ def test_a_stop_leaves_the_file_as_it_was():
         "index.csv -o cases/a",
     ],
 )
-def test_no_input_is_overwritten(run, words):
+@pytest.mark.parametrize("command", ["export", "show"])
+def test_no_input_is_overwritten(run, command, words):
     Path("cases").mkdir()
     files = {
         "pack.jsonl": EASY * 3,
@@ -116,7 +117,7 @@ def test_no_input_is_overwritten(run, words):
     }
     for name, text in files.items():
         Path(name).write_text(text)
-    status, _, err = run(f"export {words}")
+    status, _, err = run(f"{command} {words}")
     assert (status, "would overwrite" in err) == (2, True)
     assert {name: Path(name).read_text() for name in files} == files
 

@@ -52,15 +52,14 @@ def output_file(
     return output
 
 
-def output_file_for_pack(
+def refuse_to_overwrite_level(
     output: str | None, source: str, goal: str | None, reading: LoadOptions
-) -> str | None:
-    """As `output_file`, for a source that may stand for more files: a folder or an index."""
+) -> None:
+    """Beside `output_file`, for a source that may stand for more files: a folder or an index."""
     if output is not None and goal is None and os.path.isfile(output):
         # A source that cannot be read gets its error when it is loaded.
         with contextlib.suppress(InvalidPuzzle):
             _refuse_to_overwrite(output, _members(file_and_key(source)[0], reading), "--output")
-    return output_file(output, source, goal)
 
 
 def _members(path: str, reading: LoadOptions) -> list[str]:

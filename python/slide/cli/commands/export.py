@@ -49,7 +49,8 @@ def command(
     if picture_format(output):
         cause = "a game is HTML, and no picture; `slide show` draws a puzzle or a pack"
         raise Failure(Status.BAD_INPUT, f"cannot write {output}: {cause}")
-    file = paths.output_file_for_pack(output, source, goal, reading)
+    paths.refuse_to_overwrite_level(output, source, goal, reading)
+    file = paths.output_file(output, source, goal)
     pack = as_pack(options.load_puzzle_or_pack(source, goal, reading))
     game = Game(pack, exporting["title"], exporting["metric"])
 

@@ -56,6 +56,7 @@ def command(
       slide show tray.txt --format corners
     """
     loaded = options.load_any(source, goal, reading)
+    paths.refuse_to_overwrite_level(output, source, goal, reading)
     file = pictures.output_file(output, source, goal)
     if picture := pictures.requested(file, theme):
         pictures.write(picture, loaded, theme)
