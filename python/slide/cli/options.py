@@ -14,7 +14,6 @@ from slide.cli.results import sentence
 from slide.cli.running import NO_OPTION
 from slide.formats import LoadOptions, load_either
 from slide.formats.loading import read_arguments
-from slide.formats.packs import notes_on, read_one_or_many
 from slide.formats.shared.boards import puzzle_of
 from slide.messages import option
 from slide.model.board import Board
@@ -172,6 +171,9 @@ def load_puzzle_or_pack(source: str, goal: str | None, reading: LoadOptions) -> 
 def load_any(
     source: str, goal: str | None, reading: LoadOptions, *, needs_goal: bool = False
 ) -> Puzzle | Pack | Board:
+    with budget.uncounted():
+        from slide.formats.packs import notes_on, read_one_or_many
+
     with budget.doing("reading the puzzle"), collector.paused():
         found = read_one_or_many(source, goal, reading)
         if isinstance(found, Pack):

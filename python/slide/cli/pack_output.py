@@ -7,9 +7,9 @@ from slide.cli import paths, pictures, results, streams, terminal
 from slide.cli.progress import ProgressDisplay
 from slide.cli.running import Failure, Status
 from slide.formats.writing import lines_of
-from slide.model.moves import in_units
 from slide.model.pack import Pack
 from slide.model.result import Progress
+from slide.render.levels import stated_lengths
 from slide.render.style import Theme
 from slide.render.terminal.contact import contact_sheet
 from slide.solving.options import DesignOptions, Resources
@@ -67,7 +67,5 @@ def _hand_over(draft: PackDraft, file: str | None, theme: Theme | None, as_lines
 
 
 def _summary(pack: Pack, draft: PackDraft) -> str:
-    first, last = (level.length or 0 for level in (pack.levels[0], pack.levels[-1]))
     size = f"{len(pack):,} of " * (len(pack) < draft.count) + counted(draft.count, "level")
-    lengths = f"{first} to " * (first < last) + in_units(last, draft.metric)
-    return f"{size}, of {lengths}. Seed: {pack.seed}"
+    return f"{size}, of {stated_lengths(pack)}. Seed: {pack.seed}"

@@ -191,8 +191,7 @@ def _level(item: Item, options: LoadOptions) -> Level:
         raise error_in(item, error) from None
     # A batch calls a line of the Rush Hour database by its board, which is no name for a level.
     if name and name != puzzle.name and (item.names_files or not is_record(item.text, name)):
-        start, goals, partial = puzzle.start, puzzle.goals, puzzle.partial
-        puzzle = Puzzle(start, goals, partial=partial, name=name, notes=puzzle._notes)
+        puzzle = puzzle._named(name)
     return Level(puzzle) if any(map(options.get, _RULES)) else _with_figures(puzzle, data)
 
 

@@ -59,6 +59,9 @@ class Puzzle(Frozen, Drawn):
             engine = self.__dict__["_built"] = engine_puzzle(self.start, self.goals, self.partial)
         return engine
 
+    def _named(self, name: str | None) -> "Puzzle":
+        return Puzzle(self.start, self.goals, partial=self.partial, name=name, notes=self._notes)
+
     @property
     def _identity(self) -> object:
         return self.start, frozenset(self.goals), self.partial

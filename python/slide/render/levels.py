@@ -13,13 +13,17 @@ _Card = TypeVar("_Card")
 
 def summary(pack: Pack) -> str:
     """Such as "100 levels of 3 to 35 moves.", if all state a length in one metric."""
-    count = counted(len(pack), "level")
+    count, lengths = counted(len(pack), "level"), stated_lengths(pack)
+    return f"{count} of {lengths}." if lengths else f"{count}."
+
+
+def stated_lengths(pack: Pack) -> str | None:
     metric, *others = {level.metric for level in pack.levels} or {None}
     lengths = [level.length for level in pack.levels if level.length is not None]
     if metric is None or others or len(lengths) < len(pack):
-        return f"{count}."
+        return None
     low, high = min(lengths), max(lengths)
-    return f"{count} of {f'{low:,} to ' * (low < high)}{in_units(high, metric)}."
+    return f"{low:,} to " * (low < high) + in_units(high, metric)
 
 
 def stated_length(level: Level) -> str | None:

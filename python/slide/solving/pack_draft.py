@@ -11,7 +11,6 @@ from slide.generator.tiles import chosen_seed
 from slide.messages import Audience
 from slide.model.moves import Metric
 from slide.model.pack import Level, Pack
-from slide.model.puzzle import Puzzle
 from slide.model.result import Progress
 from slide.solving.drafting import at_least
 from slide.solving.level_makers import maker_for
@@ -89,9 +88,7 @@ class PackDraft:
 
     def _collect(self) -> None:
         for level, is_repeat in self._maker.take():
-            start, goal, partial = level.puzzle.start, level.puzzle.goal, level.puzzle.partial
-            named = Puzzle(start, goal, partial=partial, name=next(self._names))
-            self._levels.append(level._replace(puzzle=named))
+            self._levels.append(level._replace(puzzle=level.puzzle._named(next(self._names))))
             self._repeats += is_repeat
 
     def pack(self, audience: Audience = "python") -> Pack:

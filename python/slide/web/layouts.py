@@ -70,7 +70,7 @@ def written(puzzle: Puzzle) -> Layout:
 def saved(layout: Layout, title: str | None) -> dict[str, str]:
     """The text and suffix of a file that reads as this puzzle, with no option to help."""
     puzzle = read(layout)
-    named = Puzzle(puzzle.start, puzzle.goals, partial=puzzle.partial, name=title)
+    named = puzzle._named(title)
     for format, suffix in ("json", "json"), ("slide", "txt"), ("drawing", "txt"):
         with contextlib.suppress(InvalidPuzzle):
             text = to_text(named, format)
@@ -140,7 +140,7 @@ def shuffled(height: int, width: int, seed: int | None) -> Layout:
 
 
 def unnamed(puzzle: Puzzle) -> Puzzle:
-    return Puzzle(puzzle.start, puzzle.goals, partial=puzzle.partial, notes=puzzle._notes)
+    return puzzle._named(None)
 
 
 def _needs_json(puzzle: Puzzle) -> bool:

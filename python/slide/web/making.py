@@ -1,7 +1,5 @@
 """The searches behind Generate, the editor's verdict and Share."""
 
-import random
-
 from starlette.exceptions import HTTPException
 
 from slide.model.pack import Pack
@@ -25,9 +23,8 @@ _SECONDS_TO_DECIDE = 5.0
 
 
 def designed(searcher: Searcher, preset: Preset, difficulty: str, seed: int) -> Answer:
-    low, high = DIFFICULTIES[preset][difficulty]
-    moves = low + int(random.Random(seed).random() * (high - low + 1))
-    pack = design(preset=preset, length=(moves, moves), count=1, seed=seed, **searcher.options())
+    lengths = DIFFICULTIES[preset][difficulty]
+    pack = design(preset=preset, length=lengths, count=1, seed=seed, **searcher.options())
     if not pack:
         raise HTTPException(503, "No level was found within the limits. Try another seed.")
     (level,) = pack.levels

@@ -1,7 +1,7 @@
 // The player's best on each puzzle, and the level that was last open in each pack. Unlike the saved
 // games, these are never dropped. Where the browser keeps nothing, they last as long as the page.
 
-const METRICS = ["moves", "straight", "steps"];
+import { METRICS } from "../model/plans.js";
 
 export class Records {
   #prefix;

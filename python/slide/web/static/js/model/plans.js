@@ -6,7 +6,7 @@
 const MOST_PLANS = 16;
 // The newest plan is kept whatever its size.
 const MOST_BYTES = 2 ** 24;
-const METRICS = ["moves", "straight", "steps"];
+export const METRICS = ["moves", "straight", "steps"];
 const NOTHING = -1;
 
 const byMetric = (figure) => Object.fromEntries(METRICS.map((metric) => [metric, figure(metric)]));
